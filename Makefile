@@ -1,0 +1,31 @@
+PYTHON ?= python3
+LANE ?= local
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: e2e test lint setup lock
+
+e2e: $(READY)
+	$(BIN)/dshm-e2e run --lane $(LANE) $(ARGS)
+
+test: lint
+	$(BIN)/pytest -n 2
+
+lint: $(READY)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+setup: $(READY)
+
+# Pins the dependencies of pyproject.toml in requirements.txt.
+lock:
+	$(BIN)/uv pip compile --quiet --no-header --no-annotate --all-extras --group dev pyproject.toml -o requirements.txt
+
+# The interpreter lives in the user's cache, so a dangling link means that the cache was cleared.
+$(READY): pyproject.toml requirements.txt $(if $(realpath $(BIN)/python),,FORCE)
+	$(PYTHON) tools/bootstrap.py
+	@touch $@
+
+FORCE:

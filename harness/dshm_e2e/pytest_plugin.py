@@ -1,0 +1,1 @@
+"""Options, markers and fixtures that pytest loads for scenarios."""

@@ -1,0 +1,1 @@
+"""The DSH Mobile plugin: serves the mobile API from inside the owner's DSH."""

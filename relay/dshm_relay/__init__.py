@@ -1,0 +1,1 @@
+"""The DSH Mobile relay: joins a phone to its computer and copies their bytes unread."""
