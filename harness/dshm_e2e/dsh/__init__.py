@@ -1,0 +1,1 @@
+"""The real DSH, with a scripted language model and a probe inside it."""

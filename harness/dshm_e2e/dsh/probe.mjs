@@ -1,0 +1,87 @@
+// The harness's hands inside DSH: it plays the desktop, reads the journal, and watches the plugin's calls.
+// Each operation is POST /<name> with a JSON object.
+import { mkdtempSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { buffer, json } from "node:stream/consumers";
+
+export const name = "dshm-probe";
+export const inject = ["sessionController", "workspaceRegistry", "sessions", "attachments"];
+
+const WATCHED = [
+  "list", "projections", "follow", "page", "modelCatalog", "attachment",
+  "create", "prompt", "updateQueue", "cancel", "rename", "selectModel",
+];
+
+export function apply(ctx, config) {
+  const controller = ctx.sessionController;
+  const originals = Object.fromEntries(WATCHED.map((method) => [method, controller[method].bind(controller)]));
+  const own = (method, request) => originals[method](request, new AbortController().signal);
+  const counts = {};
+  const faults = new Map();
+
+  for (const method of WATCHED) {
+    controller[method] = (...args) => {
+      counts[method] = (counts[method] ?? 0) + 1;
+      const fault = faults.get(method);
+      if (!fault) return originals[method](...args);
+      fault.struck += 1;
+      if (fault.code) throw Object.assign(new Error("The probe failed this call."), { code: fault.code });
+      if (method !== "follow") return fault.released.then(() => originals[method](...args));
+      return (async function* () {
+        await fault.released;
+        yield* originals.follow(...args);
+      })();
+    };
+  }
+
+  const operations = {
+    ping: () => true,
+    version: () => JSON.parse(readFileSync(ctx.get("profileContext").installAnchor, "utf8")).version,
+    call: ({ method, request }) => own(method, request),
+    flush: ({ sessionId }) => ctx.sessions.flush(ctx.sessions.get(sessionId)),
+    workspace: async ({ title }) => (await ctx.workspaceRegistry.create(mkdtempSync(config.workspaces), title)).id,
+    archive: ({ sessionId }) => ctx.workspaceRegistry.archiveSession(sessionId),
+    file: async ({ ref }) => (await buffer(await ctx.attachments.readFileStream(ref))).toString("base64"),
+    async journal({ sessionId }) {
+      const address = { kind: "session", sessionId };
+      let page;
+      // Only the first frame: pulling a second would wake the chat.
+      for await (page of own("follow", { address, maxMessages: 100 })) break;
+      const throughSeq = page.cursor;
+      let records = page.records;
+      while (page.hasMore) {
+        page = await own("page", { address, throughSeq, beforeSeq: records[0].event.seq, maxMessages: 100 });
+        records = page.records.concat(records);
+      }
+      return records.map((record) => record.event);
+    },
+    counts: () => counts,
+    fault({ method, code }) {
+      if (!WATCHED.includes(method)) throw new Error(`${method} is not one of ${WATCHED.join(", ")}`);
+      const { promise, resolve } = Promise.withResolvers();
+      faults.set(method, { code, struck: 0, released: promise, release: resolve });
+    },
+    struck: ({ method }) => faults.get(method)?.struck ?? 0,
+    heal({ method }) {
+      faults.get(method)?.release();
+      faults.delete(method);
+    },
+  };
+
+  const server = createServer(async (request, response) => {
+    try {
+      const result = await operations[request.url.slice(1)](await json(request));
+      response.end(JSON.stringify(result ?? null));
+    } catch (error) {
+      response.writeHead(500).end(`${error.code ?? error.name}: ${error.message}`);
+    }
+  });
+  ctx.effect(() => {
+    server.listen(config.port, config.host);
+    return () => {
+      for (const method of WATCHED) controller[method] = originals[method];
+      server.close();
+      server.closeAllConnections();
+    };
+  });
+}

@@ -1,0 +1,24 @@
+"""Hides secrets in text that is about to be shown or attached to a report.
+
+It goes by their shape, since DSH and Appium log secrets that the harness has never been told.
+"""
+
+import re
+
+MASK = "[masked]"
+
+_SECRET = re.compile(
+    r"""
+    # A token is 43 base64url characters. Only one in 10^9 lacks a capital, which sets it apart from a test's name.
+      (?:(?<![\w-])|(?<=\\[nrt]))(?=[\w-]{0,42}[A-Z])[\w-]{43}(?![\w-])
+    | (?<=dshm1:)[\w-]{16,}
+    | (?<=[?&]token=)[\w.~%-]+
+    | (?<=Bearer\ )[\w.~-]{16,}
+    | (?<=PRIVATE\ KEY-----)[\w+/=\s\\]+(?=-----END)
+    """,
+    re.VERBOSE | re.ASCII,
+)
+
+
+def mask(text: str) -> str:
+    return _SECRET.sub(MASK, text)
