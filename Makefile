@@ -16,6 +16,7 @@ lint: $(READY)
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python -m dshm_e2e.android lint
 
 setup: $(READY)
 

@@ -1,0 +1,61 @@
+"""`python -m dshm_e2e.android`: builds and checks the Android sources."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dshm_e2e.android import build, checks, kotlin
+from dshm_e2e.errors import Broken
+from dshm_e2e.sources import ANDROID
+
+cli = typer.Typer(help="Builds and checks the Android sources.", no_args_is_help=True, add_completion=False)
+
+Sources = Annotated[Path, typer.Option(exists=True, file_okay=False, resolve_path=True, help="An android/ tree.")]
+
+
+@cli.command()
+def app(sources: Sources = ANDROID) -> None:
+    """Compile the app, and print the path of its jar."""
+    print(build.app(sources).classpath[0])
+
+
+@cli.command()
+def runtime(sources: Sources = ANDROID) -> None:
+    """Compile the embedded phone's runtime, and print the path of its jar."""
+    print(build.runtime(sources).classpath[0])
+
+
+@cli.command("test")
+def unit_tests(
+    only: Annotated[str | None, typer.Argument(help="A class, or Class#method; * matches anything.")] = None,
+    sources: Sources = ANDROID,
+) -> None:
+    """Run the app's unit tests."""
+    print(checks.unit_tests(sources, only))
+
+
+@cli.command()
+def api(sources: Sources = ANDROID) -> None:
+    """Check that the app uses nothing that its oldest Android lacks."""
+    checks.api_level(sources)
+
+
+@cli.command()
+def lint(sources: Sources = ANDROID) -> None:
+    """Check the style of all Kotlin."""
+    kotlin.lint(sources)
+
+
+@cli.command("format")
+def format_(sources: Sources = ANDROID) -> None:
+    """Correct the style of all Kotlin."""
+    kotlin.lint(sources, fix=True)
+
+
+if __name__ == "__main__":
+    try:
+        cli()
+    except Broken as error:
+        sys.exit(str(error))

@@ -1,0 +1,50 @@
+"""The build products. Each is cached by its sources, so a patched copy of the tree is just another build."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from dshm_e2e import cache
+from dshm_e2e.android import jvm, kotlin, maven, resources
+from dshm_e2e.android.resources import Variant
+from dshm_e2e.sources import ANDROID
+
+
+@dataclass(frozen=True)
+class AppBuild:
+    classpath: list[Path]
+    """Jars only: the app's code, its `R` class, then its libraries."""
+    manifest: Path
+    """As text, with what the build adds."""
+    resources: Path
+    """An APK with the resources and the binary manifest, and no code."""
+    package: str
+
+
+@dataclass(frozen=True)
+class RuntimeBuild:
+    classpath: list[Path]
+    """Jars only: the runtime, Robolectric with its libraries, then Android's classes."""
+    platform_dir: Path
+    """For `robolectric.dependency.dir`."""
+
+
+def app(sources: Path = ANDROID, variant: Variant = "debug") -> AppBuild:
+    linked = resources.linked(sources, variant)
+    libraries = [linked.r_jar, *maven.libraries(sources / "app")]
+    main = sources / "app" / "src" / "main"
+    code = kotlin.compiled(sources, "app", main / "kotlin", [*libraries, *maven.tool(sources, "platform")])
+    return AppBuild([code, *libraries], linked.manifest, linked.apk, resources.PACKAGE)
+
+
+def runtime(sources: Path = ANDROID) -> RuntimeBuild:
+    libraries = [*maven.libraries(sources / "runtime"), *maven.tool(sources, "platform")]
+    main = sources / "runtime" / "src" / "main"
+    code = kotlin.compiled(sources, "runtime", main / "kotlin", libraries)
+    files = [_packed(main / "resources")] if (main / "resources").is_dir() else []
+    (instrumented,) = maven.tool(sources, "instrumented-platform")
+    return RuntimeBuild([code, *files, *libraries], instrumented.parent)
+
+
+def _packed(directory: Path) -> Path:
+    entry = cache.entry("runtime-resources", [directory], lambda target: jvm.pack(target / "files.jar", [directory]))
+    return entry / "files.jar"
