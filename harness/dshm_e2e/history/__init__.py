@@ -1,0 +1,1 @@
+"""Everything observed during one scenario, as plain data. Times are seconds since the epoch, on the harness's clock."""

@@ -1,0 +1,11 @@
+"""Lanes: the places where the parts of one stack can run."""
+
+from importlib import import_module
+
+from dshm_e2e.lanes.lane import Lane
+
+
+def lane_named(name: str) -> type[Lane]:
+    """Imported on demand, so that the local lane does not pay for Docker's client."""
+    lane: type[Lane] = getattr(import_module(f"dshm_e2e.lanes.{name}"), f"{name.title()}Lane")
+    return lane

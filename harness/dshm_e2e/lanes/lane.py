@@ -1,0 +1,98 @@
+"""What every lane offers to the rest of the harness."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+from dshm_e2e.options import Options
+from dshm_e2e.processes import Sandbox
+
+
+class Service(Protocol):
+    """One running part. Each method returns once its effect is there, or raises `Broken`."""
+
+    def instance(self) -> str | None:
+        """Differs after every start; None while it is down."""
+
+    def start(self) -> None:
+        """Returns when it answers. Does nothing to one that is up."""
+
+    def stop(self) -> None:
+        """SIGTERM."""
+
+    def kill(self) -> None:
+        """SIGKILL."""
+
+    def pause(self) -> None: ...
+
+    def resume(self) -> None: ...
+
+    def log(self) -> str:
+        """Everything since the lane started."""
+
+
+@dataclass(frozen=True)
+class Addresses:
+    """URLs that stay the same while services restart. The harness dials all but the last two."""
+
+    model: str
+    probe: str
+    recorder: str
+    toxiproxy: str
+    plugin: str
+    """Past toxiproxy and the recorder."""
+    relay: str
+    """Past toxiproxy."""
+    phone_to_relay: str
+    phone_to_plugin: str
+
+
+class Lane(ABC):
+    """The services of one stack.
+
+    `services` holds `relay`, `plugin`, `dsh`, `model`, `mitmproxy` and `toxiproxy`. DSH's bridge starts the plugin
+    again whenever it ends, so the plugin's `start` only waits for that.
+    """
+
+    addresses: Addresses
+    services: Mapping[str, Service]
+    plugin_certificate: Path
+
+    def __init__(self, options: Options, sandbox: Sandbox) -> None:
+        self.options = options
+        self.sandbox = sandbox
+
+    @classmethod
+    @abstractmethod
+    def obstacles(cls, options: Options) -> list[str]:
+        """Why the lane cannot run here with these options, each with its cure."""
+
+    @classmethod
+    @abstractmethod
+    def prepare(cls, options: Options) -> None:
+        """Fetches and builds what the services need. It is called once before the workers start, to show progress."""
+
+    @abstractmethod
+    def start(self) -> None:
+        """Returns when every service answers and toxiproxy carries its links."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Removes what the sandbox does not. It is called after a failed start too."""
+
+    @abstractmethod
+    def plugin_command(self, verb: str, *arguments: str) -> str:
+        """Runs the owner's CLI on the stack's configuration and returns its standard output."""
+
+    @abstractmethod
+    def invitation(self, verb: str, *arguments: str) -> dict[str, Any]:
+        """Runs `pair` or `remote-pair` and returns the invitation that it wrote."""
+
+    @abstractmethod
+    def plugin_config(self) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def builds(self) -> dict[str, str]:
+        """What is under test, for the report: a part's name, and its command or image with a version or digest."""

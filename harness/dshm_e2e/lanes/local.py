@@ -1,0 +1,145 @@
+"""The local lane: every service is a process of this machine."""
+
+import json
+import os
+import shutil
+import sys
+import uuid
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from dshm_e2e import certificates, toolchain
+from dshm_e2e.dsh.launch import LocalDsh
+from dshm_e2e.lanes import deployment
+from dshm_e2e.lanes.bridged_plugin import BridgedPlugin
+from dshm_e2e.lanes.lane import Addresses, Lane
+from dshm_e2e.links import Link, LinkName, Links
+from dshm_e2e.options import Options
+from dshm_e2e.processes import Child, Sandbox
+from dshm_e2e.processes.ports import listening
+from dshm_e2e.recorder.client import Recorder
+
+DISTRIBUTION = "dsh-mobile-rig"
+COMMANDS = Path(sys.executable).parent
+PORTS = ("relay", "plugin", "mitmproxy", "recorder", "toxiproxy", "relay link", "direct link", "connector link")
+
+
+class LocalLane(Lane):
+    def __init__(self, options: Options, sandbox: Sandbox) -> None:
+        super().__init__(options, sandbox)
+        self._ports = {name: sandbox.port() for name in PORTS}
+        self._dsh = LocalDsh(sandbox)
+        self._config = sandbox.subdirectory("plugin") / "config.json"
+        self.addresses = Addresses(
+            model=self._dsh.model_url,
+            probe=self._dsh.probe_url,
+            recorder=f"http://{self._at('recorder')}",
+            toxiproxy=f"http://{self._at('toxiproxy')}",
+            plugin=f"https://{self._at('plugin')}",
+            relay=f"wss://{self._at('relay')}",
+            phone_to_relay=f"wss://{self._at('relay link')}",
+            phone_to_plugin=f"https://{self._at('direct link')}",
+        )
+
+    @classmethod
+    def obstacles(cls, options: Options) -> list[str]:
+        found = []
+        if sys.platform != "linux":
+            found.append("The harness runs on Linux only. Use a Linux machine or virtual machine.")
+        if (words := options.relay_words()) and not shutil.which(words[0]):
+            found.append(f"--relay-command names {words[0]}, which is not a program. Give its full path.")
+        return found
+
+    @classmethod
+    def prepare(cls, options: Options) -> None:
+        certificates.authority()
+        toolchain.toxiproxy()
+
+    def start(self) -> None:
+        toxiproxy = self._toxiproxy()
+        relay, route = self._relay()
+        identity = deployment.write_plugin_config(
+            self._config.parent,
+            route=route,
+            relay_url=f"wss://{self._at('connector link')}",
+            public_url=self.addresses.phone_to_plugin,
+            port=self._ports["plugin"],
+            recorder_port=self._ports["mitmproxy"],
+        )
+        self.plugin_certificate = identity.certificate
+        mitmproxy = self._mitmproxy(identity)
+        for child in (toxiproxy, relay, mitmproxy):
+            child.launch()
+        self.plugin_command("install")
+        toxiproxy.start()
+        Links(self.addresses.toxiproxy).create(self._links())
+        self._dsh.start()
+        self.services = {
+            "toxiproxy": toxiproxy,
+            "relay": relay,
+            "mitmproxy": mitmproxy,
+            "model": self._dsh.model_process,
+            "dsh": self._dsh.process,
+            "plugin": BridgedPlugin(self._dsh.process, self._ports["plugin"], self._config.with_name("plugin.log")),
+        }
+        for service in self.services.values():
+            service.start()
+
+    def close(self) -> None:
+        """The sandbox holds everything."""
+
+    def plugin_command(self, verb: str, *arguments: str) -> str:
+        command: list[str | Path] = [COMMANDS / "dshm-plugin", verb, "--config", self._config, *arguments]
+        return toolchain.run(command, env={"DSH_HOME": str(self._dsh.home)})
+
+    def invitation(self, verb: str, *arguments: str) -> dict[str, Any]:
+        file = self.sandbox.subdirectory("plugin/invitations") / f"{uuid.uuid4()}.json"
+        self.plugin_command(verb, *arguments, "--output", str(file))
+        return dict(json.loads(file.read_bytes()))
+
+    def plugin_config(self) -> dict[str, Any]:
+        return dict(json.loads(self._config.read_bytes()))
+
+    def builds(self) -> dict[str, str]:
+        ours = version(DISTRIBUTION)
+        return {"Plugin": f"dshm-plugin {ours}", "Relay": self.options.relay_command or f"dshm-relay {ours}"}
+
+    def _at(self, name: str) -> str:
+        return f"127.0.0.1:{self._ports[name]}"
+
+    def _links(self) -> dict[LinkName, Link]:
+        return {
+            "relay": Link(self._at("relay link"), self._at("relay")),
+            "direct": Link(self._at("direct link"), self._at("mitmproxy")),
+            "connector": Link(self._at("connector link"), self._at("relay")),
+        }
+
+    def _toxiproxy(self) -> Child:
+        command = [str(toolchain.toxiproxy()), "-host", "127.0.0.1", "-port", str(self._ports["toxiproxy"])]
+        return self.sandbox.child("toxiproxy", command, Links(self.addresses.toxiproxy).answers)
+
+    def _relay(self) -> tuple[Child, dict[str, str]]:
+        """The relay, and the route provisioned on it."""
+        directory = self.sandbox.subdirectory("relay")
+        # The relay runs in a directory of its own, so the paths in its command must not depend on ours.
+        words = [os.path.abspath(word) if Path(word).is_file() else word for word in self.options.relay_words()]  # noqa: PTH100
+        program = words or [str(COMMANDS / "dshm-relay")]
+        state, route = ["--state", str(directory / "state.sqlite")], directory / "route.json"
+        toolchain.run([*program, "init", *state])
+        toolchain.run([*program, "provision", *state, "--output", route])
+        identity, port = deployment.relay_identity(directory), self._ports["relay"]
+        serve = ["serve", *state, "--port", str(port), "--cert", str(identity.certificate), "--key", str(identity.key)]
+        relay = self.sandbox.child("relay", [*program, *serve], partial(listening, port))
+        return relay, json.loads(route.read_bytes())
+
+    def _mitmproxy(self, identity: certificates.Identity) -> Child:
+        command = [
+            *(sys.executable, "-m", "dshm_e2e.recorder", f"--cert={identity.certificate}", f"--key={identity.key}"),
+            f"--port={self._ports['mitmproxy']}",
+            f"--control-port={self._ports['recorder']}",
+            f"--plugin-port={self._ports['plugin']}",
+        ]
+        env = {**os.environ, "TMPDIR": str(self.sandbox.subdirectory("mitmproxy"))}
+        return self.sandbox.child("mitmproxy", command, Recorder(self.addresses.recorder).answers, env)

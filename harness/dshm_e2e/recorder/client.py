@@ -1,0 +1,54 @@
+"""The harness's side of the recorder."""
+
+import base64
+import uuid
+from dataclasses import dataclass
+from typing import Literal
+
+from dshm_e2e.control import Control
+from dshm_e2e.errors import Broken
+from dshm_e2e.history.exchanges import Exchange
+from dshm_e2e.waiting import until
+
+
+@dataclass(frozen=True)
+class Trap:
+    """Holds one request or reply until it is told what to do with it. It may be told before it has caught one."""
+
+    _recorder: Control
+    _name: str
+    _quarry: str
+
+    def wait_until_caught(self) -> None:
+        until(f"to catch {self._quarry}", lambda: self._recorder.call("caught", name=self._name), error=Broken)
+
+    def release(self) -> None:
+        self._recorder.call("decide", name=self._name, forward=True)
+
+    def lose(self) -> None:
+        """The phone sees its connection close."""
+        self._recorder.call("decide", name=self._name, forward=False)
+
+
+class Recorder(Control):
+    def __init__(self, url: str) -> None:
+        super().__init__("recorder", url)
+
+    def exchanges(self) -> list[Exchange]:
+        return [Exchange(**fields) for fields in self.call("exchanges")]
+
+    def body(self, exchange: Exchange) -> bytes:
+        """What the client sent."""
+        return base64.b64decode(self.call("body", number=exchange.number))
+
+    def trap(self, stage: Literal["request", "reply"], method: str, target: str) -> Trap:
+        """`target` is a regular expression, searched for in the path and query."""
+        name = uuid.uuid4().hex
+        self.call("set_trap", name=name, stage=stage, method=method, target=target)
+        return Trap(self, name, f"the {stage} of {method} {target}")
+
+    def remove_traps(self) -> None:
+        self.call("remove_traps")
+
+    def forget(self) -> None:
+        self.call("forget")
