@@ -1,0 +1,23 @@
+"""A phone as a device, driven over the Appium protocol. It knows nothing of the app's screens."""
+
+from dshm_e2e.device.console import Console
+from dshm_e2e.device.device import Device
+from dshm_e2e.device.dumpsys import Network, Notification, Service
+from dshm_e2e.device.locator import Locator
+from dshm_e2e.device.logcat import Crash, LogLine, ProcessStart
+from dshm_e2e.device.session import Unsupported
+from dshm_e2e.device.shade import Post
+
+__all__ = [
+    "Console",
+    "Crash",
+    "Device",
+    "Locator",
+    "LogLine",
+    "Network",
+    "Notification",
+    "Post",
+    "ProcessStart",
+    "Service",
+    "Unsupported",
+]
