@@ -1,0 +1,126 @@
+"""The `dshm-relay` command."""
+
+import contextlib
+import ipaddress
+import json
+import logging
+import os
+import sqlite3
+import ssl
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+import uvloop
+
+from dshm_relay import server, wire
+from dshm_relay.store import Store, StoreError
+
+PREFIX_SEGMENTS = 8
+
+app = typer.Typer(
+    help="Carries DSH Mobile's encrypted streams between phones and computers.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+State = Annotated[Path, typer.Option(help="The SQLite file that holds the routes.")]
+
+
+class Misuse(Exception):
+    """Says what is wrong and what to do, without quoting any input."""
+
+
+@app.command()
+def init(state: State) -> None:
+    """Create the state file. One that exists keeps its routes."""
+    Store(state, create=True).close()
+
+
+@app.command()
+def provision(state: State, output: Annotated[Path, typer.Option(help="A new file for the route's secret.")]) -> None:
+    """Add a route for one computer, and write its routeId and connectorToken to a file."""
+    with contextlib.closing(Store(state)) as store, contextlib.ExitStack() as undo:
+        try:
+            descriptor = os.open(output, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+        except FileExistsError:
+            raise Misuse("the output file exists; name a new one") from None
+        undo.callback(output.unlink)
+        with os.fdopen(descriptor, "w") as file, store.adding_route() as (route_id, token):
+            print(json.dumps({"routeId": route_id, "connectorToken": token}), file=file, flush=True)
+            os.fsync(descriptor)
+        undo.pop_all()
+
+
+@app.command()
+def revoke_route(state: State, route: Annotated[str, typer.Option(help="The routeId.")]) -> None:
+    """Delete a route. A running relay closes its sockets."""
+    if not wire.is_route_id(route):
+        raise Misuse("--route takes a routeId: 32 lowercase hex digits")
+    with contextlib.closing(Store(state)) as store:
+        store.revoke(route)
+
+
+@app.command()
+def serve(
+    state: State,
+    bind: Annotated[str, typer.Option(help="The IP address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8088,
+    prefix: Annotated[str, typer.Option(help="A path to serve under, like /relay.")] = "",
+    external_tls: Annotated[bool, typer.Option("--external-tls", help="A proxy in front does the TLS.")] = False,
+    cert: Annotated[Path | None, typer.Option(help="The certificate chain, as PEM.")] = None,
+    key: Annotated[Path | None, typer.Option(help="Its private key, as PEM.")] = None,
+) -> None:
+    """Serve until SIGINT or SIGTERM."""
+    _check_exposure(bind, external_tls, cert, key)
+    try:
+        wire.path_prefix(prefix, segments=PREFIX_SEGMENTS)
+    except ValueError as error:
+        raise Misuse(error) from None
+    tls = _tls(cert, key) if cert and key else None
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    with contextlib.closing(Store(state)) as store:
+        try:
+            listener = server.listen(bind, port)
+        except OSError as error:
+            raise Misuse(f"cannot listen ({_cause(error)}); check --bind and --port") from None
+        uvloop.run(server.Server(store, listener, prefix, tls).run_until_signalled())
+
+
+def _check_exposure(bind: str, external_tls: bool, cert: Path | None, key: Path | None) -> None:
+    try:
+        is_loopback = ipaddress.ip_address(bind).is_loopback
+    except ValueError:
+        raise Misuse("--bind takes an IP address") from None
+    if (cert is None) != (key is None) or (cert and external_tls):
+        raise Misuse("give either --cert with --key, or --external-tls")
+    if not (is_loopback or cert or external_tls):
+        raise Misuse("tokens would cross the network in the clear; give --cert with --key, or --external-tls")
+
+
+def _tls(cert: Path, key: Path) -> ssl.SSLContext:
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    try:
+        context.load_cert_chain(cert, key, password="")
+    except OSError:
+        raise Misuse("--cert and --key must be readable PEM files that match, the key unencrypted") from None
+    return context
+
+
+def _cause(error: OSError) -> str:
+    """The error's own text may quote a path or an address."""
+    return os.strerror(error.errno or 0).lower()
+
+
+def main() -> None:
+    try:
+        sys.exit(app(standalone_mode=False))
+    except (Misuse, StoreError) as error:
+        reason = str(error)
+    except sqlite3.Error as error:
+        reason = f"cannot use the state file ({error}); check --state"
+    except OSError as error:
+        reason = f"cannot use a file ({_cause(error)}); check --state and --output"
+    except typer.TyperException:
+        reason = "unknown, missing or malformed argument; see dshm-relay --help"
+    sys.exit(f"relay_error: {reason}")

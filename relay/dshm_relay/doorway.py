@@ -1,0 +1,77 @@
+"""A new connection, until it has been answered or has become a WebSocket."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import cast
+
+from dshm_relay import request
+from dshm_relay.peer import Peer
+from dshm_relay.request import Refusal, Request
+from dshm_relay.routes import Seat
+
+log = logging.getLogger(__name__)
+
+
+class Doorway(asyncio.BufferedProtocol):
+    """`decide` raises `Refusal`, or returns a JSON body to answer with, or what to do with the upgraded socket."""
+
+    _socket: asyncio.Transport
+
+    def __init__(self, address: str, decide: Callable[[Request], bytes | Seat]) -> None:
+        # Holds the peer after an upgrade, and None after anything else.
+        self.passed: asyncio.Future[Peer | None] = asyncio.get_running_loop().create_future()
+        self._address = address
+        self._decide = decide
+        self._buffer = bytearray(request.HEAD_BYTES)
+        self._size = 0
+        self._is_answered = False
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._socket = cast(asyncio.Transport, transport)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        if not self.passed.done():
+            self.passed.set_result(None)
+
+    def get_buffer(self, sizehint: int) -> memoryview:
+        return memoryview(self._buffer)[self._size :]
+
+    def buffer_updated(self, nbytes: int) -> None:
+        if self._is_answered or self.passed.done():
+            return
+        self._size += nbytes
+        try:
+            if (end := self._buffer.find(b"\r\n\r\n", 0, self._size)) >= 0:
+                self._serve(request.parse(bytes(self._buffer[:end])))
+            elif self._size == request.HEAD_BYTES:
+                raise Refusal(400, f"over {request.HEAD_BYTES} bytes of headers")
+        except Refusal as refusal:
+            log.info("refused %s with %d: %s", self._address, refusal.status, refusal)
+            self._answer(refusal.status)
+
+    def _serve(self, asked: Request) -> None:
+        decision = self._decide(asked)
+        if isinstance(decision, bytes):
+            self._answer(HTTPStatus.OK, decision)
+        else:
+            self._upgrade(decision)
+
+    def _upgrade(self, seat: Seat) -> None:
+        peer = Peer()
+        peer.on_open = lambda: seat(peer)
+        self.passed.set_result(peer)
+        self._socket.set_protocol(peer)
+        peer.connection_made(self._socket)
+        peer.get_buffer(self._size)[: self._size] = self._buffer[: self._size]
+        peer.buffer_updated(self._size)
+
+    def _answer(self, status: HTTPStatus, body: bytes = b"") -> None:
+        self._is_answered = True
+        self._size = 0
+        lines = [f"HTTP/1.1 {status.value} {status.phrase}", "Connection: close", f"Content-Length: {len(body)}"]
+        if body:
+            lines += ["Content-Type: application/json", "Cache-Control: no-store"]
+        self._socket.write("\r\n".join([*lines, "", ""]).encode() + body)
+        self._socket.close()

@@ -1,0 +1,89 @@
+"""The state file: route ids and the hashes of their connector tokens, and nothing else."""
+
+import contextlib
+import secrets
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+
+from dshm_relay import wire
+
+ROUTES = 256
+FORMAT_VERSION = 1
+APPLICATION_ID = int.from_bytes(b"DSHR")
+
+
+class StoreError(Exception):
+    """Says what is wrong and what to do, without quoting any input."""
+
+
+class Store:
+    def __init__(self, path: Path, *, create: bool = False) -> None:
+        """Creating a state file that exists keeps its routes."""
+        if create and not path.exists():
+            path.touch(0o600)
+        if not path.is_file():
+            raise StoreError("there is no state file; create it with init")
+        self._db = sqlite3.connect(path, autocommit=True)
+        self._seen_version: int | None = None
+        try:
+            if create:
+                self._create()
+            self._check_format()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._db.close()
+
+    @contextlib.contextmanager
+    def adding_route(self) -> Iterator[tuple[str, str]]:
+        """Yields a new route's id and token. The route exists only if the block, which must save them, succeeds."""
+        route_id, token = secrets.token_hex(16), wire.new_token()
+        with self._transaction():
+            if self._value("SELECT count(*) FROM routes") >= ROUTES:
+                raise StoreError(f"the relay has its full {ROUTES} routes; free one with revoke-route")
+            self._db.execute("INSERT INTO routes VALUES (?, ?)", (route_id, wire.token_hash(token)))
+            yield route_id, token
+
+    def revoke(self, route_id: str) -> None:
+        if not self._db.execute("DELETE FROM routes WHERE id = ?", (route_id,)).rowcount:
+            raise StoreError("there is no such route; pass the routeId from the file that provision wrote")
+
+    def routes_if_changed(self) -> dict[str, str] | None:
+        """Token hashes by route id, or None if no other process has written since the last call."""
+        version = self._value("PRAGMA data_version")
+        if version == self._seen_version:
+            return None
+        routes = dict(self._db.execute("SELECT id, token_hash FROM routes").fetchall())
+        self._seen_version = version
+        return routes
+
+    def _create(self) -> None:
+        if self._value("SELECT count(*) FROM sqlite_master"):
+            return
+        self._db.execute("PRAGMA journal_mode = WAL")
+        with self._transaction():
+            self._db.execute("CREATE TABLE IF NOT EXISTS routes (id TEXT PRIMARY KEY, token_hash TEXT NOT NULL)")
+            self._db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            self._db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+    def _check_format(self) -> None:
+        if self._value("PRAGMA application_id") != APPLICATION_ID:
+            raise StoreError("the state file is not a relay's; name another, or a new one for init")
+        if self._value("PRAGMA user_version") != FORMAT_VERSION:
+            raise StoreError("the state file is from another version of the relay; run that version")
+
+    def _value(self, query: str) -> int:
+        return int(self._db.execute(query).fetchall()[0][0])
+
+    @contextlib.contextmanager
+    def _transaction(self) -> Iterator[None]:
+        self._db.execute("BEGIN IMMEDIATE")
+        try:
+            yield
+            self._db.execute("COMMIT")
+        finally:
+            if self._db.in_transaction:
+                self._db.execute("ROLLBACK")
