@@ -1,1 +1,70 @@
-"""Options, markers and fixtures that pytest loads for scenarios."""
+"""Options, markers and hooks that pytest loads for scenarios."""
+
+import os
+import threading
+import time
+from collections.abc import Generator
+
+import allure
+import pytest
+
+from dshm_e2e import options, verdict
+from dshm_e2e.fixtures import RIG
+from dshm_e2e.report.run import FACTS, Run
+
+MARKERS = {
+    "core": "the scenarios that every change must pass",
+    "contract": "black-box checks of the plugin's API and the relay's protocol",
+    "slow": "waits out a real timer, or repeats itself at length",
+}
+ORPHAN_CHECK_S = 0.2
+
+pytest_plugins = ["dshm_e2e.fixtures"]
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("dshm-e2e", "DSH Mobile scenarios")
+    options.declare(group.addoption)
+    group.addoption("--scenario-report", action="store_true", help="leave a report, as `dshm-e2e run` does")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure(config: pytest.Config) -> None:
+    for name, meaning in MARKERS.items():
+        config.addinivalue_line("markers", f"{name}: {meaning}")
+    config.stash[FACTS] = {}
+    if hasattr(config, "workeroutput"):
+        config.workeroutput["facts"] = config.stash[FACTS]
+        threading.Thread(target=_exit_with, args=(os.getppid(),), daemon=True).start()
+    elif (config.option.scenario_report or config.option.out) and not (config.option.collectonly or config.option.help):
+        config.pluginmanager.register(Run(config))
+
+
+def _exit_with(controller_pid: int) -> None:
+    """An xdist worker would otherwise keep its stack for many seconds after the controller was killed."""
+    while os.getppid() == controller_pid:
+        time.sleep(ORPHAN_CHECK_S)
+    os._exit(1)
+
+
+@pytest.hookimpl(wrapper=True, trylast=True)
+def pytest_runtest_setup(item: pytest.Item) -> Generator[None]:
+    if item.config.option.allure_report_dir:
+        allure.dynamic.feature(item.path.stem.removeprefix("test_").replace("_", " ").capitalize())  # type: ignore[no-untyped-call]
+    try:
+        yield
+    except Exception as error:
+        if RIG in item.stash:
+            verdict.explain(item.stash[RIG], error)
+        raise
+
+
+@pytest.hookimpl(wrapper=True, trylast=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None]:
+    """The promises are checked here and not at teardown, so that a broken one fails the scenario itself."""
+    if RIG not in item.stash:
+        yield
+        return
+    with verdict.explained(item.stash[RIG]):
+        yield
+    verdict.judge(item.stash[RIG])

@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { buffer, json } from "node:stream/consumers";
 
 export const name = "dshm-probe";
-export const inject = ["sessionController", "workspaceRegistry", "sessions", "attachments"];
+export const inject = ["sessionController", "workspaceRegistry", "sessions", "agents", "attachments"];
 
 const WATCHED = [
   "list", "projections", "follow", "page", "modelCatalog", "attachment",
@@ -41,6 +41,12 @@ export function apply(ctx, config) {
     flush: ({ sessionId }) => ctx.sessions.flush(ctx.sessions.get(sessionId)),
     workspace: async ({ title }) => (await ctx.workspaceRegistry.create(mkdtempSync(config.workspaces), title)).id,
     archive: ({ sessionId }) => ctx.workspaceRegistry.archiveSession(sessionId),
+    async retire({ sessionId }) {
+      const agent = ctx.agents.get(sessionId);
+      if (agent) await own("cancel", { sessionId });
+      await agent?.whenIdle();
+      await operations.archive({ sessionId });
+    },
     file: async ({ ref }) => (await buffer(await ctx.attachments.readFileStream(ref))).toString("base64"),
     async journal({ sessionId }) {
       const address = { kind: "session", sessionId };
@@ -63,8 +69,10 @@ export function apply(ctx, config) {
     },
     struck: ({ method }) => faults.get(method)?.struck ?? 0,
     heal({ method }) {
-      faults.get(method)?.release();
-      faults.delete(method);
+      for (const healed of method ? [method] : WATCHED) {
+        faults.get(healed)?.release();
+        faults.delete(healed);
+      }
     },
   };
 

@@ -38,6 +38,10 @@ class Probe(Control):
     def archive(self, chat_id: str) -> None:
         self.call("archive", sessionId=chat_id)
 
+    def retire(self, chat_id: str) -> None:
+        """Stops the chat's turn, if one is running, and archives it."""
+        self.call("retire", sessionId=chat_id)
+
     def journal(self, chat_id: str) -> list[JournalEvent]:
         """The whole journal, read without waking the chat."""
         return list(self.call("journal", sessionId=chat_id))
@@ -64,5 +68,6 @@ class Probe(Control):
         """How many calls the method's present fault has held or failed."""
         return int(self.call("struck", method=method))
 
-    def heal(self, method: str) -> None:
+    def heal(self, method: str | None = None) -> None:
+        """Without a method, every one."""
         self.call("heal", method=method)

@@ -1,0 +1,23 @@
+"""The names that `dshm_e2e` offers to scenarios."""
+
+from dshm_e2e.errors import Broken, Failed
+from dshm_e2e.history.exchanges import Exchange
+from dshm_e2e.notices import Answer, Error, Ongoing, Question
+from dshm_e2e.scenario.chat import Chat
+from dshm_e2e.scenario.computer import Computer
+from dshm_e2e.scenario.network import Network
+from dshm_e2e.scenario.task import Task
+
+__all__ = [
+    "Answer",
+    "Broken",
+    "Chat",
+    "Computer",
+    "Error",
+    "Exchange",
+    "Failed",
+    "Network",
+    "Ongoing",
+    "Question",
+    "Task",
+]

@@ -1,0 +1,1 @@
+"""What a run leaves behind: Allure's results and report, and JUnit XML."""

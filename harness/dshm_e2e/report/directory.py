@@ -1,0 +1,67 @@
+"""The directory of one run's report."""
+
+import contextlib
+import os
+import shutil
+import time
+from pathlib import Path
+
+import filelock
+
+from dshm_e2e.errors import Broken
+
+KEPT_RUNS = 10
+RUN_PREFIX = "run-"
+
+
+class ReportDirectory:
+    """The one that the user named, or a new one under `reports` that `reports/latest` points at once it is whole."""
+
+    def __init__(self, out: Path | None, reports: Path) -> None:
+        self._latest = None if out else reports / "latest"
+        self.path = out or reports / f"{RUN_PREFIX}{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}"
+        self.results = self.path / "allure-results"
+        self.junit = self.path / "junit.xml"
+        self.html = self.path / "report.html"
+        self._lock = _lock(self.path)
+
+    def claim(self) -> None:
+        """Removes what an earlier run left here, and nothing else."""
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            self._lock.acquire()
+        except filelock.Timeout:
+            raise Broken(f"Another run is writing to {self.path}. Give this one its own --out.") from None
+        except OSError as error:
+            raise Broken(
+                f"Cannot write the report to {self.path}: {error.strerror}. Name another with --out."
+            ) from None
+        shutil.rmtree(self.results, ignore_errors=True)
+        self.results.mkdir()
+        self.junit.unlink(missing_ok=True)
+        self.html.unlink(missing_ok=True)
+
+    def publish(self) -> Path:
+        """Returns the path by which the user should find it."""
+        self._lock.release()
+        Path(self._lock.lock_file).unlink(missing_ok=True)
+        if not self._latest:
+            return self.path
+        if self._latest.is_dir() and not self._latest.is_symlink():
+            # Somebody's `--out reports/latest`. It becomes an ordinary old run.
+            self._latest.rename(self.path.with_name(f"{self.path.name}-before"))
+        link = self.path / ".latest"
+        link.symlink_to(self.path.name)
+        link.replace(self._latest)
+        self._remove_old_runs()
+        return self._latest
+
+    def _remove_old_runs(self) -> None:
+        for old in sorted(self.path.parent.glob(f"{RUN_PREFIX}*"))[:-KEPT_RUNS]:
+            if old != self.path:
+                with contextlib.suppress(filelock.Timeout), _lock(old):
+                    shutil.rmtree(old, ignore_errors=True)
+
+
+def _lock(directory: Path) -> filelock.BaseFileLock:
+    return filelock.FileLock(directory / ".lock", blocking=False)

@@ -1,0 +1,14 @@
+"""Attachments to one test. Text is masked first, since DSH and Appium log secrets of their own accord."""
+
+import allure
+
+from dshm_e2e.masking import mask
+
+
+def attach_text(name: str, text: str) -> None:
+    if text.strip():
+        allure.attach(mask(text), name, allure.attachment_type.TEXT)
+
+
+def attach_screenshot(name: str, png: bytes) -> None:
+    allure.attach(png, name, allure.attachment_type.PNG)

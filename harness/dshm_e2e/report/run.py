@@ -1,0 +1,83 @@
+"""The pytest plugin of a whole run: it prepares the lane before the first test and writes the report after the last."""
+
+import os
+import platform
+import sys
+from collections.abc import Generator
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from dshm_e2e.errors import Broken
+from dshm_e2e.masking import mask
+from dshm_e2e.options import Options
+from dshm_e2e.report.directory import ReportDirectory
+from dshm_e2e.report.html import allure_cli, write_html
+from dshm_e2e.stack import usable_lane
+
+FACTS = pytest.StashKey[dict[str, str]]()
+"""What this process has learned about the parts under test."""
+
+
+class Run:
+    def __init__(self, config: pytest.Config) -> None:
+        self._config = config
+        self._options = Options.of(config.option)
+        self._directory = ReportDirectory(self._options.out, config.rootpath / "reports")
+        self._tests_run = 0
+        try:
+            self._lane = usable_lane(self._options)
+            self._directory.claim()
+        except Broken as error:
+            raise pytest.UsageError(error) from None
+        config.option.allure_report_dir = config.option.allure_report_dir or str(self._directory.results)
+        config.option.xmlpath = config.option.xmlpath or str(self._directory.junit)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionstart(self) -> None:
+        try:
+            allure_cli()
+            self._lane.prepare(self._options)
+        except Broken as error:
+            # The scenarios that need it will break for the same reason, and so put it in the report.
+            print(f"setup: {error}", file=sys.stderr)
+
+    def pytest_report_header(self) -> str:
+        return f"lane: {self._options.lane}"
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_testnodedown(self, node: Any) -> None:
+        self._config.stash[FACTS].update(getattr(node, "workeroutput", {}).get("facts", {}))
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._tests_run += report.when == "call" and not report.skipped
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None]:
+        """Outermost, so that every result is on disk and the path is the last thing printed."""
+        yield
+        if not self._tests_run and session.exitstatus == pytest.ExitCode.OK:
+            print("No scenario ran, so nothing was shown to work.")
+            session.exitstatus = pytest.ExitCode.NO_TESTS_COLLECTED
+        try:
+            self._write_report()
+        except Broken as error:
+            print(f"The report could not be written: {error}")
+            session.exitstatus = session.exitstatus or pytest.ExitCode.INTERNAL_ERROR
+        print(f"Report: {self._directory.publish() / self._directory.html.name}")
+
+    def _write_report(self) -> None:
+        results = Path(self._config.option.allure_report_dir).absolute()
+        # Failure messages and captured output reach these files without passing the harness.
+        for file in (*results.glob("*.json"), *results.glob("*.txt"), Path(self._config.option.xmlpath)):
+            if file.exists():
+                file.write_text(mask(file.read_text(encoding="utf-8", errors="replace")), encoding="utf-8")
+        facts = {
+            "Lane": self._options.lane,
+            **self._config.stash[FACTS],
+            "Harness": f"dshm-e2e {version('dsh-mobile-rig')} on Python {platform.python_version()}",
+            "Machine": f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores",
+        }
+        write_html(results, self._directory.html, f"DSH Mobile end to end: {self._options.lane} lane", facts)

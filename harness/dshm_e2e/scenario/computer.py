@@ -1,0 +1,84 @@
+"""The owner's computer and the relay: chats, invitations, and the faults of their processes."""
+
+import json
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Literal
+
+from dshm_e2e.errors import Broken
+from dshm_e2e.scenario.chat import Chat
+from dshm_e2e.scenario.rig import Rig
+from dshm_e2e.waiting import until
+
+type Route = Literal["relay", "direct"]
+type Part = Literal["relay", "plugin", "dsh"]
+
+INVITATION_TTL_S = 300
+
+
+class Computer:
+    def __init__(self, rig: Rig) -> None:
+        self._rig = rig
+        self._lane = rig.stack.lane
+        self._probe = rig.stack.probe
+
+    def create_chat(self, title: str = "Chat") -> Chat:
+        """Its title is made unique. It has one finished turn, since a blank chat is hidden from the phone."""
+        title = f"{title} {secrets.token_hex(3)}"
+        with self._rig.notes.step(f"The desktop starts the chat “{title}”"):
+            chat = Chat(self._rig, self._probe.create_chat(self._rig.stack.workspace_id, title), title)
+            self._rig.chat_ids.append(chat.id)
+            self._probe.prompt(chat.id, "Hello")
+            until(
+                "the first turn to end",
+                lambda: any(event["type"] == "turn/end" for event in self._probe.journal(chat.id)),
+                error=Broken,
+            )
+        return chat
+
+    def invite(self, route: Route, *, ttl_s: int = INVITATION_TTL_S) -> dict[str, Any]:
+        """An invitation with every right, as the phone must be given it."""
+        with self._rig.notes.step(f"The owner makes an invitation ({route})"):
+            verb = "remote-pair" if route == "relay" else "pair"
+            invitation = self._lane.invitation(verb, "--read", "all", "--execute", "all", "--ttl", str(ttl_s))
+        self._rig.notes.secret(invitation["pairingToken"])
+        if route == "relay":
+            self._rig.notes.secret(invitation["relay"]["accessToken"])
+            # The plugin names the connector's link, and the phone has its own.
+            invitation["relay"]["url"] = self._lane.addresses.phone_to_relay
+        return invitation
+
+    def command(self, verb: str, *arguments: str) -> Any:
+        """Runs the owner's CLI and returns the JSON that it printed."""
+        with self._rig.notes.step(f"The owner runs dshm-plugin {verb}"):
+            return json.loads(self._lane.plugin_command(verb, *arguments))
+
+    @contextmanager
+    def down(self, part: Part, *, kill: bool = True) -> Iterator[None]:
+        """Ends a part and starts it again afterwards. The plugin is back sooner, since DSH restarts it unasked."""
+        service = self._lane.services[part]
+        self._rig.note_unasked_exits()
+        with self._rig.notes.fault(f"{'SIGKILL' if kill else 'SIGTERM'} to the {part}"):
+            before = service.instance()
+            (service.kill if kill else service.stop)()
+            if before is None or service.instance() == before:
+                raise Broken(f"The fault missed: the {part} was {before or 'down'} and is {service.instance()}")
+        try:
+            yield
+        finally:
+            with self._rig.notes.step(f"The {part} starts again"):
+                service.start()
+                self._lane.services["plugin"].start()
+                self._rig.note_instances()
+
+    def restart(self, part: Part, *, kill: bool = True) -> None:
+        with self.down(part, kill=kill):
+            pass
+
+    def close(self) -> None:
+        """Leaves no running turn, visible chat or paired device for the next scenario."""
+        for chat_id in self._rig.chat_ids:
+            self._probe.retire(chat_id)
+        for pairing in self._rig.pairings():
+            self._lane.plugin_command("revoke", "--device", pairing.reply["deviceId"])

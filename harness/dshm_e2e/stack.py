@@ -1,0 +1,76 @@
+"""One worker's services, which last for its whole run."""
+
+from contextlib import ExitStack
+from functools import cached_property
+from importlib.metadata import version
+from typing import Self
+
+from dshm_e2e.control import Control
+from dshm_e2e.dsh.probe import Probe
+from dshm_e2e.errors import Broken
+from dshm_e2e.lanes import lane_named
+from dshm_e2e.lanes.lane import Lane
+from dshm_e2e.links import Links
+from dshm_e2e.options import Options
+from dshm_e2e.processes import Sandbox
+from dshm_e2e.recorder.client import Recorder
+
+WORKSPACE_TITLE = "Scenarios"
+
+
+def usable_lane(options: Options) -> type[Lane]:
+    lane = lane_named(options.lane)
+    if obstacles := lane.obstacles(options):
+        raise Broken("\n".join([f"The {options.lane} lane cannot run here.", *obstacles]))
+    return lane
+
+
+class Stack:
+    def __init__(self, options: Options) -> None:
+        self._used = False
+        with ExitStack() as cleanup:
+            self.lane = usable_lane(options)(options, cleanup.enter_context(Sandbox()))
+            cleanup.callback(self.lane.close)
+            self.lane.start()
+            self._cleanup = cleanup.pop_all()
+        addresses = self.lane.addresses
+        self.probe = Probe(addresses.probe)
+        self.model = Control("scripted model", addresses.model)
+        self.recorder = Recorder(addresses.recorder)
+        self.links = Links(addresses.toxiproxy)
+
+    @cached_property
+    def workspace_id(self) -> str:
+        return self.probe.create_workspace(WORKSPACE_TITLE)
+
+    def renew(self) -> None:
+        """Gives the next scenario a fresh relay and plugin, whose rate limits nothing has used yet."""
+        if self._used:
+            self.lane.services["relay"].stop()
+            self.lane.services["plugin"].stop()
+            self.heal()
+            self.recorder.forget()
+        self._used = True
+
+    def heal(self) -> None:
+        for service in self.lane.services.values():
+            service.resume()
+            service.start()
+        self.links.heal()
+        self.recorder.remove_traps()
+        self.probe.heal()
+
+    def facts(self) -> dict[str, str]:
+        """What ran, for the report."""
+        return {
+            **self.lane.builds(),
+            "DSH": self.probe.version(),
+            "toxiproxy": self.links.version(),
+            "mitmproxy": version("mitmproxy"),
+        }
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()

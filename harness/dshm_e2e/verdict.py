@@ -1,0 +1,66 @@
+"""Ends every scenario: heals it, checks the promises, and attaches the evidence whether it is green or red."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import allure
+
+from dshm_e2e import promises
+from dshm_e2e.errors import Broken, Failed
+from dshm_e2e.history import timeline
+from dshm_e2e.history.history import History
+from dshm_e2e.report.evidence import attach_text
+from dshm_e2e.scenario.rig import Rig
+
+LAST_EVENTS = 15
+
+
+def judge(rig: Rig) -> None:
+    """For a scenario whose own steps have passed."""
+    with explained(rig), allure.step("Heal every fault and wait for quiet"):
+        rig.heal()
+        rig.wait_for_quiet()
+        history = rig.full_history()
+    breaches = promises.breaches(history)
+    _attach(rig, history, red=bool(breaches))
+    with allure.step(f"Check the promises: {'; '.join(promise.name for promise in promises.PROMISES)}"):
+        if breaches:
+            raise Failed("\n".join([*breaches, _last_events(history)]))
+
+
+def explain(rig: Rig, error: Exception) -> None:
+    """Adds to an error what else is known, as far as the stack can still tell it."""
+    try:
+        history = rig.full_history()
+    except Exception as trouble:  # whatever went wrong here must not hide the error itself
+        error.add_note(f"The history is incomplete: {trouble}")
+        history = rig.notes.so_far()
+        history.logs.update(rig.logs())
+    for breach in promises.breaches(history):
+        error.add_note(f"At that moment: {breach}")
+    error.add_note(_last_events(history))
+    try:
+        _attach(rig, history, red=True)
+    except Broken as trouble:
+        error.add_note(f"The evidence is incomplete: {trouble}")
+
+
+@contextmanager
+def explained(rig: Rig) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        explain(rig, error)
+        raise
+
+
+def _last_events(history: History) -> str:
+    return f"The last events:\n{timeline.render(history, LAST_EVENTS)}"
+
+
+def _attach(rig: Rig, history: History, *, red: bool) -> None:
+    attach_text("History", timeline.render(history))
+    for part, log in history.logs.items():
+        attach_text(f"Log: {part}", log)
+    for illustrator in rig.illustrators:
+        illustrator(red)
