@@ -4,21 +4,23 @@ from collections.abc import Iterator
 
 import pytest
 
+from dshm_e2e.lanes.handset import Handset
 from dshm_e2e.options import Options
 from dshm_e2e.report.run import FACTS
 from dshm_e2e.scenario.chat import Chat
 from dshm_e2e.scenario.computer import Computer, Route
 from dshm_e2e.scenario.network import Network
-from dshm_e2e.scenario.rig import Rig
+from dshm_e2e.scenario.phone import Phone
+from dshm_e2e.scenario.phone_witness import PhoneWitness
+from dshm_e2e.scenario.rig import RIG, Rig
 from dshm_e2e.stack import Stack
-
-RIG = pytest.StashKey[Rig]()
 
 
 @pytest.fixture(scope="session")
-def stack(pytestconfig: pytest.Config) -> Iterator[Stack]:
+def stack(pytestconfig: pytest.Config, request: pytest.FixtureRequest) -> Iterator[Stack]:
     """This worker's services."""
-    with Stack(Options.of(pytestconfig.option)) as stack:
+    with_phone = any("handset" in getattr(item, "fixturenames", ()) for item in request.session.items)
+    with Stack(Options.of(pytestconfig.option), with_phone=with_phone) as stack:
         pytestconfig.stash[FACTS].update(stack.facts())
         yield stack
 
@@ -54,3 +56,28 @@ def chat(computer: Computer) -> Chat:
 def route() -> Route:
     """How the phone reaches the computer. Parametrize `route` to run a scenario on `direct` too."""
     return "relay"
+
+
+@pytest.fixture(scope="session")
+def handset(stack: Stack, pytestconfig: pytest.Config) -> Iterator[Handset]:
+    """This worker's phone."""
+    handset = stack.handset()
+    pytestconfig.stash[FACTS].update(handset.facts)
+    yield handset
+    handset.device.close()
+
+
+@pytest.fixture
+def unpaired_phone(rig: Rig, handset: Handset) -> Phone:
+    """A phone whose app is as just installed."""
+    phone = Phone(rig, handset.device)
+    rig.phone = PhoneWitness(handset, phone.shade)
+    rig.phone.begin()
+    return phone
+
+
+@pytest.fixture
+def phone(unpaired_phone: Phone, computer: Computer, route: Route, chat: Chat) -> Phone:
+    """Paired as a new device, and showing the chat list. `chat` comes first so that the list has it at once."""
+    unpaired_phone.pair(computer.invite(route))
+    return unpaired_phone

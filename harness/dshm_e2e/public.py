@@ -6,6 +6,7 @@ from dshm_e2e.notices import Answer, Error, Ongoing, Question
 from dshm_e2e.scenario.chat import Chat
 from dshm_e2e.scenario.computer import Computer
 from dshm_e2e.scenario.network import Network
+from dshm_e2e.scenario.phone import Phone
 from dshm_e2e.scenario.task import Task
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "Failed",
     "Network",
     "Ongoing",
+    "Phone",
     "Question",
     "Task",
 ]

@@ -9,8 +9,9 @@ import allure
 import pytest
 
 from dshm_e2e import options, verdict
-from dshm_e2e.fixtures import RIG
+from dshm_e2e.device import Unsupported
 from dshm_e2e.report.run import FACTS, Run
+from dshm_e2e.scenario.rig import RIG
 
 MARKERS = {
     "core": "the scenarios that every change must pass",
@@ -53,6 +54,8 @@ def pytest_runtest_setup(item: pytest.Item) -> Generator[None]:
         allure.dynamic.feature(item.path.stem.removeprefix("test_").replace("_", " ").capitalize())  # type: ignore[no-untyped-call]
     try:
         yield
+    except Unsupported as reason:
+        pytest.skip(f"Not run: {reason}")
     except Exception as error:
         if RIG in item.stash:
             verdict.explain(item.stash[RIG], error)

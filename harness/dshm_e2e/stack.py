@@ -9,6 +9,7 @@ from dshm_e2e.control import Control
 from dshm_e2e.dsh.probe import Probe
 from dshm_e2e.errors import Broken
 from dshm_e2e.lanes import lane_named
+from dshm_e2e.lanes.handset import Handset
 from dshm_e2e.lanes.lane import Lane
 from dshm_e2e.links import Links
 from dshm_e2e.options import Options
@@ -26,11 +27,13 @@ def usable_lane(options: Options) -> type[Lane]:
 
 
 class Stack:
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, *, with_phone: bool = False) -> None:
+        """`with_phone` starts the phone beside the services. Otherwise it starts when it is first wanted."""
         self._used = False
         with ExitStack() as cleanup:
             self.lane = usable_lane(options)(options, cleanup.enter_context(Sandbox()))
             cleanup.callback(self.lane.close)
+            self._await_handset = self.lane.launch_phone() if with_phone else None
             self.lane.start()
             self._cleanup = cleanup.pop_all()
         addresses = self.lane.addresses
@@ -42,6 +45,10 @@ class Stack:
     @cached_property
     def workspace_id(self) -> str:
         return self.probe.create_workspace(WORKSPACE_TITLE)
+
+    def handset(self) -> Handset:
+        self._await_handset = self._await_handset or self.lane.launch_phone()
+        return self._await_handset()
 
     def renew(self) -> None:
         """Gives the next scenario a fresh relay and plugin, whose rate limits nothing has used yet."""

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import allure
+import pytest
 
 from dshm_e2e import promises
+from dshm_e2e.device import Unsupported
 from dshm_e2e.errors import Broken, Failed
 from dshm_e2e.history import timeline
 from dshm_e2e.history.history import History
@@ -49,6 +51,8 @@ def explain(rig: Rig, error: Exception) -> None:
 def explained(rig: Rig) -> Iterator[None]:
     try:
         yield
+    except Unsupported as reason:
+        pytest.skip(f"Not run: {reason}")
     except Exception as error:
         explain(rig, error)
         raise
@@ -62,5 +66,5 @@ def _attach(rig: Rig, history: History, *, red: bool) -> None:
     attach_text("History", timeline.render(history))
     for part, log in history.logs.items():
         attach_text(f"Log: {part}", log)
-    for illustrator in rig.illustrators:
-        illustrator(red)
+    if rig.phone:
+        rig.phone.illustrate(red=red)

@@ -32,6 +32,11 @@ class Notes:
         with allure.step(title):
             yield
 
+    def happened(self, text: str) -> None:
+        """A step that takes no time."""
+        with self.step(text):
+            pass
+
     def sent(self, chat_id: str, marker: str) -> None:
         self._history.sends.append(Send(time.time(), chat_id, marker))
 

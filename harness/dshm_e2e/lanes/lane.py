@@ -1,11 +1,12 @@
 """What every lane offers to the rest of the harness."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
+from dshm_e2e.lanes.handset import Handset, launch_embedded, prepare_embedded
 from dshm_e2e.options import Options
 from dshm_e2e.processes import Sandbox
 
@@ -73,6 +74,15 @@ class Lane(ABC):
     @abstractmethod
     def prepare(cls, options: Options) -> None:
         """Fetches and builds what the services need. It is called once before the workers start, to show progress."""
+
+    @classmethod
+    def prepare_phone(cls, options: Options) -> None:
+        """Like `prepare`, for the phone and the app."""
+        prepare_embedded()
+
+    def launch_phone(self) -> Callable[[], Handset]:
+        """May be called before `start`. The function that it returns is called after it, and waits for the phone."""
+        return launch_embedded(self.sandbox)
 
     @abstractmethod
     def start(self) -> None:

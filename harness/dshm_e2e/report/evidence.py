@@ -12,3 +12,7 @@ def attach_text(name: str, text: str) -> None:
 
 def attach_screenshot(name: str, png: bytes) -> None:
     allure.attach(png, name, allure.attachment_type.PNG)
+
+
+def attach_video(name: str, mp4: bytes) -> None:
+    allure.attach(mp4, name, allure.attachment_type.MP4)

@@ -40,6 +40,7 @@ class Run:
         try:
             allure_cli()
             self._lane.prepare(self._options)
+            self._lane.prepare_phone(self._options)
         except Broken as error:
             # The scenarios that need it will break for the same reason, and so put it in the report.
             print(f"setup: {error}", file=sys.stderr)

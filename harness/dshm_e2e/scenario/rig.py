@@ -2,13 +2,15 @@
 
 import contextlib
 import hashlib
-from collections.abc import Callable
+
+import pytest
 
 from dshm_e2e import pictures, promises
 from dshm_e2e.errors import Failed
 from dshm_e2e.history.exchanges import Exchange
 from dshm_e2e.history.history import History
 from dshm_e2e.history.notes import Notes
+from dshm_e2e.scenario.phone_witness import PhoneWitness
 from dshm_e2e.stack import Stack
 from dshm_e2e.waiting import until
 
@@ -20,11 +22,7 @@ class Rig:
         self.stack = stack
         self.notes = Notes()
         self.chat_ids: list[str] = []
-        self.witnesses: list[Callable[[History], None]] = []
-        """Each adds what it has seen to a history."""
-        self.healers: list[Callable[[], None]] = []
-        self.illustrators: list[Callable[[bool], None]] = []
-        """Each attaches its own evidence to the report, and is told whether the scenario is red."""
+        self.phone: PhoneWitness | None = None
         self._log_offsets = {name: len(service.log()) for name, service in stack.lane.services.items()}
         self._instances: dict[str, str | None] = {}
 
@@ -59,8 +57,8 @@ class Rig:
     def history(self) -> History:
         history = self.notes.so_far()
         # Effects are read before their causes, so that no alert or receipt is seen without what led to it.
-        for witness in self.witnesses:
-            witness(history)
+        if self.phone:
+            self.phone.testify(history)
         history.exchanges = self.exchanges()
         history.journals = {chat_id: self.stack.probe.journal(chat_id) for chat_id in self.chat_ids}
         return history
@@ -69,8 +67,8 @@ class Rig:
         self.note_unasked_exits()
         self.stack.heal()
         self.note_instances()
-        for healer in self.healers:
-            healer()
+        if self.phone:
+            self.phone.heal()
 
     def wait_for_quiet(self) -> None:
         """Running out of time is no error here: the promises will say what is missing."""
@@ -82,6 +80,8 @@ class Rig:
         self.note_unasked_exits()
         history = self.history()
         history.logs.update(self.logs())
+        if self.phone:
+            self.phone.add_logs(history)
         for exchange in history.exchanges:
             tokens = (exchange.token, exchange.reply.get("relayAccess", {}).get("accessToken"))
             history.secrets.update(filter(None, tokens))
@@ -100,4 +100,7 @@ class Rig:
         ]
         if images:
             for image in (*images, *map(self.stack.recorder.body, uploads)):
-                history.thumbnails[hashlib.sha256(image).hexdigest()] = pictures.thumbnail(pictures.opened(image))
+                history.thumbnails[hashlib.sha256(image).hexdigest()] = pictures.thumbnail(image)
+
+
+RIG = pytest.StashKey[Rig]()

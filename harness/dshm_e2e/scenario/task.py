@@ -1,5 +1,6 @@
 """One prompt: the scenario plays the agent's part in it, and checks what became of it."""
 
+import hashlib
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -26,6 +27,10 @@ class Attachment:
     name: str
     media_type: str | None
     data: bytes = field(repr=False)
+
+    @property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
 
 
 @dataclass

@@ -1,0 +1,48 @@
+"""The phone of a stack."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from dshm_e2e.device import Device
+from dshm_e2e.processes import Sandbox
+from dshm_e2e.processes.ports import listening
+
+PACKAGE = "dev.dshmobile.app"
+
+
+@dataclass(frozen=True)
+class Handset:
+    device: Device
+    facts: dict[str, str]
+    """What it is and which build of the app it holds, for the report."""
+    log: Callable[[], str] = str
+    """That of its WebDriver server."""
+    films: bool = False
+    """Whether it can record its screen."""
+
+
+def prepare_embedded() -> None:
+    from dshm_e2e.embedded import prepare
+
+    prepare()
+
+
+def launch_embedded(sandbox: Sandbox) -> Callable[[], Handset]:
+    """Starts it beside whatever else is starting. The function that it returns waits for it."""
+    from dshm_e2e.embedded.console import EmbeddedConsole
+
+    port = sandbox.port()
+    url = f"http://127.0.0.1:{port}"
+    state = sandbox.subdirectory("phone/state")
+    command = [sys.executable, "-m", "dshm_e2e.embedded", f"--port={port}", f"--state={state}"]
+    process = sandbox.child("phone", command, partial(listening, port))
+    process.launch()
+
+    def wait() -> Handset:
+        process.start()
+        facts = {"Phone": "embedded: the app's classes on Robolectric, under a model of Android 16. No APK was run"}
+        return Handset(Device(url, {}, EmbeddedConsole(url), PACKAGE), facts, process.log)
+
+    return wait
