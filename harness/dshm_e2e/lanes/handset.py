@@ -19,8 +19,8 @@ class Handset:
     """What it is and which build of the app it holds, for the report."""
     log: Callable[[], str] = str
     """That of its WebDriver server."""
-    films: bool = False
-    """Whether it can record its screen."""
+    embedded: bool = False
+    """The embedded phone cannot film its screen, and a connection that it loses is reset at the far end too."""
 
 
 def prepare_embedded() -> None:
@@ -43,6 +43,6 @@ def launch_embedded(sandbox: Sandbox) -> Callable[[], Handset]:
     def wait() -> Handset:
         process.start()
         facts = {"Phone": "embedded: the app's classes on Robolectric, under a model of Android 16. No APK was run"}
-        return Handset(Device(url, {}, EmbeddedConsole(url), PACKAGE), facts, process.log)
+        return Handset(Device(url, {}, EmbeddedConsole(url), PACKAGE), facts, process.log, embedded=True)
 
     return wait

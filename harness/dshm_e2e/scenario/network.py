@@ -30,13 +30,17 @@ class Network:
 
     @contextmanager
     def cutting_a_poll(self) -> Iterator[None]:
-        """Runs a fault during a held poll, and proves that it cut that poll's connection."""
+        """Runs a fault during a held poll, and proves that it cut that poll's connection.
+
+        A real radio goes off without a word to the far end. There the poll can only be seen to end.
+        """
         poll = self.held_poll()
         yield
+        resets = self._rig.phone is not None and self._rig.phone.handset.embedded
         until(
             "the fault to cut the held poll",
             lambda: self.requests()[poll.number],
-            lambda exchange: exchange.was_cut,
+            lambda exchange: exchange.was_cut if resets else exchange.ended,
             error=Broken,
         )
 

@@ -9,14 +9,14 @@ from dshm_e2e.scenario.shade import Shade
 
 class PhoneWitness:
     def __init__(self, handset: Handset, shade: Shade) -> None:
-        self._handset = handset
+        self.handset = handset
         self._device = handset.device
         self._shade = shade
         self._log_offset = len(handset.log())
 
     def begin(self) -> None:
         self._device.reset()
-        if self._handset.films:
+        if not self.handset.embedded:
             self._device.recording.start()
 
     def heal(self) -> None:
@@ -37,7 +37,7 @@ class PhoneWitness:
         history.starts += [Start(s.time, "app", f"pid {s.pid}, for {s.reason}") for s in logcat.process_starts()]
         history.logs["app"] = "\n".join(map(str, logcat.app_lines()))
         history.logs["logcat"] = logcat.text()
-        history.logs["phone's server"] = self._handset.log()[self._log_offset :]
+        history.logs["phone's server"] = self.handset.log()[self._log_offset :]
 
     def illustrate(self, *, red: bool) -> None:
         videos = self._device.recording.stop()
