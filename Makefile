@@ -3,7 +3,7 @@ LANE ?= local
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: e2e test lint setup lock
+.PHONY: apk e2e test lint setup lock
 
 e2e: $(READY)
 	$(BIN)/dshm-e2e run --lane $(LANE) $(ARGS)
@@ -17,6 +17,9 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python -m dshm_e2e.android lint
+
+apk: $(READY)
+	@$(BIN)/python -m dshm_e2e.android apk $(if $(KEYSTORE),--keystore "$(KEYSTORE)") $(if $(ALIAS),--alias "$(ALIAS)")
 
 setup: $(READY)
 

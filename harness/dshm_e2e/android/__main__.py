@@ -1,5 +1,7 @@
 """`python -m dshm_e2e.android`: builds and checks the Android sources."""
 
+import os
+import shutil
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -7,6 +9,7 @@ from typing import Annotated
 import typer
 
 from dshm_e2e.android import build, checks, kotlin
+from dshm_e2e.android.signing import PASSWORD_VARIABLE, Keystore
 from dshm_e2e.errors import Broken
 from dshm_e2e.sources import ANDROID
 
@@ -25,6 +28,26 @@ def app(sources: Sources = ANDROID) -> None:
 def runtime(sources: Sources = ANDROID) -> None:
     """Compile the embedded phone's runtime, and print the path of its jar."""
     print(build.runtime(sources).classpath[0])
+
+
+@cli.command()
+def apk(
+    keystore: Annotated[
+        Path | None,
+        typer.Option(exists=True, dir_okay=False, help=f"Build the release. The password is in {PASSWORD_VARIABLE}."),
+    ] = None,
+    alias: Annotated[str | None, typer.Option(help="The key to sign with, if the keystore holds several.")] = None,
+    out: Annotated[Path, typer.Option(file_okay=False, help="The directory to put it in.")] = Path("dist"),
+    sources: Sources = ANDROID,
+) -> None:
+    """Build the signed APK, and print its path."""
+    if keystore and PASSWORD_VARIABLE not in os.environ:
+        raise typer.BadParameter(f"Put its password in {PASSWORD_VARIABLE}.", param_hint="--keystore")
+    if alias and not keystore:
+        raise typer.BadParameter("It names a key in a keystore, so give --keystore too.", param_hint="--alias")
+    built = build.apk(sources, Keystore(keystore, os.environ[PASSWORD_VARIABLE], alias) if keystore else None)
+    out.mkdir(parents=True, exist_ok=True)
+    print(shutil.copy(built, out.resolve()))
 
 
 @cli.command("test")

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dshm_e2e import cache
-from dshm_e2e.android import jvm, kotlin, maven, resources
+from dshm_e2e.android import jvm, kotlin, maven, packaging, resources, signing
 from dshm_e2e.android.resources import Variant
+from dshm_e2e.android.signing import Keystore
 from dshm_e2e.sources import ANDROID
 
 
@@ -43,6 +44,15 @@ def runtime(sources: Path = ANDROID) -> RuntimeBuild:
     files = [_packed(main / "resources")] if (main / "resources").is_dir() else []
     (instrumented,) = maven.tool(sources, "instrumented-platform")
     return RuntimeBuild([code, *files, *libraries], instrumented.parent)
+
+
+def apk(sources: Path = ANDROID, keystore: Keystore | None = None) -> Path:
+    """Aligned and signed: the release build with a keystore, else the debug build with this machine's debug key."""
+    variant: Variant = "release" if keystore else "debug"
+    built = app(sources, variant)
+    unsigned = packaging.unsigned_apk(sources, built.resources, built.classpath)
+    name = f"dsh-mobile-{resources.VERSION_NAME}-{variant}.apk"
+    return signing.signed(sources, unsigned, keystore or signing.debug_keystore(), name)
 
 
 def _packed(directory: Path) -> Path:

@@ -28,9 +28,11 @@ def unit_tests(sources: Path, only: str | None = None) -> str:
 
 def api_level(sources: Path) -> None:
     """Refuses a use of what the oldest supported Android lacks, outside code that is marked `@TargetApi`."""
+    classpath = [*build.app(sources).classpath, *maven.tool(sources, "platform")]
     with tempfile.TemporaryDirectory() as directory:
         work = Path(directory)
-        _lay_out(build.app(sources).classpath[:2], work / "classes")
+        _lay_out(classpath[:2], work / "classes")
+        check("Finding inherited calls", jvm.java(classpath, sources / "tools" / "Rebinder.java", work / "classes"))
         command = maven.command(sources / "app", work, "--quiet", "animal-sniffer:check")
         doing = f"The check for API {MIN_SDK} (test Build.VERSION.SDK_INT and mark the code @TargetApi)"
         check(doing, command, env=maven.environment())

@@ -1,15 +1,19 @@
 """Wi-Fi, cellular data and airplane mode."""
 
+from typing import Literal
+
 from dshm_e2e.device import dumpsys
 from dshm_e2e.device.dumpsys import Network
 from dshm_e2e.device.session import Session
 from dshm_e2e.errors import Broken
 from dshm_e2e.waiting import until
 
+type Switch = Literal["wifi", "data", "airplaneMode"]
+
 CONNECT_DEADLINE_S = 60.0
 
 # In this order, so that the phone never passes through a network that was not asked for.
-SWITCHES: dict[Network, dict[str, bool]] = {
+SWITCHES: dict[Network, dict[Switch, bool]] = {
     "wifi": {"wifi": True},
     "cellular": {"data": True, "wifi": False},
     "none": {"data": False, "wifi": False},
@@ -45,7 +49,7 @@ class Radios:
         self._switch("airplaneMode", False)
         self.set_network("wifi")
 
-    def _switch(self, radio: str, on: bool) -> None:
+    def _switch(self, radio: Switch, on: bool) -> None:
         # Appium applies the switches of one call in no particular order.
         self._session.mobile("setConnectivity", **{radio: on})
         self._session.drop_if_dead()
