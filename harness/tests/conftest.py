@@ -1,0 +1,9 @@
+import pytest
+
+from dshm_e2e.processes import Sandbox
+
+
+@pytest.fixture
+def sandbox():
+    with Sandbox() as sandbox:
+        yield sandbox
