@@ -53,9 +53,9 @@ def chat(computer: Computer) -> Chat:
 
 
 @pytest.fixture
-def route() -> Route:
+def route(handset: Handset) -> Route:
     """How the phone reaches the computer. Parametrize `route` to run a scenario on `direct` too."""
-    return "relay"
+    return "relay" if handset.trusts_test_relay else "direct"
 
 
 @pytest.fixture(scope="session")
@@ -70,7 +70,7 @@ def handset(stack: Stack, pytestconfig: pytest.Config) -> Iterator[Handset]:
 @pytest.fixture
 def unpaired_phone(rig: Rig, handset: Handset) -> Phone:
     """A phone whose app is as just installed."""
-    phone = Phone(rig, handset.device)
+    phone = Phone(rig, handset.device, trusts_test_relay=handset.trusts_test_relay)
     rig.phone = PhoneWitness(handset, phone.shade)
     rig.phone.begin()
     return phone

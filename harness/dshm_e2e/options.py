@@ -1,18 +1,26 @@
 """What a run can be told, on the command line of `dshm-e2e run` or of pytest."""
 
 import argparse
+import dataclasses
+import json
 import shlex
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Self
+from urllib.parse import urlsplit
 
+W3C_CAPABILITIES = ("platformName", "browserName", "browserVersion", "timeouts")
+TEXT_CAPABILITIES = ("appium:udid", "appium:platformVersion", "appium:deviceName")
 LANES = ("local", "compose", "emulator")
 
 
 @dataclass(frozen=True)
 class Options:
     lane: str = "local"
+    apk: Path | None = None
+    appium: str | None = None
+    capability: list[str] = dataclasses.field(default_factory=list)
     out: Path | None = None
     relay_command: str | None = None
 
@@ -33,6 +41,32 @@ class Options:
     def relay_words(self) -> list[str]:
         return shlex.split(self.relay_command or "")
 
+    def capabilities(self) -> dict[str, object]:
+        return dict(map(_capability, self.capability))
+
+
+def _capability(pair: str) -> tuple[str, object]:
+    """A value is JSON where it can be. A serial or a version stays text, though it may look like a number."""
+    key, _, text = pair.partition("=")
+    key = key if ":" in key or key in W3C_CAPABILITIES else f"appium:{key}"
+    try:
+        return key, text if key in TEXT_CAPABILITIES else json.loads(text)
+    except ValueError:
+        return key, text
+
+
+def _pair(text: str) -> str:
+    if text.find("=") < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not KEY=VALUE, such as udid=emulator-5554")
+    return text
+
+
+def _server_url(text: str) -> str:
+    url = urlsplit(text)
+    if url.scheme not in ("http", "https") or not url.hostname:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a URL such as http://127.0.0.1:4723")
+    return text
+
 
 def _absolute(text: str) -> Path:
     return Path(text).expanduser().absolute()
@@ -41,5 +75,8 @@ def _absolute(text: str) -> Path:
 def declare(add: Callable[..., object]) -> None:
     """Takes argparse's `add_argument` or pytest's `addoption`."""
     add("--lane", type=str.lower, choices=LANES, default="local", help="where the parts run (default: local)")
+    add("--apk", type=_absolute, metavar="FILE", help="put this build of the app under test (not the embedded phone)")
+    add("--appium", type=_server_url, metavar="URL", help="use the phone behind this Appium server or Selenium Grid")
+    add("--capability", type=_pair, action="append", default=[], metavar="KEY=VALUE", help="add an Appium capability")
     add("--out", type=_absolute, metavar="DIR", help="where the report goes (default: reports/latest)")
     add("--relay-command", metavar="COMMAND", help="put another relay under test, in place of dshm-relay (local lane)")

@@ -8,7 +8,7 @@ from typing import Self
 from dshm_e2e.control import Control
 from dshm_e2e.dsh.probe import Probe
 from dshm_e2e.errors import Broken
-from dshm_e2e.lanes import lane_named
+from dshm_e2e.lanes import lane_named, real_phone
 from dshm_e2e.lanes.handset import Handset
 from dshm_e2e.lanes.lane import Lane
 from dshm_e2e.links import Links
@@ -21,7 +21,7 @@ WORKSPACE_TITLE = "Scenarios"
 
 def usable_lane(options: Options) -> type[Lane]:
     lane = lane_named(options.lane)
-    if obstacles := lane.obstacles(options):
+    if obstacles := [*lane.obstacles(options), *real_phone.obstacles(options)]:
         raise Broken("\n".join([f"The {options.lane} lane cannot run here.", *obstacles]))
     return lane
 

@@ -2,7 +2,7 @@
 
 import shlex
 import subprocess
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -39,6 +39,7 @@ class AdbConsole:
         self._run = run
         self._serial = serial
         self._power_button = power_button
+        self._lent_ports: list[int] = []
 
     @classmethod
     def in_container(cls, container: "Container") -> "AdbConsole":
@@ -56,6 +57,14 @@ class AdbConsole:
     def attached(cls, serial: str) -> "AdbConsole":
         """For a phone that this computer's adb lists. It can reboot, but nobody would switch it on again."""
         return cls(_run_here, serial)
+
+    def lend_ports(self, ports: Iterable[int]) -> None:
+        """Makes these ports of this computer's loopback the phone's too, now and after each boot."""
+        self._lent_ports = list(ports)
+        for port in self._lent_ports:
+            done = self._adb("reverse", f"tcp:{port}", f"tcp:{port}")
+            if done.exit_code:
+                raise Broken(f"`adb reverse` failed for port {port}: {done.output}")
 
     def boot_id(self) -> str:
         return self._shell("cat", BOOT_ID)
@@ -112,6 +121,7 @@ class AdbConsole:
             within_s=BOOT_DEADLINE_S,
             error=Broken,
         )
+        self.lend_ports(self._lent_ports)
 
     def _boot_stage(self, old_boot: str | None) -> str:
         boot = self._try_shell("cat", BOOT_ID)

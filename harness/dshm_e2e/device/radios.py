@@ -4,7 +4,7 @@ from typing import Literal
 
 from dshm_e2e.device import dumpsys
 from dshm_e2e.device.dumpsys import Network
-from dshm_e2e.device.session import Session
+from dshm_e2e.device.session import Session, Unsupported
 from dshm_e2e.errors import Broken
 from dshm_e2e.waiting import until
 
@@ -25,6 +25,8 @@ class Radios:
 
     def __init__(self, session: Session) -> None:
         self._session = session
+        # Set where the app's traffic goes over a cable, so that an outage would be one in name only.
+        self.bypassed = False
 
     def network(self) -> Network | None:
         """The default network; None if it is of some other kind."""
@@ -34,6 +36,7 @@ class Radios:
         """On Wi-Fi, cellular data stays on behind it, as on most phones."""
         if network not in SWITCHES:
             raise ValueError(f"The network must be one of {', '.join(SWITCHES)}, not {network!r}")
+        self._need_effect()
         for radio, on in SWITCHES[network].items():
             self._switch(radio, on)
         self._wait_for(network)
@@ -42,12 +45,18 @@ class Radios:
 
     def set_airplane_mode(self, on: bool) -> None:
         """Leaving it waits for a network, so a radio must have been on before."""
+        self._need_effect()
         self._switch("airplaneMode", on)
         self._wait_for(*(("none",) if on else ("wifi", "cellular")))
 
     def reset(self) -> None:
-        self._switch("airplaneMode", False)
-        self.set_network("wifi")
+        if not self.bypassed:
+            self._switch("airplaneMode", False)
+            self.set_network("wifi")
+
+    def _need_effect(self) -> None:
+        if self.bypassed:
+            raise Unsupported("This phone reaches the services over adb, so its radios cannot cut it off")
 
     def _switch(self, radio: Switch, on: bool) -> None:
         # Appium applies the switches of one call in no particular order.

@@ -21,6 +21,8 @@ class Handset:
     """That of its WebDriver server."""
     embedded: bool = False
     """The embedded phone cannot film its screen, and a connection that it loses is reset at the far end too."""
+    trusts_test_relay: bool = True
+    """A release build does not, and so can only take the direct route."""
 
 
 def prepare_embedded() -> None:

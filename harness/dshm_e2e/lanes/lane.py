@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
+from dshm_e2e.lanes import real_phone
 from dshm_e2e.lanes.handset import Handset, launch_embedded, prepare_embedded
 from dshm_e2e.options import Options
 from dshm_e2e.processes import Sandbox
@@ -78,10 +79,16 @@ class Lane(ABC):
     @classmethod
     def prepare_phone(cls, options: Options) -> None:
         """Like `prepare`, for the phone and the app."""
-        prepare_embedded()
+        if options.appium:
+            real_phone.apk(options)
+        else:
+            prepare_embedded()
 
     def launch_phone(self) -> Callable[[], Handset]:
         """May be called before `start`. The function that it returns is called after it, and waits for the phone."""
+        if self.options.appium:
+            dialled = (self.addresses.phone_to_relay, self.addresses.phone_to_plugin)
+            return lambda: real_phone.connect_other(self.options, dialled)
         return launch_embedded(self.sandbox)
 
     @abstractmethod

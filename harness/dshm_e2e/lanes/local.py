@@ -12,7 +12,7 @@ from typing import Any
 
 from dshm_e2e import certificates, toolchain
 from dshm_e2e.dsh.launch import LocalDsh
-from dshm_e2e.lanes import deployment
+from dshm_e2e.lanes import deployment, real_phone
 from dshm_e2e.lanes.bridged_plugin import BridgedPlugin
 from dshm_e2e.lanes.lane import Addresses, Lane
 from dshm_e2e.links import Link, LinkName, Links
@@ -39,8 +39,8 @@ class LocalLane(Lane):
             toxiproxy=f"http://{self._at('toxiproxy')}",
             plugin=f"https://{self._at('plugin')}",
             relay=f"wss://{self._at('relay')}",
-            phone_to_relay=f"wss://{self._at('relay link')}",
-            phone_to_plugin=f"https://{self._at('direct link')}",
+            phone_to_relay=f"wss://{real_phone.dialled_host(options)}:{self._ports['relay link']}",
+            phone_to_plugin=f"https://{real_phone.dialled_host(options)}:{self._ports['direct link']}",
         )
 
     @classmethod

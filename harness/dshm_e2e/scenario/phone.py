@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Literal
 
-from dshm_e2e.device import Device, Locator, Network
+from dshm_e2e.device import Device, Locator, Network, Unsupported
 from dshm_e2e.errors import Failed
 from dshm_e2e.history.events import State
 from dshm_e2e.report.evidence import attach_screenshot
@@ -20,8 +20,9 @@ UPLOAD_DEADLINE_S = 130.0
 
 
 class Phone:
-    def __init__(self, rig: Rig, device: Device) -> None:
+    def __init__(self, rig: Rig, device: Device, *, trusts_test_relay: bool = True) -> None:
         self._rig = rig
+        self._trusts_test_relay = trusts_test_relay
         self._notes = rig.notes
         self._screen = device.screen
         self._open_chat: Chat | None = None
@@ -29,6 +30,8 @@ class Phone:
         self.shade = Shade(device, rig.notes)
 
     def pair(self, invitation: Mapping[str, Any]) -> None:
+        if "relay" in invitation and not self._trusts_test_relay:
+            raise Unsupported("it needs the relay, and this build of the app does not trust the test relay")
         with self._notes.step("Pair by pasting the invitation"):
             self.device.app.launch()
             self._screen.tap(views.PASTE_MANUALLY)

@@ -64,3 +64,11 @@ def test_a_phone_without_a_power_button_is_never_switched_off():
     with pytest.raises(Unsupported):
         AdbConsole(adb, "serial").power_off()
     assert adb.commands == []
+
+
+def test_lent_ports_come_back_after_a_reboot():
+    adb = Adb(stage(boot="old"), stage())
+    console = AdbConsole(adb, "serial")
+    console.lend_ports([8443])
+    console.reboot()
+    assert adb.commands[0] == adb.commands[-1] == "adb -s serial reverse tcp:8443 tcp:8443"

@@ -1,0 +1,73 @@
+import argparse
+
+import pytest
+
+from dshm_e2e import options
+from dshm_e2e.lanes import real_phone
+
+APPIUM = "--appium=http://127.0.0.1:4723"
+
+
+def parse(*words):
+    parser = argparse.ArgumentParser(exit_on_error=False)
+    options.declare(parser.add_argument)
+    return options.Options.of(parser.parse_args(words))
+
+
+def test_capabilities_get_their_types_and_survive_the_way_to_pytest():
+    pairs = [
+        "udid=1234",
+        "systemPort=8201",
+        "noSign=true",
+        "avdArgs=-prop a=b",
+        'se:x={"a": 1}',
+        "platformName=Android",
+    ]
+    parsed = parse(APPIUM, *(f"--capability={pair}" for pair in pairs))
+    assert parse(*parsed.as_arguments()) == parsed
+    assert parsed.capabilities() == {
+        "appium:udid": "1234",
+        "appium:systemPort": 8201,
+        "appium:noSign": True,
+        "appium:avdArgs": "-prop a=b",
+        "se:x": {"a": 1},
+        "platformName": "Android",
+    }
+
+
+@pytest.mark.parametrize(
+    ("word", "cure"),
+    [("--capability=udid", "KEY=VALUE"), ("--capability==1", "KEY=VALUE"), ("--appium=127.0.0.1:4723", "http://")],
+)
+def test_a_malformed_option_is_refused(word, cure):
+    with pytest.raises(argparse.ArgumentError, match=cure):
+        parse(word)
+
+
+@pytest.mark.parametrize(
+    ("words", "reason"),
+    [
+        ([f"--apk={__file__}"], "The embedded phone runs no APK"),
+        ([APPIUM, f"--apk={__file__}"], "is not an APK"),
+        ([APPIUM, "--apk=/missing.apk"], "is not an APK"),
+        (["--capability=udid=1"], "takes no --capability"),
+        ([APPIUM, "--lane=emulator"], "takes the place of"),
+        ([APPIUM, "--capability=udid=R5CT10"], "platform tools"),
+    ],
+)
+def test_options_that_cannot_work_are_obstacles(words, reason, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    assert reason in "\n".join(real_phone.obstacles(parse(*words)))
+
+
+@pytest.mark.parametrize(
+    ("words", "host"),
+    [
+        ([], "127.0.0.1"),
+        ([APPIUM], "10.0.2.2"),
+        ([APPIUM, "--capability=udid=emulator-5556"], "10.0.2.2"),
+        ([APPIUM, "--capability=appium:udid=R5CT10"], "127.0.0.1"),
+    ],
+)
+def test_the_host_that_the_phone_dials(words, host):
+    assert real_phone.dialled_host(parse(*words)) == host
