@@ -1,0 +1,95 @@
+package dev.dshmobile.app
+
+import android.content.Context
+import android.content.pm.ApplicationInfo
+import android.net.ConnectivityManager
+import android.os.SystemClock
+import android.util.Log
+import dev.dshmobile.app.attachments.Documents
+import dev.dshmobile.app.commands.StoredCommand
+import dev.dshmobile.app.diagnostics.ConnectionLog
+import dev.dshmobile.app.pairing.Invitation
+import dev.dshmobile.app.pairing.InvitationParser
+import dev.dshmobile.app.pairing.Pairing
+import dev.dshmobile.app.pairing.PairingFlow
+import dev.dshmobile.app.pairing.redeem
+import dev.dshmobile.app.storage.StorageFailure
+import dev.dshmobile.app.storage.Vault
+import dev.dshmobile.app.storage.keystoreKey
+import dev.dshmobile.app.transport.Endpoint
+import dev.dshmobile.app.transport.NetworkMonitor
+import dev.dshmobile.app.transport.Transport
+import dev.dshmobile.app.watches.WatchBook
+import kotlinx.coroutines.CoroutineExceptionHandler
+import kotlinx.coroutines.CoroutineScope
+import kotlinx.coroutines.Dispatchers
+import kotlinx.coroutines.SupervisorJob
+import kotlinx.coroutines.flow.MutableStateFlow
+import kotlinx.coroutines.flow.StateFlow
+import kotlinx.serialization.builtins.MapSerializer
+import kotlinx.serialization.builtins.nullable
+import kotlinx.serialization.builtins.serializer
+import java.io.File
+
+/** What the activity, the service and the receiver share. Used on the main thread only. */
+class App private constructor(val context: Context) {
+    val notice = MutableStateFlow<Notice?>(null)
+    val scope =
+        CoroutineScope(SupervisorJob() + Dispatchers.Main + CoroutineExceptionHandler { _, error -> failed(error) })
+    val log = ConnectionLog(SystemClock::elapsedRealtime) { Log.i("DshMobileConn", it) }
+    val network = NetworkMonitor(context.getSystemService(ConnectivityManager::class.java), log).state
+    val documents = Documents(context.contentResolver, File(context.cacheDir, "uploads"))
+
+    private val vault = Vault(context.noBackupFilesDir, ::keystoreKey)
+    private val pairing = vault.open("pairing", Pairing.serializer().nullable, null)
+    val settings = vault.open("settings", Settings.serializer(), Settings())
+    val watchBook = vault.open("watches", WatchBook.serializer(), WatchBook())
+    val storedCommand = vault.open("command", StoredCommand.serializer().nullable, null)
+    val storedDrafts = vault.open("drafts", MapSerializer(String.serializer(), String.serializer()), emptyMap())
+
+    private val paired = MutableStateFlow(pairing.value?.let { Computer(this, it) })
+    val computer: StateFlow<Computer?> = paired
+
+    private val debuggable = context.applicationInfo.flags and ApplicationInfo.FLAG_DEBUGGABLE != 0
+    val pairingFlow = PairingFlow(scope, InvitationParser(debuggable, System::currentTimeMillis), ::pair)
+
+    init {
+        log.event("restore", if (vault.unreadable.isEmpty()) "ok" else "unreadable")
+        if (vault.unreadable.isNotEmpty()) notice.value = Notice.Plain.STATE_UNREADABLE
+    }
+
+    fun transportTo(endpoint: Endpoint) = Transport(endpoint, log) { network.value.epoch }
+
+    suspend fun switchNotifications(on: Boolean) {
+        settings.update { it.copy(notifications = on) }
+        if (!on) paired.value?.watches?.clear()
+    }
+
+    /** Forgets the computer. The computer still lists this phone until its owner revokes it there. */
+    suspend fun unpair() {
+        val old = paired.value ?: return
+        pairing.update { null }
+        old.close()
+        paired.value = null
+    }
+
+    private suspend fun pair(invitation: Invitation, deviceName: String) {
+        // Left over if the previous pairing was lost and not removed.
+        storedCommand.update { null }
+        storedDrafts.update { emptyMap() }
+        val fresh = transportTo(invitation.endpoint).use { invitation.redeem(it, deviceName) }
+        pairing.update { fresh }
+        paired.value = Computer(this, fresh)
+    }
+
+    private fun failed(error: Throwable) {
+        if (error !is StorageFailure) throw error
+        notice.value = Notice.Plain.STORAGE_FAILED
+    }
+
+    companion object {
+        private var instance: App? = null
+
+        fun of(context: Context): App = instance ?: App(context.applicationContext).also { instance = it }
+    }
+}

@@ -1,0 +1,174 @@
+package dev.dshmobile.app
+
+import android.os.SystemClock
+import android.util.Log
+import dev.dshmobile.app.api.Command
+import dev.dshmobile.app.api.Delivery
+import dev.dshmobile.app.api.HostApi
+import dev.dshmobile.app.api.HttpHostApi
+import dev.dshmobile.app.api.Session
+import dev.dshmobile.app.api.Snapshot
+import dev.dshmobile.app.attachments.Tray
+import dev.dshmobile.app.attachments.Uploader
+import dev.dshmobile.app.chats.AnswerSheet
+import dev.dshmobile.app.chats.ChatFeed
+import dev.dshmobile.app.chats.Directory
+import dev.dshmobile.app.chats.Drafts
+import dev.dshmobile.app.chats.Echoes
+import dev.dshmobile.app.commands.CommandCenter
+import dev.dshmobile.app.commands.Courier
+import dev.dshmobile.app.commands.Verdict
+import dev.dshmobile.app.commands.exceedsLimits
+import dev.dshmobile.app.data.NotificationService
+import dev.dshmobile.app.data.SystemShade
+import dev.dshmobile.app.diagnostics.UploadLog
+import dev.dshmobile.app.pairing.Pairing
+import dev.dshmobile.app.watches.Outbox
+import dev.dshmobile.app.watches.WatchCoordinator
+import dev.dshmobile.app.watches.Watches
+import kotlinx.coroutines.CoroutineScope
+import kotlinx.coroutines.SupervisorJob
+import kotlinx.coroutines.cancelAndJoin
+import kotlinx.coroutines.coroutineScope
+import kotlinx.coroutines.flow.MutableSharedFlow
+import kotlinx.coroutines.flow.MutableStateFlow
+import kotlinx.coroutines.flow.SharedFlow
+import kotlinx.coroutines.flow.combine
+import kotlinx.coroutines.flow.filterNotNull
+import kotlinx.coroutines.job
+import kotlinx.coroutines.launch
+
+/** Wires together everything that belongs to the paired computer. Its work goes on when the screen that began it is gone. */
+class Computer(private val app: App, val pairing: Pairing) {
+    private val nowMs = System::currentTimeMillis
+    private val transport = app.transportTo(pairing.endpoint)
+    private val manualRefreshes = MutableStateFlow(0)
+    private val fresh = combine(app.network, manualRefreshes, ::Pair)
+    private val shade = SystemShade(app.context, pairing.deviceId)
+    private val outbox = Outbox(app.watchBook, shade, nowMs) { onScreen?.chatId }
+    private val trays = mutableMapOf<String, Tray>()
+    private val created = MutableSharedFlow<String>(extraBufferCapacity = 1)
+    private var onScreen: ChatFeed? = null
+
+    val scope = CoroutineScope(app.scope.coroutineContext + SupervisorJob())
+    val host: HostApi = HttpHostApi(transport, pairing.deviceToken)
+    val directory = Directory(host, fresh, app.log)
+    val drafts = Drafts(app.storedDrafts, scope)
+    val echoes = Echoes()
+    val workspaceFilter = MutableStateFlow<String?>(null)
+    val answerSheets = mutableMapOf<String, AnswerSheet>()
+    val createdChats: SharedFlow<String> = created
+    val coordinator = WatchCoordinator(app.watchBook, outbox, host, app.network, nowMs)
+    val commands =
+        CommandCenter(app.storedCommand, Courier(host) { tray(it.chatId).uploadAgain(it.uploadIds) }, Consequences())
+    val watches =
+        Watches(app.watchBook, pairing.deviceId, shade, nowMs, { app.settings.value.notifications }) {
+            NotificationService.start(app.context)
+        }
+
+    private val route = if (pairing.endpoint.relay == null) "direct" else "relay"
+    private val uploader =
+        Uploader(host, UploadLog(route, SystemClock::elapsedRealtime) { Log.i("DshMobileUpload", it) })
+
+    fun tray(chatId: String) = trays.getOrPut(chatId) { Tray(chatId, uploader, scope, nowMs) }
+
+    fun feed(chatId: String) = ChatFeed(chatId, host, fresh, app.log)
+
+    /** Runs for as long as the app is in the foreground. */
+    suspend fun stayConnected() {
+        watches.resume()
+        directory.run(onConnected = { scope.launch { commands.check() } })
+    }
+
+    /** Runs for as long as the chat is on the screen. */
+    suspend fun show(feed: ChatFeed): Unit = coroutineScope {
+        onScreen = feed
+        try {
+            launch { outbox.withdrawQuestion(feed.chatId) }
+            launch { feed.run() }
+            feed.snapshot.filterNotNull().collect(::observe)
+        } finally {
+            if (onScreen == feed) onScreen = null
+        }
+    }
+
+    fun reconnect() {
+        app.log.event("manual-refresh")
+        manualRefreshes.value++
+        watches.resume()
+    }
+
+    fun send(chat: Session, delivery: Delivery) {
+        val text = drafts[chat.id]
+        scope.launch {
+            val uploadIds = tray(chat.id).currentUploadIds() ?: return@launch tell(Notice.NotSent(null))
+            drafts.flush()
+            submitNow(Command.Send(chat.id, chat.title, text, delivery, uploadIds))
+        }
+    }
+
+    fun submit(command: Command) {
+        scope.launch { submitNow(command) }
+    }
+
+    suspend fun close() {
+        scope.coroutineContext.job.cancelAndJoin()
+        watches.clear()
+        drafts.clear()
+        app.storedCommand.update { null }
+        transport.close()
+    }
+
+    private suspend fun submitNow(command: Command) {
+        if (command.exceedsLimits()) return tell(Notice.Plain.TOO_LONG)
+        tell(null)
+        commands.submit(command)
+    }
+
+    private fun observe(snapshot: Snapshot) {
+        echoes.observe(snapshot)
+        scope.launch {
+            commands.observe(snapshot)
+            watches.retitle(snapshot.session.id, snapshot.session.title)
+        }
+    }
+
+    private fun tell(notice: Notice?) {
+        app.notice.value = notice
+    }
+
+    private inner class Consequences : CommandCenter.Effects {
+        override suspend fun watch(requestId: String, message: Command.Send) {
+            if (directory.catalog.value?.host?.capabilities?.promptOutcomes != true) return
+            watches.add(message.chatId, requestId, message.chatTitle)
+        }
+
+        override suspend fun unwatch(requestId: String) = watches.remove(requestId)
+
+        override suspend fun settled(requestId: String, command: Command, verdict: Verdict) {
+            when (verdict) {
+                is Verdict.Accepted -> accepted(requestId, command, verdict)
+                is Verdict.NotSent -> tell(Notice.NotSent(verdict.failure))
+                is Verdict.Rejected -> tell(Notice.Rejected(verdict.code))
+                is Verdict.Uncertain -> Unit
+            }
+            if (verdict == Verdict.Rejected("question_expired")) manualRefreshes.value++
+        }
+
+        private suspend fun accepted(requestId: String, command: Command, verdict: Verdict.Accepted) {
+            echoes.add(requestId, command)
+            when (command) {
+                is Command.Create -> verdict.createdChatId?.let(created::tryEmit)
+
+                is Command.Reply -> answerSheets.remove(command.callId)
+
+                is Command.Send -> {
+                    if (command.uploadIds.isNotEmpty()) tray(command.chatId).sent()
+                    drafts.sent(command.chatId, command.text)
+                }
+
+                else -> Unit
+            }
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package dev.dshmobile.app.attachments
+
+import dev.dshmobile.app.commands.asLabel
+import java.io.IOException
+import java.io.InputStream
+
+private const val MAX_NAME_BYTES = 256
+private const val MAX_EXTENSION_CHARS = 16
+private const val UNTYPED = "application/octet-stream"
+
+private val WIRE_TYPES = setOf("image/png", "image/jpeg", "image/webp", "image/gif", "application/pdf", "text/plain")
+private val HEIF_TYPES = setOf("image/heic", "image/heif", "image/heic-sequence", "image/heif-sequence")
+private val HEIF_EXTENSIONS = setOf("heic", "heif")
+
+/** Bytes ready to upload, which can be read more than once. [discard] deletes a temporary copy, if there is one. */
+class Source(
+    val name: String,
+    val mime: String,
+    val sizeBytes: Long,
+    val discard: () -> Unit = {},
+    val open: () -> InputStream,
+)
+
+/** Something is wrong with the picked file itself. */
+class BadSource(val problem: Problem, cause: Throwable? = null) : Exception(problem.name, cause) {
+    enum class Problem { UNREADABLE, EMPTY, TOO_LARGE, UNDECODABLE, MESSAGE_TOO_LARGE }
+}
+
+/** Providers report a file that is gone in several ways. */
+internal inline fun <T> reading(read: () -> T): T = try {
+    read()
+} catch (error: IOException) {
+    throw BadSource(BadSource.Problem.UNREADABLE, error)
+} catch (error: SecurityException) {
+    throw BadSource(BadSource.Problem.UNREADABLE, error)
+} catch (error: IllegalArgumentException) {
+    throw BadSource(BadSource.Problem.UNREADABLE, error)
+}
+
+internal fun isHeif(type: String?, name: String): Boolean = when (val bare = bareType(type)) {
+    UNTYPED -> name.substringAfterLast('.', "").lowercase() in HEIF_EXTENSIONS
+    else -> bare in HEIF_TYPES
+}
+
+internal fun wireType(type: String?): String = bareType(type).takeIf { it in WIRE_TYPES } ?: UNTYPED
+
+/** A name the computer takes. A long one keeps its extension. */
+internal fun wireName(name: String): String {
+    val flat = name.replace('/', '_').replace('\\', '_').asLabel(Int.MAX_VALUE)
+    val dot = flat.lastIndexOf('.')
+    val extension = if (dot > 0 && flat.length - dot <= MAX_EXTENSION_CHARS) flat.substring(dot) else ""
+    val stem = flat.removeSuffix(extension).asLabel(MAX_NAME_BYTES - extension.toByteArray().size)
+    return (stem + extension).takeUnless { it.all { char -> char == '.' } } ?: "upload"
+}
+
+private fun bareType(type: String?) = type.orEmpty().substringBefore(';').trim().lowercase().ifEmpty { UNTYPED }

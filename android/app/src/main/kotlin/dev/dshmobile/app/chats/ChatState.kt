@@ -1,0 +1,35 @@
+package dev.dshmobile.app.chats
+
+import dev.dshmobile.app.api.Command
+import dev.dshmobile.app.api.Features
+import dev.dshmobile.app.api.Session
+import dev.dshmobile.app.api.Snapshot
+import dev.dshmobile.app.commands.Unresolved
+
+/** What the chat screen shows, and what it lets the user do. */
+data class ChatState(
+    val chatId: String,
+    val catalog: Catalog?,
+    val snapshot: Snapshot?,
+    val unresolved: Unresolved?,
+    private val allEchoes: List<Echo>,
+) {
+    val echoes: List<Echo> = allEchoes.filter { it.command.chatId == chatId }
+    val session: Session? = snapshot?.session ?: catalog?.sessions?.find { it.id == chatId }
+    val busy: Boolean = snapshot?.busy == true
+    val writable: Boolean = session?.canExecute == true
+    val canCommand: Boolean = writable && unresolved == null
+    val canSend: Boolean = canCommand && offers(Features::textPrompt) && !echoes.blockSending()
+
+    /** This chat's commands that are on their way, or accepted and not yet visible. */
+    val underWay: List<Command> =
+        echoes.map { it.command } +
+            listOfNotNull(unresolved?.takeIf { it.phase == Unresolved.Phase.SENDING }?.command).filter {
+                it.chatId ==
+                    chatId
+            }
+
+    val stopping: Boolean = underWay.any { it is Command.Stop }
+
+    fun offers(feature: (Features) -> Boolean) = catalog?.host?.capabilities?.let(feature) == true
+}

@@ -1,0 +1,13 @@
+package dev.dshmobile.app.ui
+
+import android.view.View
+import dev.dshmobile.app.MainActivity
+import dev.dshmobile.app.R
+import kotlinx.coroutines.CoroutineScope
+
+abstract class Screen(protected val activity: MainActivity, layout: Int) {
+    val view: View = activity.layoutInflater.inflate(layout, activity.findViewById(R.id.screen), false)
+
+    /** Called each time the screen becomes visible. [scope] is cancelled when it no longer is. */
+    abstract fun start(scope: CoroutineScope)
+}

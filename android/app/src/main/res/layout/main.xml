@@ -1,0 +1,38 @@
+<?xml version="1.0" encoding="utf-8"?>
+<LinearLayout xmlns:android="http://schemas.android.com/apk/res/android"
+    android:id="@+id/root"
+    style="@style/Column"
+    android:layout_height="match_parent">
+
+    <FrameLayout
+        android:id="@+id/screen"
+        android:layout_width="match_parent"
+        android:layout_height="0dp"
+        android:layout_weight="1" />
+
+    <LinearLayout
+        android:id="@+id/notice_bar"
+        style="@style/Row"
+        android:layout_margin="8dp"
+        android:paddingStart="16dp"
+        android:background="@drawable/warning"
+        android:visibility="gone">
+
+        <TextView
+            android:id="@+id/notice"
+            style="@style/Body"
+            android:layout_width="0dp"
+            android:layout_weight="1"
+            android:paddingVertical="8dp"
+            android:textSize="14sp"
+            android:maxLines="5"
+            android:ellipsize="end"
+            android:accessibilityLiveRegion="polite" />
+
+        <ImageButton
+            android:id="@+id/notice_close"
+            style="@style/IconButton"
+            android:src="@drawable/ic_close"
+            android:contentDescription="@string/close" />
+    </LinearLayout>
+</LinearLayout>
