@@ -1,1 +1,4 @@
-"""The DSH Mobile plugin: serves the mobile API from inside the owner's DSH."""
+"""The computer's side of DSH Mobile: serves the mobile API from inside a running DSH."""
+
+# The DSH Mobile release whose API this plugin serves.
+HOST_VERSION = "0.9.3"

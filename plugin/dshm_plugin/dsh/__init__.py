@@ -1,0 +1,1 @@
+"""Talking to the DSH that started this process, through `bridge.mjs`."""

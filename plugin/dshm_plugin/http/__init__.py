@@ -1,0 +1,1 @@
+"""The mobile API over HTTP."""

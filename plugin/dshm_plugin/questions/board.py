@@ -1,0 +1,69 @@
+"""The questions that are open, and what becomes of them.
+
+The bridge reports each question that blocks a turn, and repeats its reports to a restarted plugin until it is
+told to forget. Questions that the agent has moved on from are in DSH's own `userQuestions` projection.
+"""
+
+import asyncio
+import logging
+import sqlite3
+
+from dshm_plugin import background
+from dshm_plugin.dsh.changes import Changes
+from dshm_plugin.dsh.channel import Json
+from dshm_plugin.dsh.client import Dsh
+from dshm_plugin.questions import archive, forms
+from dshm_plugin.state.database import Database
+from dshm_plugin.wire.responses import PendingQuestion, ResolvedQuestion
+
+MAX_SHOWN = 20
+
+log = logging.getLogger(__name__)
+
+
+class Board:
+    def __init__(self, dsh: Dsh, db: Database, changes: Changes) -> None:
+        self._dsh, self._db, self._changes = dsh, db, changes
+        self._open: dict[tuple[str, str], PendingQuestion] = {}
+        self._filing: set[asyncio.Task[None]] = set()
+
+    def asked(self, notice: Json) -> None:
+        if question := forms.pending(notice["callId"], "open", notice["questions"]):
+            self._open[notice["sessionId"], notice["callId"]] = question
+            self._changes.announce(notice["sessionId"], journal=False)
+
+    def settled(self, notice: Json) -> None:
+        self._open.pop((notice["sessionId"], notice["callId"]), None)
+        filing = background.spawn(self._file(notice))
+        self._filing.add(filing)
+        filing.add_done_callback(self._filing.discard)
+
+    def pending(self, session_id: str, values: Json) -> list[PendingQuestion]:
+        """`values` are the session's projections."""
+        found = {call_id: question for (session, call_id), question in self._open.items() if session == session_id}
+        for each in (values.get("userQuestions") or {}).get("active", ()):
+            if each["state"] == "continued" and (
+                question := forms.pending(each["callId"], "continued", each["questions"])
+            ):
+                found.setdefault(each["callId"], question)
+        return list(found.values())[:MAX_SHOWN]
+
+    async def resolved(self, session_id: str, values: Json) -> list[ResolvedQuestion]:
+        """Oldest first."""
+        if self._filing:
+            await asyncio.wait(self._filing)
+        settled = (values.get("userQuestions") or {}).get("settled", ())
+        records = [forms.resolved(each["callId"], each["answers"]) for each in settled]
+        records += await self._db.read(archive.load, session_id)
+        return list({record["callId"]: record for record in records if record["answers"]}.values())[-MAX_SHOWN:]
+
+    async def _file(self, notice: Json) -> None:
+        session_id, call_id = notice["sessionId"], notice["callId"]
+        self._changes.announce(session_id, journal=False)
+        try:
+            if answers := notice.get("answers"):
+                await self._db.write(archive.save, session_id, forms.resolved(call_id, answers), notice["at"])
+        except sqlite3.Error as error:
+            log.warning("an answer could not be stored (%s); the next start tries again", error)
+        else:
+            background.spawn(self._dsh.forget_question(session_id, call_id))

@@ -1,0 +1,59 @@
+"""The parts of a running plugin, put together."""
+
+from dshm_plugin.chats.directory import Directory
+from dshm_plugin.chats.listing import Listing
+from dshm_plugin.chats.viewer import Viewer
+from dshm_plugin.commands.admission import Admission
+from dshm_plugin.commands.dispatch import Dispatcher
+from dshm_plugin.commands.plans import Planner
+from dshm_plugin.config import Config
+from dshm_plugin.devices.relay_link import RelayLink
+from dshm_plugin.dsh.changes import Changes
+from dshm_plugin.dsh.channel import Json
+from dshm_plugin.dsh.client import Dsh
+from dshm_plugin.files.downloads import Downloads
+from dshm_plugin.files.spool import Spool
+from dshm_plugin.files.staging import Staging
+from dshm_plugin.limits import Rate, Slots
+from dshm_plugin.outcomes.polls import Polls
+from dshm_plugin.questions.board import Board
+from dshm_plugin.state.database import Database
+
+
+class Allowances:
+    def __init__(self) -> None:
+        self.pairings = Rate("attempts to pair", 30)
+        self.pairings_by_address = Rate("attempts to pair", 10)
+        self.requests = Rate("requests", 120)
+        self.commands = Rate("commands", 30)
+        self.uploads = Rate("uploads", 12)
+        self.downloads = Rate("file downloads", 30)
+        self.streams = Slots("open chats", total=32, each=3)
+
+
+class Services:
+    def __init__(self, config: Config, dsh: Dsh, dsh_version: str, db: Database) -> None:
+        self.config, self.dsh, self.dsh_version, self.db = config, dsh, dsh_version, db
+        self.allowances = Allowances()
+        self.changes = Changes()
+        self.directory = Directory(dsh, db, config.workspaces)
+        self.board = Board(dsh, db, self.changes)
+        self.listing = Listing(dsh, db, self.directory, self.board)
+        self.viewer = Viewer(dsh, db, self.directory, self.board, self.changes)
+        self.polls = Polls(dsh, db, self.directory, self.changes)
+        self.spool = Spool(self.directory, config.state_path)
+        self.staging = Staging(dsh, db, self.directory, self.spool)
+        self.downloads = Downloads(dsh, self.directory, self.viewer, self.spool)
+        self.dispatcher = Dispatcher(db, self.changes)
+        planner = Planner(dsh, self.directory, self.staging, self.board)
+        self.admission = Admission(db, self.directory, planner, self.staging, self.dispatcher)
+        self.relay = config.relay and RelayLink(config.relay, config.port, db, config.state_path)
+
+    def take_notice(self, notice: Json) -> None:
+        match notice["notice"]:
+            case "changed":
+                self.changes.announce(notice["sessionId"], journal=notice["journal"])
+            case "asked":
+                self.board.asked(notice)
+            case "settled":
+                self.board.settled(notice)

@@ -1,0 +1,1 @@
+"""What travels between phone and plugin."""

@@ -1,0 +1,106 @@
+"""The fold against journals that the real DSH writes, for every kind of ending."""
+
+import pytest
+from live_plugin import error_of, new_id
+
+
+def test_completed(phone, chat):
+    script, request_id = phone.start_task(chat)
+    running = phone.outcome(chat, request_id, "running")
+    script.finish("Done")
+
+    assert phone.outcome(chat, request_id, "completed")["turnId"] == running["turnId"] == "1"
+
+
+def test_failed_by_the_model(phone, chat):
+    script, request_id = phone.start_task(chat)
+    script.fail("Not\n\tthis way")
+
+    summary = phone.outcome(chat, request_id, "failed")["summary"]
+    assert "Not this way" in summary
+    assert phone.snapshot(chat)["failure"] == {"message": summary, "code": "INVALID_REQUEST"}
+
+
+def test_out_of_tokens(phone, chat):
+    script, request_id = phone.start_task(chat)
+    script.run_out_of_tokens("And so")
+
+    assert "output limit" in phone.outcome(chat, request_id, "failed")["summary"]
+
+
+def test_stopped_while_waiting_for_an_approval(phone, chat):
+    script, request_id = phone.start_task(chat)
+    script.ask_approval()
+    phone.outcome(chat, request_id, "waiting")
+    waiting = phone.snapshot(chat)
+
+    stale = phone.command(f"/sessions/{chat}/cancellations", expectedCursor=waiting["cursor"] - 1)
+    fresh = phone.command(f"/sessions/{chat}/cancellations", expectedCursor=waiting["cursor"])
+
+    assert (waiting["activity"], waiting["activityDetail"]["tool"], "notice" in waiting) == ("waiting", "bash", True)
+    assert (stale["status"], stale["error"]["code"], fresh["status"]) == ("rejected", "conflict", "accepted")
+    assert phone.outcome(chat, request_id, "rejected")["turnId"] == "1"
+
+
+def test_deleted_from_the_queue_between_two_others(phone, chat):
+    script, _ = phone.start_task(chat)
+    before, deleted, after = (phone.send(chat, text) for text in ("One", "Two", "Three"))
+    phone.outcome(chat, deleted, "queued")
+    item = next(each for each in phone.snapshot(chat)["pendingQueue"] if each["requestId"] == deleted)
+
+    removals = [phone.command(f"/sessions/{chat}/queue", itemId=item["id"], action="remove") for _ in range(2)]
+    script.finish("Done")
+
+    assert [each["status"] for each in removals] == ["accepted", "rejected"]
+    assert "turnId" not in phone.outcome(chat, deleted, "rejected")
+    assert [phone.outcome(chat, each, "completed")["turnId"] for each in (before, after)] == ["2", "3"]
+
+
+@pytest.mark.parametrize("delivery", ["steer", "queue"])
+def test_steered_prompts_share_the_running_turn(host, phone, chat, delivery):
+    assert error_of(phone.post(f"/sessions/{chat}/messages", text="Left", delivery="steer")) == (409, "conflict")
+    host.desktop_turn(chat)
+    script, first = phone.start_task(chat)
+    steered = phone.send(chat, "Left", delivery=delivery)
+    if delivery == "queue":
+        (item,) = phone.snapshot(chat)["pendingQueue"]
+        assert phone.command(f"/sessions/{chat}/queue", itemId=item["id"], action="steer")["status"] == "accepted"
+    assert phone.poll(chat, steered)["outcomes"][0]["status"] == "queued"
+    script.finish("Straight on")
+
+    assert [phone.outcome(chat, each, "completed")["turnId"] for each in (first, steered)] == ["2", "2"]
+    assert [each["delivery"] for each in phone.snapshot(chat)["messages"] if each["text"] == "Left"] == ["steer"]
+
+
+def test_dsh_killed_in_a_turn_with_a_prompt_queued(host, phone, chat):
+    script, running = phone.start_task(chat)
+    queued, deleted = phone.send(chat, "Next"), phone.send(chat, "Never")
+    phone.outcome(chat, running, "running")
+    host.dsh.process.kill()
+    host.start()
+
+    assert "DSH stopped" in phone.outcome(chat, running, "failed")["summary"]
+    assert phone.poll(chat, queued)["outcomes"][0]["status"] == "queued"
+    item = phone.snapshot(chat)["pendingQueue"][1]
+    (row,) = (each for each in host.probe.controller("list")["items"] if each["sessionId"] == chat)
+    assert not row["agentAvailable"], "reading woke the chat"
+    assert phone.command(f"/sessions/{chat}/queue", itemId=item["id"], action="remove")["status"] == "accepted"
+    # DSH sends the interrupted prompt to the model again, along with the next one.
+    script.finish("Done")
+    later = phone.send(chat, "Later")
+    assert [phone.outcome(chat, each, "completed")["turnId"] for each in (queued, later)] == ["2", "3"]
+    phone.outcome(chat, deleted, "rejected")
+
+
+def test_only_the_devices_own_messages_in_this_chat_are_known(host, phone, chat):
+    sent = phone.send(chat, "Hello")
+    phone.outcome(chat, sent, "completed")
+    renamed = phone.command(f"/sessions/{chat}/title", title="Other")["requestId"]
+    stranger = host.phone()
+
+    replies = [stranger.poll(chat, sent), phone.poll(host.chat(), sent), phone.poll(chat, renamed, new_id())]
+
+    outcomes = [(each["status"], each["updatedAt"]) for reply in replies for each in reply["outcomes"]]
+    assert outcomes == [("unknown", "1970-01-01T00:00:00.000Z")] * 4
+    assert error_of(stranger.get(f"/commands/{sent}")) == (404, "not_found")
+    assert not any("requestId" in each for each in stranger.snapshot(chat)["messages"])
