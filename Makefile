@@ -17,6 +17,7 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python -m dshm_e2e.android lint
+	$(BIN)/python tools/lint_workflows.py
 
 apk: $(READY)
 	@$(BIN)/python -m dshm_e2e.android apk $(if $(KEYSTORE),--keystore "$(KEYSTORE)") $(if $(ALIAS),--alias "$(ALIAS)")

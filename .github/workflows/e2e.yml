@@ -1,0 +1,55 @@
+name: e2e
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+  workflow_dispatch:
+    inputs:
+      accept-sdk-license:
+        description: Accept the Android SDK's licence, and run the emulator lane
+        type: boolean
+        default: false
+      api-level:
+        description: The emulator's Android
+        default: "36"
+
+permissions:
+  contents: read
+
+jobs:
+  local:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - run: make test
+      - run: make e2e ARGS="-n 2"
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: report-local
+          path: reports/latest
+
+  emulator:
+    # The repository's owner accepts the licence: for one run, or for all with the variable ACCEPT_SDK_LICENSE=yes.
+    if: ${{ inputs.accept-sdk-license || vars.ACCEPT_SDK_LICENSE == 'yes' }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v5
+      - name: Make room for the system image
+        run: sudo rm -rf /usr/local/lib/android /usr/share/dotnet
+      - name: Open KVM to the runner's user
+        run: |
+          echo 'KERNEL=="kvm", GROUP="kvm", MODE="0666", OPTIONS+="static_node=kvm"' | sudo tee /etc/udev/rules.d/99-kvm.rules
+          sudo udevadm control --reload-rules
+          sudo udevadm trigger --name-match=kvm --settle
+      - run: make e2e LANE=emulator ARGS="-m core --accept-sdk-license --api-level=$API_LEVEL"
+        env:
+          API_LEVEL: ${{ inputs.api-level || '36' }}
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: report-emulator
+          path: reports/latest

@@ -1,0 +1,31 @@
+import zipfile
+
+import pytest
+
+from dshm_e2e.android import resources, signing
+from dshm_e2e.android.diagnostics import BuildFailed
+from dshm_e2e.android.signing import Keystore
+
+
+@pytest.fixture
+def sign(small_app, tmp_path):
+    sources = small_app("")
+    # A name of its own keeps an earlier run's result out of the way.
+    return lambda keystore: signing.signed(sources, resources.linked(sources, "release").apk, keystore, tmp_path.name)
+
+
+def test_a_signed_apk_is_aligned(sign):
+    apk = sign(signing.debug_keystore())
+    assert b"APK Sig Block 42" in apk.read_bytes()
+    with zipfile.ZipFile(apk) as archive:
+        table = archive.read("resources.arsc")
+    assert apk.read_bytes().index(table) % 4 == 0
+
+
+def test_a_wrong_password_or_alias_is_explained_without_the_password(sign):
+    ours = signing.debug_keystore()
+    with pytest.raises(BuildFailed, match="Check it and its password") as refusal:
+        sign(Keystore(ours.path, "hunter22"))
+    assert "hunter22" not in str(refusal.value)
+    with pytest.raises(BuildFailed, match=r"holds \[debug\]"):
+        sign(Keystore(ours.path, ours.password, "other"))
