@@ -9,6 +9,7 @@ e2e: $(READY)
 	$(BIN)/dshm-e2e run --lane $(LANE) $(ARGS)
 
 test: lint
+	$(BIN)/python -m dshm_e2e.android api
 	$(BIN)/pytest -n 2
 
 lint: $(READY)

@@ -96,6 +96,8 @@ class AdbConsole:
 
     def unlock(self, pin: str) -> None:
         """Enters it on the lock screen, which then goes away too."""
+        if not self._has_pin():
+            raise Broken("The phone has a screen lock that the harness did not set. Unlock it and remove the lock.")
         self._shell("input", "keyevent", "KEYCODE_WAKEUP")
         self._shell("wm", "dismiss-keyguard")
         until("the PIN pad", self._shows_pin_pad, within_s=UNLOCK_DEADLINE_S, error=Broken)

@@ -6,6 +6,7 @@ import pytest
 
 from dshm_e2e.device import Unsupported
 from dshm_e2e.device.adb import AdbConsole, Outcome
+from dshm_e2e.errors import Broken
 
 BUTTON = ("press", "power")
 SERVICES = "1\tactivity: [a]\n2\tpackage: [p]\n3\twindow: [w]\n"
@@ -72,3 +73,10 @@ def test_lent_ports_come_back_after_a_reboot():
     console.lend_ports([8443])
     console.reboot()
     assert adb.commands[0] == adb.commands[-1] == "adb -s serial reverse tcp:8443 tcp:8443"
+
+
+def test_somebody_elses_pin_is_never_guessed_at():
+    adb = Adb(stage(user="RUNNING_LOCKED"))
+    with pytest.raises(Broken, match="did not set"):
+        AdbConsole(adb, "serial").unlock("2468")
+    assert not any("input" in command for command in adb.commands)
