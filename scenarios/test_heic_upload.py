@@ -8,7 +8,9 @@ from dshm_e2e import Answer, Chat, Network, Phone, pictures
 pytestmark = pytest.mark.core
 
 
-def test_heic_photo_reaches_the_agent_as_an_upright_jpeg(phone: Phone, chat: Chat, network: Network) -> None:
+def test_heic_photo_reaches_the_agent_as_an_upright_jpeg(
+    phone: Phone, chat: Chat, network: Network, route: str
+) -> None:
     """A camera's HEIC is tiled, lies on its side, and makes an upload long enough to strain the relay."""
     heic = pictures.phone_photo()
     phone.attach(chat, "IMG_0001.heic", heic, source="photos")
@@ -17,7 +19,7 @@ def test_heic_photo_reaches_the_agent_as_an_upright_jpeg(phone: Phone, chat: Cha
     task.finish("Four coloured corners")
 
     [upload] = network.uploads()
-    assert (upload.relayed, upload.sent_type) == (True, "image/jpeg")
+    assert (upload.relayed, upload.sent_type) == (route == "relay", "image/jpeg")
     assert upload.sent_bytes >= 2 * 2**20
     [photo] = task.attachments()
     assert (photo.name, photo.media_type) == ("IMG_0001.jpg", "image/jpeg")
@@ -27,7 +29,7 @@ def test_heic_photo_reaches_the_agent_as_an_upright_jpeg(phone: Phone, chat: Cha
     task.expect(receipt="accepted", outcome="completed")
 
 
-def test_five_megabyte_file_reaches_the_agent_intact(phone: Phone, chat: Chat, network: Network) -> None:
+def test_five_megabyte_file_reaches_the_agent_intact(phone: Phone, chat: Chat, network: Network, route: str) -> None:
     """Uploads of this size failed in the field, when the relay took their short messages for a flood."""
     content = random.Random(5).randbytes(5_155_222)
     phone.attach(chat, "trace.bin", content, source="files")
@@ -36,7 +38,7 @@ def test_five_megabyte_file_reaches_the_agent_intact(phone: Phone, chat: Chat, n
     task.finish("Only noise")
 
     [upload] = network.uploads()
-    assert (upload.relayed, upload.sent_bytes) == (True, len(content))
+    assert (upload.relayed, upload.sent_bytes) == (route == "relay", len(content))
     [file] = task.attachments()
     assert (file.name, file.sha256) == ("trace.bin", hashlib.sha256(content).hexdigest())
     phone.shade.expect(Answer(chat.title))
