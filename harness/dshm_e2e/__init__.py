@@ -1,4 +1,7 @@
-"""The end-to-end harness of DSH Mobile. The names here, and `dshm_e2e.pictures`, are all that a scenario may import."""
+"""The end-to-end harness of DSH Mobile. The names here, and `dshm_e2e.pictures`, are all that a scenario may import.
+
+PYTEST_DONT_REWRITE: `dshm-e2e run` has imported it before pytest starts.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

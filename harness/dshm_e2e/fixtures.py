@@ -13,14 +13,16 @@ from dshm_e2e.scenario.network import Network
 from dshm_e2e.scenario.phone import Phone
 from dshm_e2e.scenario.phone_witness import PhoneWitness
 from dshm_e2e.scenario.rig import RIG, Rig
+from dshm_e2e.scenario.selection import SETUP_FAILURE, wanted
 from dshm_e2e.stack import Stack
 
 
 @pytest.fixture(scope="session")
 def stack(pytestconfig: pytest.Config, request: pytest.FixtureRequest) -> Iterator[Stack]:
     """This worker's services."""
-    with_phone = any("handset" in getattr(item, "fixturenames", ()) for item in request.session.items)
-    with Stack(Options.of(pytestconfig.option), with_phone=with_phone) as stack:
+    if SETUP_FAILURE in pytestconfig.stash:
+        raise pytestconfig.stash[SETUP_FAILURE]
+    with Stack(Options.of(pytestconfig.option), with_phone=wanted(request.session, "handset")) as stack:
         pytestconfig.stash[FACTS].update(stack.facts())
         yield stack
 

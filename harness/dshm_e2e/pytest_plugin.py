@@ -10,8 +10,11 @@ import pytest
 
 from dshm_e2e import options, verdict
 from dshm_e2e.device import Unsupported
+from dshm_e2e.errors import Broken
 from dshm_e2e.report.run import FACTS, Run
 from dshm_e2e.scenario.rig import RIG
+from dshm_e2e.scenario.selection import SETUP_FAILURE, wanted
+from dshm_e2e.stack import usable_lane
 
 MARKERS = {
     "core": "the scenarios that every change must pass",
@@ -46,6 +49,21 @@ def _exit_with(controller_pid: int) -> None:
     while os.getppid() == controller_pid:
         time.sleep(ORPHAN_CHECK_S)
     os._exit(1)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_finish(session: pytest.Session) -> None:
+    """Fetches and builds what the chosen scenarios need here, where pytest does not yet hide the progress."""
+    if session.config.option.collectonly or not wanted(session, "stack"):
+        return
+    chosen = options.Options.of(session.config.option)
+    try:
+        lane = usable_lane(chosen)
+        lane.prepare(chosen)
+        if wanted(session, "handset"):
+            lane.prepare_phone(chosen)
+    except Broken as error:
+        session.config.stash[SETUP_FAILURE] = error
 
 
 @pytest.hookimpl(wrapper=True, trylast=True)

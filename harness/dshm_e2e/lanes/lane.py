@@ -74,7 +74,7 @@ class Lane(ABC):
     @classmethod
     @abstractmethod
     def prepare(cls, options: Options) -> None:
-        """Fetches and builds what the services need. It is called once before the workers start, to show progress."""
+        """Fetches and builds what the services need. Each worker calls it before its first test, to show progress."""
 
     @classmethod
     def prepare_phone(cls, options: Options) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -16,7 +17,7 @@ CATEGORIES = [
 _ANALYTICS = re.compile(rb'<script async src="https://www\.googletagmanager\.com/[^>]*></script>')
 
 
-def allure_cli() -> list[Path]:
+def _allure_cli() -> list[Path]:
     return [toolchain.node_bin() / "node", toolchain.npm("allure", "allure@3.18") / "node_modules/allure/cli.js"]
 
 
@@ -25,8 +26,9 @@ def write_html(results: Path, html: Path, title: str, facts: Mapping[str, str]) 
     (results / "categories.json").write_text(json.dumps(CATEGORIES))
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        (scratch / "results").symlink_to(results)
+        # Allure reads its argument as a pattern, and a path may hold any character.
+        shutil.copytree(results, scratch / "results")
         (scratch / "allurerc.json").write_text(json.dumps({"name": title, "output": "site", "variables": facts}))
         options = ["--single-file", "--report-language", "en", "--group-by", "feature"]
-        toolchain.run([*allure_cli(), "awesome", "results", *options], cwd=scratch)
+        toolchain.run([*_allure_cli(), "awesome", "results", *options], cwd=scratch)
         html.write_bytes(_ANALYTICS.sub(b"", (scratch / "site" / "index.html").read_bytes()))

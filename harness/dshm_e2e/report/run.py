@@ -1,8 +1,7 @@
-"""The pytest plugin of a whole run: it prepares the lane before the first test and writes the report after the last."""
+"""The pytest plugin of a whole run: it claims a directory at the start, and writes the report at the end."""
 
 import os
 import platform
-import sys
 from collections.abc import Generator
 from importlib.metadata import version
 from pathlib import Path
@@ -14,7 +13,7 @@ from dshm_e2e.errors import Broken
 from dshm_e2e.masking import mask
 from dshm_e2e.options import Options
 from dshm_e2e.report.directory import ReportDirectory
-from dshm_e2e.report.html import allure_cli, write_html
+from dshm_e2e.report.html import write_html
 from dshm_e2e.stack import usable_lane
 
 FACTS = pytest.StashKey[dict[str, str]]()
@@ -28,22 +27,12 @@ class Run:
         self._directory = ReportDirectory(self._options.out, config.rootpath / "reports")
         self._tests_run = 0
         try:
-            self._lane = usable_lane(self._options)
+            usable_lane(self._options)
             self._directory.claim()
         except Broken as error:
             raise pytest.UsageError(error) from None
         config.option.allure_report_dir = config.option.allure_report_dir or str(self._directory.results)
         config.option.xmlpath = config.option.xmlpath or str(self._directory.junit)
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_sessionstart(self) -> None:
-        try:
-            allure_cli()
-            self._lane.prepare(self._options)
-            self._lane.prepare_phone(self._options)
-        except Broken as error:
-            # The scenarios that need it will break for the same reason, and so put it in the report.
-            print(f"setup: {error}", file=sys.stderr)
 
     def pytest_report_header(self) -> str:
         return f"lane: {self._options.lane}"
@@ -67,7 +56,9 @@ class Run:
         except Broken as error:
             print(f"The report could not be written: {error}")
             session.exitstatus = session.exitstatus or pytest.ExitCode.INTERNAL_ERROR
-        print(f"Report: {self._directory.publish() / self._directory.html.name}")
+        published = self._directory.publish()
+        html = published / self._directory.html.name
+        print(f"Report: {html}" if html.exists() else f"Results: {published}")
 
     def _write_report(self) -> None:
         results = Path(self._config.option.allure_report_dir).absolute()
