@@ -32,6 +32,7 @@ def listen(address: str, port: int) -> socket.socket:
     listener = socket.create_server((address, port), family=family, backlog=512, dualstack_ipv6=address == "::")
     for option in (socket.SO_SNDBUF, socket.SO_RCVBUF):
         listener.setsockopt(socket.SOL_SOCKET, option, limits.SOCKET_BUFFER_BYTES)
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     listener.setblocking(False)
     return listener
 
@@ -109,10 +110,12 @@ class Server:
             try:
                 async with asyncio.timeout(limits.DEADLINE_S):
                     transport, _ = await aiofastnet.connect_accepted_socket(
-                        asyncio.get_running_loop(), lambda: doorway, accepted, ssl=self._tls
+                        asyncio.get_running_loop(), lambda: doorway, accepted, **wire.tls_options(self._tls)
                     )
                     cleanup.callback(transport.abort)
                     peer: Peer | None = await doorway.passed
+            except ConnectionError:  # health checks connect and leave
+                return
             except OSError as error:
                 log.info("no request came from %s: %s", address, getattr(error, "reason", type(error).__name__))
                 return

@@ -67,7 +67,7 @@ class Relay:
         try:
             async with asyncio.timeout(limits.DEADLINE_S):
                 loop = asyncio.get_running_loop()
-                await aiofastnet.create_connection(loop, lambda: link, *self._address, ssl=self._tls)
+                await aiofastnet.create_connection(loop, lambda: link, *self._address, **wire.tls_options(self._tls))
                 await link.upgraded()
         except TimeoutError:
             raise Unreachable(f"the relay did not answer within {limits.DEADLINE_S:g} s") from None

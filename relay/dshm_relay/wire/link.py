@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import ssl
 from collections.abc import Callable, Mapping
 from time import monotonic
 from typing import Any, ClassVar, cast
@@ -14,14 +15,24 @@ from dshm_relay.wire.messages import Violation
 from dshm_relay.wire.window import Window
 
 # picows doubles a buffer that gets nine tenths full, without end, and parses all that it has read. Keeping the last
-# tenth from the socket caps a read at two full messages, so a paused source adds no more than that to a send queue.
-READ_BUFFER_BYTES = 80 * 1024
-READ_RESERVE_BYTES = 9 * 1024
+# tenth from the socket caps a read at 86 KiB, so a paused source adds no more than that to a send queue.
+READ_BUFFER_BYTES = 96 * 1024
+READ_RESERVE_BYTES = 10 * 1024
+# If reading is paused while aiofastnet holds undecrypted bytes, they stay there until the peer sends more. So all that
+# it can hold, and a part of a TLS record, must fit in the read buffer beside an unfinished message.
+TLS_BUFFER_BYTES = 34 * 1024
 OFFENDER_LINGER_S = 1.0
 
 _BINARY = WSMsgType.BINARY
 _parser_log = logging.getLogger("picows.relay")
 _parser_log.setLevel(logging.ERROR)
+
+
+def tls_options(context: ssl.SSLContext | None) -> dict[str, Any]:
+    """The arguments with which aiofastnet must make the transport of a `Link`."""
+    if context is None:
+        return {}
+    return {"ssl": context, "ssl_incoming_bio_size": TLS_BUFFER_BYTES, "ssl_outgoing_bio_size": TLS_BUFFER_BYTES}
 
 
 def _nothing(*_: object) -> None:

@@ -1,0 +1,117 @@
+"""What the contract cannot reach from one address with two routes: the limits of a whole relay, and its shutdown."""
+
+import asyncio
+import contextlib
+import sqlite3
+import time
+
+import aiohttp
+import pytest
+
+from dshm_relay import routes, server, wire
+from dshm_relay.store import Store
+
+
+class Running:
+    def __init__(self, state, session):
+        self.store, self.session = Store(state, create=True), session
+        listener = server.listen("127.0.0.1", 0)
+        self.address = listener.getsockname()
+        self.task = asyncio.create_task(server.Server(Store(state), listener, "/under").run())
+
+    def provision(self):
+        with self.store.adding_route() as (route_id, token):
+            return {"X-DSH-Route": route_id, "Authorization": f"Bearer {token}"}
+
+    async def upgrade(self, endpoint, headers):
+        return await self.session.ws_connect(f"ws://127.0.0.1:{self.address[1]}/under/v1/{endpoint}", headers=headers)
+
+    async def online(self):
+        """A new route's control socket, and the headers of its phone."""
+        route, access_id, token = self.provision(), wire.new_uuid(), wire.new_token()
+        control = await self.upgrade("control", route)
+        grant = wire.Grant(
+            access_id=access_id,
+            token_hash=wire.token_hash(token),
+            device_id=access_id,
+            expires_at=int(time.time() + 3600) * 1000,
+            max_streams=8,
+        )
+        await control.send_bytes(wire.Grants(version=1, request_id=access_id, grants=[grant]).encode())
+        for kind in (wire.Hello, wire.Ack):
+            wire.decode(await control.receive_bytes(timeout=10), kind)
+        return control, route | {"Authorization": f"Bearer {token}", "X-DSH-Access": access_id}
+
+
+@pytest.fixture
+async def relay(tmp_path):
+    async with aiohttp.ClientSession() as session:
+        running = Running(tmp_path / "relay.db", session)
+        yield running
+        running.task.cancel()
+        with contextlib.suppress(asyncio.CancelledError):
+            await running.task
+
+
+def refused(status):
+    return pytest.raises(aiohttp.WSServerHandshakeError, check=lambda error: error.status == status)
+
+
+async def test_the_65th_control_is_refused(relay):
+    controls = [await relay.upgrade("control", relay.provision()) for _ in range(64)]
+    with refused(429):
+        await relay.upgrade("control", relay.provision())
+
+    await controls[0].close()
+    await relay.upgrade("control", relay.provision())
+
+
+async def test_streams_are_capped_across_routes(relay, monkeypatch):
+    monkeypatch.setattr(routes, "STREAMS", 2)
+    online = [await relay.online() for _ in range(3)]
+    phones = [await relay.upgrade("mobile", phone) for _, phone in online[:2]]
+    with refused(429):
+        await relay.upgrade("mobile", online[2][1])
+
+    await phones[0].close()
+    await relay.upgrade("mobile", online[2][1])
+
+
+async def test_opens_are_capped_for_each_route(relay, monkeypatch):
+    monkeypatch.setattr(routes, "OPENS_PER_MINUTE", 2)
+    busy, quiet = await relay.online(), await relay.online()
+    for _ in range(2):
+        await (await relay.upgrade("mobile", busy[1])).close()
+
+    with refused(429):
+        await relay.upgrade("mobile", busy[1])
+    await relay.upgrade("mobile", quiet[1])
+
+
+async def test_a_connection_over_the_cap_is_dropped_unanswered(relay, monkeypatch):
+    monkeypatch.setattr(server, "CONNECTIONS", 1)
+    _held = await relay.online()
+    reader, _writer = await asyncio.open_connection(*relay.address)
+    assert await asyncio.wait_for(reader.read(), 5) == b""
+
+
+async def test_a_request_that_meets_the_shutdown_gets_503(relay):
+    reader, writer = await asyncio.open_connection(*relay.address)
+    control, _ = await relay.online()
+
+    relay.task.cancel()
+    assert (await control.receive(10)).type == aiohttp.WSMsgType.CLOSED
+    writer.write(b"GET /healthz HTTP/1.1\r\n\r\n")
+
+    assert (await reader.read()).startswith(b"HTTP/1.1 503 ")
+
+
+async def test_a_damaged_state_file_takes_no_route_offline(relay, tmp_path, caplog):
+    _control, phone = await relay.online()
+    sqlite3.connect(tmp_path / "relay.db", autocommit=True).execute("DROP TABLE routes")
+
+    with refused(401):
+        await relay.upgrade("control", {"X-DSH-Route": "0" * 32, "Authorization": phone["Authorization"]})
+
+    await relay.upgrade("mobile", phone)
+    assert caplog.text.count("cannot read the state file") == 1
