@@ -1,0 +1,69 @@
+package dev.dshmobile.runtime.host
+
+import android.app.Application
+import android.os.Handler
+import android.os.Looper
+import dev.dshmobile.runtime.components.PhoneActivity
+import dev.dshmobile.runtime.components.PhoneContext
+import dev.dshmobile.runtime.components.PhoneInstrumentation
+import dev.dshmobile.runtime.components.PhoneService
+import dev.dshmobile.runtime.link.SystemLink
+import dev.dshmobile.runtime.network.PhoneConnectivityManager
+import dev.dshmobile.runtime.notifications.PhoneNotificationManager
+import dev.dshmobile.runtime.process.Commands
+import dev.dshmobile.runtime.process.Crash
+import dev.dshmobile.runtime.process.PhoneLog
+import dev.dshmobile.runtime.process.Zygote
+import dev.dshmobile.runtime.storage.PhoneContentResolver
+import dev.dshmobile.runtime.storage.PhoneImageDecoder
+import dev.dshmobile.runtime.time.PhoneMessageQueue
+import dev.dshmobile.runtime.time.PhoneSystemClock
+import dev.dshmobile.runtime.time.PhoneVsync
+import org.junit.Test
+import org.junit.runner.RunWith
+import org.robolectric.annotation.Config
+import org.robolectric.annotation.GraphicsMode
+import org.robolectric.annotation.LooperMode
+import org.robolectric.shadow.api.Shadow
+import java.util.concurrent.FutureTask
+
+/** One process of the phone. It starts as a spare that has run none of the app's code. */
+@RunWith(HostRunner::class)
+@GraphicsMode(GraphicsMode.Mode.NATIVE)
+@LooperMode(LooperMode.Mode.INSTRUMENTATION_TEST)
+@Config(
+    sdk = [36],
+    application = Application::class,
+    shadows = [
+        PhoneActivity::class,
+        PhoneConnectivityManager::class,
+        PhoneContentResolver::class,
+        PhoneContext::class,
+        PhoneImageDecoder::class,
+        PhoneInstrumentation::class,
+        PhoneLog::class,
+        PhoneMessageQueue::class,
+        PhoneNotificationManager::class,
+        PhoneService::class,
+        PhoneSystemClock::class,
+        PhoneVsync::class,
+    ],
+)
+class AppHost {
+    @Test
+    fun live() {
+        val main = Handler(Looper.getMainLooper())
+        FutureTask(Zygote::preload).also(main::post).get()
+        main.post(::loopUntilCrash)
+        SystemLink.serve(Commands::accept)
+    }
+
+    /** Robolectric's own loop would swallow what the main thread throws. */
+    private fun loopUntilCrash() {
+        try {
+            Shadow.directlyOn<Any?, Looper>(Looper::class.java, "loop")
+        } catch (error: Throwable) {
+            Crash.uncaughtException(Thread.currentThread(), error)
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package dev.dshmobile.runtime.network
+
+import android.net.ConnectivityManager
+import android.net.ConnectivityManager.NetworkCallback
+import android.net.LinkProperties
+import android.net.Network
+import android.net.NetworkCapabilities
+import android.net.NetworkInfo
+import android.net.NetworkRequest
+import android.os.Handler
+import android.os.HandlerThread
+import dev.dshmobile.runtime.link.items
+import dev.dshmobile.runtime.link.stringOrNull
+import org.json.JSONObject
+import org.robolectric.annotation.Implementation
+import org.robolectric.annotation.Implements
+import org.robolectric.shadows.ShadowConnectivityManager
+
+/** The default network. A blocked one exists, but this app may not use it. */
+data class Route(val id: Int, val wifi: Boolean, val blocked: Boolean) {
+    val network get() = Network(id)
+
+    val capabilities: NetworkCapabilities
+        get() = NetworkCapabilities.Builder()
+            .addTransportType(if (wifi) NetworkCapabilities.TRANSPORT_WIFI else NetworkCapabilities.TRANSPORT_CELLULAR)
+            .addCapability(NetworkCapabilities.NET_CAPABILITY_INTERNET)
+            .addCapability(NetworkCapabilities.NET_CAPABILITY_VALIDATED)
+            .addCapability(NetworkCapabilities.NET_CAPABILITY_NOT_SUSPENDED)
+            .apply { if (wifi) addCapability(NetworkCapabilities.NET_CAPABILITY_NOT_METERED) }
+            .build()
+}
+
+/** What the system says about the radios: first done to the sockets, then told to the app. */
+object Connectivity {
+    private val callbacks = LinkedHashMap<NetworkCallback, Handler>()
+    private val ownThread by lazy { Handler(HandlerThread("ConnectivityThread").apply { start() }.looper) }
+
+    @Volatile
+    var route: Route? = null
+        private set
+
+    @Volatile
+    var permitted = false
+        private set
+
+    @Synchronized
+    fun change(state: JSONObject) {
+        val before = route
+        val now = state.optJSONObject("default")?.let {
+            Route(it.getInt("id"), it.stringOrNull("transport") == "WIFI", state.getBoolean("blocked"))
+        }
+        val powered = state.getJSONArray("powered").items()
+        permitted = state.getBoolean("permitted")
+        route = now
+        RadioSockets.reroute(now, powered.map { it as Int }.toSet())
+        callbacks.keys.forEach { announce(it, before, now, lost = before != null && before.id !in powered) }
+    }
+
+    @Synchronized
+    fun register(callback: NetworkCallback, handler: Handler?) {
+        require(callback !in callbacks) { "NetworkCallback was already registered" }
+        callbacks[callback] = handler ?: ownThread
+        announce(callback, null, route, lost = false)
+    }
+
+    @Synchronized
+    fun unregister(callback: NetworkCallback) {
+        requireNotNull(callbacks.remove(callback)) { "NetworkCallback was not registered" }
+    }
+
+    /** A default network that gives way to a better one is not reported as lost. */
+    private fun announce(callback: NetworkCallback, before: Route?, now: Route?, lost: Boolean) {
+        callbacks.getValue(callback).post {
+            if (synchronized(this) { callback !in callbacks }) return@post
+            if (before != null && lost) callback.onLost(before.network)
+            if (now != null && now.id != before?.id) {
+                callback.onAvailable(now.network)
+                callback.onCapabilitiesChanged(now.network, now.capabilities)
+                callback.onLinkPropertiesChanged(now.network, LinkProperties())
+            }
+            if (now != null && now != before) callback.onBlockedStatusChanged(now.network, now.blocked)
+        }
+    }
+}
+
+@Implements(ConnectivityManager::class)
+@Suppress("DEPRECATION")
+open class PhoneConnectivityManager : ShadowConnectivityManager() {
+    @Implementation
+    override fun getActiveNetwork(): Network? = Connectivity.route?.takeUnless { it.blocked }?.network
+
+    @Implementation
+    override fun getAllNetworks(): Array<Network> = listOfNotNull(Connectivity.route?.network).toTypedArray()
+
+    @Implementation
+    override fun getNetworkCapabilities(network: Network?): NetworkCapabilities? =
+        Connectivity.route?.takeIf { it.network == network }?.capabilities
+
+    @Implementation
+    override fun isActiveNetworkMetered(): Boolean = Connectivity.route?.wifi != true
+
+    @Implementation
+    override fun getActiveNetworkInfo(): NetworkInfo? = Connectivity.route?.let {
+        val type = if (it.wifi) ConnectivityManager.TYPE_WIFI else ConnectivityManager.TYPE_MOBILE
+        val state = if (it.blocked) NetworkInfo.DetailedState.BLOCKED else NetworkInfo.DetailedState.CONNECTED
+        NetworkInfo(type, 0, null, null).apply { setDetailedState(state, null, null) }
+    }
+
+    @Implementation
+    override fun registerDefaultNetworkCallback(callback: NetworkCallback) = Connectivity.register(callback, null)
+
+    @Implementation
+    override fun registerDefaultNetworkCallback(callback: NetworkCallback, handler: Handler?) =
+        Connectivity.register(callback, handler)
+
+    @Implementation
+    override fun registerNetworkCallback(request: NetworkRequest?, callback: NetworkCallback, handler: Handler?): Unit =
+        throw UnsupportedOperationException("The embedded phone reports only the default network")
+
+    @Implementation
+    override fun unregisterNetworkCallback(callback: NetworkCallback) = Connectivity.unregister(callback)
+}

@@ -1,0 +1,64 @@
+package dev.dshmobile.runtime.network
+
+import java.io.FileDescriptor
+import java.net.ConnectException
+import java.net.InetSocketAddress
+import java.net.ServerSocket
+import java.net.Socket
+import java.net.SocketException
+import java.net.SocketImpl
+import java.util.Collections
+import java.util.WeakHashMap
+
+/** Puts the phone's radios under every [Socket] of this process. */
+object RadioSockets {
+    private val listeners = Collections.newSetFromMap(WeakHashMap<SocketImpl, Boolean>())
+    private val onAir = HashMap<RadioSocket, Int>()
+
+    @Suppress("DEPRECATION")
+    fun install() {
+        Socket.setSocketImplFactory(::RadioSocket)
+        ServerSocket.setSocketFactory { platformSocket(server = true).also { synchronized(this) { listeners += it } } }
+    }
+
+    /** Decides whether a socket may connect, and ties it to the default network unless it stays inside the process. */
+    @Synchronized
+    fun admit(socket: RadioSocket, to: InetSocketAddress) {
+        if (!Connectivity.permitted) throw SocketException("socket failed: EPERM (Operation not permitted)")
+        if (to.address?.isLoopbackAddress != true) {
+            throw ConnectException("failed to connect to $to: the embedded phone dials only loopback addresses")
+        }
+        if (listeners.any { it.listensOn(to.port) }) return
+        val route = Connectivity.route?.takeUnless { it.blocked }
+            ?: throw ConnectException("failed to connect to $to: connect failed: ENETUNREACH (Network is unreachable)")
+        onAir[socket] = route.id
+    }
+
+    @Synchronized
+    fun forget(socket: RadioSocket) {
+        onAir -= socket
+    }
+
+    /** Sockets of a network that is gone are reset. Those of one that only stopped being the default fall silent. */
+    @Synchronized
+    fun reroute(default: Route?, powered: Set<Int>) {
+        for ((socket, network) in onAir.toList()) {
+            when {
+                network !in powered || default?.blocked == true -> socket.reset()
+                network != default?.id -> socket.silence()
+            }
+        }
+    }
+
+    private fun SocketImpl.listensOn(port: Int): Boolean =
+        inherited("localport") == port && (inherited("fd") as FileDescriptor?)?.valid() == true
+
+    private fun SocketImpl.inherited(field: String): Any? =
+        SocketImpl::class.java.getDeclaredField(field).apply { isAccessible = true }.get(this)
+}
+
+/** What the JVM would have made without our factories. */
+internal fun platformSocket(server: Boolean): SocketImpl =
+    SocketImpl::class.java.getDeclaredMethod("createPlatformSocketImpl", Boolean::class.java)
+        .apply { isAccessible = true }
+        .invoke(null, server) as SocketImpl

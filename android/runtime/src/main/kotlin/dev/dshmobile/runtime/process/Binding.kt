@@ -1,0 +1,61 @@
+package dev.dshmobile.runtime.process
+
+import android.app.ActivityThread
+import android.app.Application
+import android.app.Instrumentation
+import android.content.Context
+import dev.dshmobile.runtime.link.stringOrNull
+import dev.dshmobile.runtime.link.strings
+import dev.dshmobile.runtime.network.Trust
+import dev.dshmobile.runtime.time.PhoneSystemClock
+import org.json.JSONObject
+import org.robolectric.RuntimeEnvironment
+import org.robolectric.util.ReflectionHelpers.getField
+import org.robolectric.util.ReflectionHelpers.setField
+import java.io.File
+
+/** Turns a spare into the app's process. */
+object Binding {
+    @Volatile
+    var done = false
+        private set
+
+    @Volatile
+    var classes: ClassLoader = javaClass.classLoader
+        private set
+
+    inline fun <reified T> appClass(name: String): Class<out T> = classes.loadClass(name).asSubclass(T::class.java)
+
+    fun bind(arguments: JSONObject) {
+        val context = RuntimeEnvironment.getApplication().baseContext
+        Thread.setDefaultUncaughtExceptionHandler(Crash)
+        classes = AppClasses(arguments.getJSONArray("code").strings())
+        Thread.currentThread().contextClassLoader = classes
+        PhoneSystemClock.setSinceBoot(arguments.getLong("since_boot_ms"))
+        moveData(context, File(arguments.getString("data_directory")))
+        Trust.follow(context)
+        done = true
+        arguments.stringOrNull("application")?.let { createApplication(context, it) }
+    }
+
+    /** Robolectric's own directory is a new one in every process. */
+    private fun moveData(context: Context, directory: File) {
+        context.applicationInfo.dataDir = directory.path
+        context.applicationInfo.credentialProtectedDataDir = directory.path
+        setField(loadedApk(context), "mDataDirFile", directory)
+        setField(loadedApk(context), "mCredentialProtectedDataDirFile", directory)
+        listOf("mFilesDir", "mCacheDir", "mCodeCacheDir", "mPreferencesDir", "mDatabasesDir", "mNoBackupFilesDir")
+            .forEach { setField(context, it, null) }
+    }
+
+    private fun createApplication(context: Context, className: String) {
+        val application = Instrumentation.newApplication(appClass<Application>(className), context)
+        RuntimeEnvironment.application = application
+        setField(context, "mOuterContext", application)
+        setField(loadedApk(context), "mApplication", application)
+        setField(ActivityThread.currentActivityThread(), "mInitialApplication", application)
+        application.onCreate()
+    }
+
+    private fun loadedApk(context: Context): Any = getField(context, "mPackageInfo")
+}

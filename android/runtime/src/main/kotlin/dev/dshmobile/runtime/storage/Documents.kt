@@ -1,0 +1,77 @@
+package dev.dshmobile.runtime.storage
+
+import android.content.ContentProvider
+import android.content.ContentResolver
+import android.content.ContentValues
+import android.database.Cursor
+import android.database.MatrixCursor
+import android.net.Uri
+import android.provider.OpenableColumns
+import dev.dshmobile.runtime.link.SystemLink
+import org.json.JSONObject
+import org.robolectric.Robolectric
+import org.robolectric.annotation.Implementation
+import org.robolectric.annotation.Implements
+import org.robolectric.shadows.ShadowContentResolver
+import java.io.File
+import java.io.FilterInputStream
+import java.io.InputStream
+import java.io.OutputStream
+import java.util.concurrent.locks.LockSupport
+
+/** The files that the system's pickers have handed to the app. */
+class Documents : ContentProvider() {
+    override fun onCreate(): Boolean = true
+
+    override fun getType(uri: Uri): String = describe(uri).getString("type")
+
+    override fun query(uri: Uri, columns: Array<String>?, where: String?, values: Array<String>?, order: String?): Cursor {
+        val document = describe(uri)
+        val row = mapOf(
+            OpenableColumns.DISPLAY_NAME to document.get("name"),
+            OpenableColumns.SIZE to document.getLong("size"),
+            "mime_type" to document.get("type"),
+        )
+        val wanted = columns ?: row.keys.toTypedArray()
+        return MatrixCursor(wanted).apply { addRow(wanted.map(row::get)) }
+    }
+
+    override fun insert(uri: Uri, values: ContentValues?): Uri = throw UnsupportedOperationException("Insert not supported")
+
+    override fun update(uri: Uri, values: ContentValues?, where: String?, arguments: Array<String>?): Int =
+        throw UnsupportedOperationException("Update not supported")
+
+    override fun delete(uri: Uri, where: String?, arguments: Array<String>?): Int =
+        throw UnsupportedOperationException("Delete not supported")
+
+    companion object {
+        private val AUTHORITIES = listOf("media", "com.android.providers.downloads.documents")
+
+        fun install() = AUTHORITIES.forEach { Robolectric.setupContentProvider(Documents::class.java, it) }
+
+        fun file(uri: Uri): File? = if (uri.authority in AUTHORITIES) File(describe(uri).getString("path")) else null
+
+        private fun describe(uri: Uri) = SystemLink.call("describe_document", "uri" to uri.toString()) as JSONObject
+    }
+}
+
+@Implements(ContentResolver::class)
+open class PhoneContentResolver : ShadowContentResolver() {
+    @Implementation
+    override fun openInputStream(uri: Uri): InputStream? =
+        Documents.file(uri)?.let { PacedStream(it.inputStream()) } ?: super.openInputStream(uri)
+
+    @Implementation
+    override fun openOutputStream(uri: Uri, mode: String): OutputStream? =
+        Documents.file(uri)?.outputStream() ?: super.openOutputStream(uri, mode)
+}
+
+/** As slow as a phone's storage. At a computer's speed an upload would be cut into different TLS records. */
+private class PacedStream(source: InputStream) : FilterInputStream(source) {
+    override fun read(buffer: ByteArray, offset: Int, length: Int): Int =
+        super.read(buffer, offset, length).also { LockSupport.parkNanos(it * 1_000_000L / BYTES_PER_MS) }
+
+    private companion object {
+        const val BYTES_PER_MS = 32 * 1024
+    }
+}

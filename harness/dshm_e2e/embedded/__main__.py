@@ -1,0 +1,34 @@
+"""`python -m dshm_e2e.embedded` serves one embedded phone."""
+
+import asyncio
+import logging
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dshm_e2e.embedded.process.image import prepare
+from dshm_e2e.embedded.serving import serve
+from dshm_e2e.errors import Broken
+from dshm_e2e.sources import ANDROID
+
+
+def main(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="WebDriver's port on 127.0.0.1.")],
+    state: Annotated[Path, typer.Option(file_okay=False, help="A directory for the phone's files.")],
+    android_sources: Annotated[Path, typer.Option(exists=True, file_okay=False, help="The tree to build.")] = ANDROID,
+    spares: Annotated[int, typer.Option(min=1, help="How many JVMs wait to become the app's process.")] = 1,
+) -> None:
+    """Serves a phone that is on, with the app just installed."""
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    try:
+        asyncio.run(serve(prepare(android_sources.resolve()), port, state.resolve(), spares))
+    except* Broken as problems:
+        sys.exit("\n".join(map(str, problems.exceptions)))
+    except* (asyncio.CancelledError, KeyboardInterrupt):
+        logging.info("Stopped")
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,1 @@
+"""The JVMs that host the app."""

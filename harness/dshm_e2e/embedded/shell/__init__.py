@@ -1,0 +1,1 @@
+"""The programs behind `mobile: shell`, answering in Android's formats."""

@@ -1,0 +1,1 @@
+"""Android's system services: everything that outlives the app's process."""
