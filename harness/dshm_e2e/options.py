@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 W3C_CAPABILITIES = ("platformName", "browserName", "browserVersion", "timeouts")
 TEXT_CAPABILITIES = ("appium:udid", "appium:platformVersion", "appium:deviceName")
 LANES = ("local", "compose", "emulator")
+API_LEVEL = 36
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,10 @@ class Options:
     capability: list[str] = dataclasses.field(default_factory=list)
     out: Path | None = None
     relay_command: str | None = None
+    relay_image: str | None = None
+    plugin_image: str | None = None
+    accept_sdk_license: bool = False
+    api_level: int = API_LEVEL
 
     @classmethod
     def of(cls, parsed: argparse.Namespace) -> Self:
@@ -35,7 +40,8 @@ class Options:
             value = getattr(self, field.name)
             if value != field.default:
                 flag = f"--{field.name.replace('_', '-')}"
-                words += [f"{flag}={one}" for one in (value if isinstance(value, list) else [value])]
+                values = value if isinstance(value, list) else [value]
+                words += [flag if one is True else f"{flag}={one}" for one in values]
         return words
 
     def relay_words(self) -> list[str]:
@@ -80,3 +86,7 @@ def declare(add: Callable[..., object]) -> None:
     add("--capability", type=_pair, action="append", default=[], metavar="KEY=VALUE", help="add an Appium capability")
     add("--out", type=_absolute, metavar="DIR", help="where the report goes (default: reports/latest)")
     add("--relay-command", metavar="COMMAND", help="put another relay under test, in place of dshm-relay (local lane)")
+    add("--relay-image", metavar="IMAGE", help="put another relay's image under test (compose and emulator lanes)")
+    add("--plugin-image", metavar="IMAGE", help="put another image of DSH and the plugin under test (the same lanes)")
+    add("--accept-sdk-license", action="store_true", help="accept the Android SDK's licence, to build the emulator")
+    add("--api-level", type=int, default=API_LEVEL, metavar="N", help=f"the emulator's Android (default: {API_LEVEL})")

@@ -3,6 +3,8 @@
 from dshm_e2e.errors import Broken, Failed
 from dshm_e2e.history.exchanges import Exchange
 from dshm_e2e.notices import Answer, Error, Ongoing, Question
+from dshm_e2e.relay.client import Access
+from dshm_e2e.relay.websocket import Frame, Opcode
 from dshm_e2e.scenario.chat import Chat
 from dshm_e2e.scenario.computer import Computer
 from dshm_e2e.scenario.network import Network
@@ -10,6 +12,7 @@ from dshm_e2e.scenario.phone import Phone
 from dshm_e2e.scenario.task import Task
 
 __all__ = [
+    "Access",
     "Answer",
     "Broken",
     "Chat",
@@ -17,8 +20,10 @@ __all__ = [
     "Error",
     "Exchange",
     "Failed",
+    "Frame",
     "Network",
     "Ongoing",
+    "Opcode",
     "Phone",
     "Question",
     "Task",

@@ -29,7 +29,7 @@ def usable_lane(options: Options) -> type[Lane]:
 class Stack:
     def __init__(self, options: Options, *, with_phone: bool = False) -> None:
         """`with_phone` starts the phone beside the services. Otherwise it starts when it is first wanted."""
-        self._used = False
+        self.used = False
         with ExitStack() as cleanup:
             self.lane = usable_lane(options)(options, cleanup.enter_context(Sandbox()))
             cleanup.callback(self.lane.close)
@@ -52,12 +52,12 @@ class Stack:
 
     def renew(self) -> None:
         """Gives the next scenario a fresh relay and plugin, whose rate limits nothing has used yet."""
-        if self._used:
+        if self.used:
             self.lane.services["relay"].stop()
             self.lane.services["plugin"].stop()
             self.heal()
             self.recorder.forget()
-        self._used = True
+        self.used = True
 
     def heal(self) -> None:
         for service in self.lane.services.values():

@@ -111,5 +111,13 @@ class Lane(ABC):
     def plugin_config(self) -> dict[str, Any]: ...
 
     @abstractmethod
+    def relay_command(self, verb: str, *arguments: str) -> None:
+        """Runs the relay's CLI on the running relay's state."""
+
+    @abstractmethod
+    def provision_route(self) -> dict[str, str]:
+        """Adds a route to the running relay, and returns what `provision` wrote."""
+
+    @abstractmethod
     def builds(self) -> dict[str, str]:
         """What is under test, for the report: a part's name, and its command or image with a version or digest."""

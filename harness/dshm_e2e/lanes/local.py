@@ -50,6 +50,8 @@ class LocalLane(Lane):
             found.append("The harness runs on Linux only. Use a Linux machine or virtual machine.")
         if (words := options.relay_words()) and not shutil.which(words[0]):
             found.append(f"--relay-command names {words[0]}, which is not a program. Give its full path.")
+        if options.relay_image or options.plugin_image:
+            found.append("--relay-image and --plugin-image need containers. Add --lane compose.")
         return found
 
     @classmethod
@@ -102,6 +104,14 @@ class LocalLane(Lane):
     def plugin_config(self) -> dict[str, Any]:
         return dict(json.loads(self._config.read_bytes()))
 
+    def relay_command(self, verb: str, *arguments: str) -> None:
+        toolchain.run(self._relay_words(verb, *arguments))
+
+    def provision_route(self) -> dict[str, str]:
+        file = self.sandbox.subdirectory("relay") / f"{uuid.uuid4()}.json"
+        self.relay_command("provision", "--output", str(file))
+        return dict(json.loads(file.read_bytes()))
+
     def builds(self) -> dict[str, str]:
         ours = version(DISTRIBUTION)
         return {"Plugin": f"dshm-plugin {ours}", "Relay": self.options.relay_command or f"dshm-relay {ours}"}
@@ -122,17 +132,17 @@ class LocalLane(Lane):
 
     def _relay(self) -> tuple[Child, dict[str, str]]:
         """The relay, and the route provisioned on it."""
-        directory = self.sandbox.subdirectory("relay")
+        self.relay_command("init")
+        identity, port = deployment.relay_identity(self.sandbox.subdirectory("relay")), self._ports["relay"]
+        serve = ["--port", str(port), "--cert", str(identity.certificate), "--key", str(identity.key)]
+        relay = self.sandbox.child("relay", self._relay_words("serve", *serve), partial(listening, port))
+        return relay, self.provision_route()
+
+    def _relay_words(self, verb: str, *arguments: str) -> list[str]:
         # The relay runs in a directory of its own, so the paths in its command must not depend on ours.
         words = [os.path.abspath(word) if Path(word).is_file() else word for word in self.options.relay_words()]  # noqa: PTH100
-        program = words or [str(COMMANDS / "dshm-relay")]
-        state, route = ["--state", str(directory / "state.sqlite")], directory / "route.json"
-        toolchain.run([*program, "init", *state])
-        toolchain.run([*program, "provision", *state, "--output", route])
-        identity, port = deployment.relay_identity(directory), self._ports["relay"]
-        serve = ["serve", *state, "--port", str(port), "--cert", str(identity.certificate), "--key", str(identity.key)]
-        relay = self.sandbox.child("relay", [*program, *serve], partial(listening, port))
-        return relay, json.loads(route.read_bytes())
+        state = self.sandbox.subdirectory("relay") / "state.sqlite"
+        return [*(words or [str(COMMANDS / "dshm-relay")]), verb, "--state", str(state), *arguments]
 
     def _mitmproxy(self, identity: certificates.Identity) -> Child:
         command = [
