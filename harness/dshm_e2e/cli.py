@@ -34,5 +34,19 @@ def run(context: typer.Context) -> None:
     )
 
 
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True}, add_help_option=False)
+def doctor(context: typer.Context) -> None:
+    """Say which lanes can run here, and what the others need."""
+    from dshm_e2e.doctor import examine
+
+    parser = argparse.ArgumentParser(
+        "dshm-e2e doctor",
+        description="Says which lanes can run here with these options. Exits with 1 if the one in --lane cannot.",
+        allow_abbrev=False,
+    )
+    options.declare(parser.add_argument)
+    raise typer.Exit(0 if examine(options.Options.of(parser.parse_args(context.args))) else 1)
+
+
 def main() -> None:
     app()

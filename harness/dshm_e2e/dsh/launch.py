@@ -6,8 +6,6 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from deepseek_harness_runtime import bundled_runtime_path
-
 from dshm_e2e.control import Control
 from dshm_e2e.dsh.probe import Probe
 from dshm_e2e.processes import Sandbox
@@ -23,7 +21,22 @@ class Launch:
     env: dict[str, str]
 
 
-def prepare(directory: Path, model_url: str, probe_port: int, probe_bind: str = "127.0.0.1") -> Launch:
+def installed_program() -> str:
+    """Imported here, because the container that configures a Compose stack has no DSH."""
+    from deepseek_harness_runtime import bundled_runtime_path
+
+    return str(bundled_runtime_path())
+
+
+def prepare(
+    directory: Path,
+    model_url: str,
+    probe_port: int,
+    probe_bind: str = "127.0.0.1",
+    *,
+    program: str | None = None,
+    probe_module: Path = PROBE_MODULE,
+) -> Launch:
     places = {name: directory / name.lower() for name in ("HOME", "TMPDIR", "DSH_HOME")}
     workspaces = directory / "workspaces"
     for place in (*places.values(), workspaces):
@@ -35,12 +48,12 @@ def prepare(directory: Path, model_url: str, probe_port: int, probe_bind: str = 
         {"id": "plugin-package-inventory-deepseek", "disabled": True},
         {"id": "session-title-llm", "disabled": True},
         {"id": "llm-deepseek", "config": {"retryPolicy": {"mode": "normal", "maxRetries": 0}}},
-        {"insert": [{"id": "dshm-probe", "name": str(PROBE_MODULE), "config": probe}]},
+        {"insert": [{"id": "dshm-probe", "name": str(probe_module), "config": probe}]},
     ]
     patch_file = directory / "patch.json"
     patch_file.write_text(json.dumps(patch))
     return Launch(
-        [str(bundled_runtime_path()), "--profile", "web", "--patch", str(patch_file), "--no-open", "--port", "0"],
+        [program or installed_program(), "--profile", "web", "--patch", str(patch_file), "--no-open", "--port", "0"],
         {
             **{name: str(place) for name, place in places.items()},
             **{f"DEEPSEEK_{api}BASE_URL": model_url for api in ("", "SEARCH_", "WEB_API_")},

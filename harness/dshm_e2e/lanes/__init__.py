@@ -1,8 +1,12 @@
 """Lanes: the places where the parts of one stack can run."""
 
-from importlib import import_module
+from __future__ import annotations
 
-from dshm_e2e.lanes.lane import Lane
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # `stack_volume` runs in an image that lacks the harness's clients
+    from dshm_e2e.lanes.lane import Lane
 
 
 def lane_named(name: str) -> type[Lane]:

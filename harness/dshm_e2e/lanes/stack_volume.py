@@ -1,0 +1,85 @@
+"""Fills the volume of a Compose stack with certificates and configuration. It is the `setup` service."""
+
+import json
+import os
+import shlex
+import shutil
+from pathlib import Path
+
+from dshm_e2e import certificates
+from dshm_e2e.dsh import launch
+from dshm_e2e.lanes import deployment
+
+# docker-compose.yml names the same paths and ports.
+ROOT = Path("/stack")
+RELAY = ROOT / "relay"
+PLUGIN = ROOT / "plugin"
+DSH = ROOT / "dsh"
+CONFIG = PLUGIN / "config.json"
+DSH_PID_FILE = "/tmp/dsh.pid"
+LINKS_HOST = "links"
+RELAY_LINK_PORT = 8443
+CONNECTOR_LINK_PORT = 8444
+DIRECT_LINK_PORT = 9443
+PLUGIN_PORT = 9000
+MITMPROXY_PORT = 9001
+PROBE_PORT = 9003
+MODEL_URL = "http://model:8080"
+LINKS = [
+    {"name": "relay", "listen": f"0.0.0.0:{RELAY_LINK_PORT}", "upstream": "relay:8088"},
+    {"name": "connector", "listen": f"0.0.0.0:{CONNECTOR_LINK_PORT}", "upstream": "relay:8088"},
+    {"name": "direct", "listen": f"0.0.0.0:{DIRECT_LINK_PORT}", "upstream": f"computer:{MITMPROXY_PORT}"},
+]
+
+
+def fill() -> None:
+    """A filled volume is left alone, so that pairings outlast `docker compose stop`."""
+    finished = ROOT / "finished"
+    if finished.exists():
+        return
+    PLUGIN.mkdir(mode=0o700, exist_ok=True)
+    deployment.write_plugin_config(
+        PLUGIN,
+        route=json.loads((RELAY / "route.json").read_bytes()),
+        relay_url=f"wss://{LINKS_HOST}:{CONNECTOR_LINK_PORT}",
+        public_url=os.environ["DSHM_PUBLIC_URL"],
+        port=PLUGIN_PORT,
+        recorder_port=MITMPROXY_PORT,
+        bind="0.0.0.0",
+    )
+    _write_relay_identity()
+    _write_dsh_start()
+    (ROOT / "toxiproxy.json").write_text(json.dumps(LINKS))
+    finished.touch()
+
+
+def _write_relay_identity() -> None:
+    """The harness brings one that its debug app trusts. Without the harness, an authority is made for this volume."""
+    if not os.environ["DSHM_AUTHORITY_PEM"]:
+        deployment.relay_identity(RELAY, [LINKS_HOST])
+        return
+    identity = certificates.Identity.named(RELAY, "relay")
+    identity.certificate.write_text(os.environ["DSHM_RELAY_CERTIFICATE_PEM"])
+    identity.key.touch(0o600)
+    identity.key.write_text(os.environ["DSHM_RELAY_KEY_PEM"])
+    (PLUGIN / "authority.crt").write_text(os.environ["DSHM_AUTHORITY_PEM"])
+
+
+def _write_dsh_start() -> None:
+    """The script runs in the plugin's image, which has none of the harness."""
+    DSH.mkdir(exist_ok=True)
+    probe = Path(shutil.copy(launch.PROBE_MODULE, DSH))
+    dsh = launch.prepare(DSH, MODEL_URL, PROBE_PORT, "0.0.0.0", program="dsh", probe_module=probe)
+    lines = [
+        "set -e",
+        f"cd {DSH}",
+        f"echo $$ >{DSH_PID_FILE}",
+        *(f"export {name}={shlex.quote(value)}" for name, value in dsh.env.items() if name != "PATH"),
+        f"dshm-plugin install --config {CONFIG}",
+        f"exec {shlex.join(dsh.command)}",
+    ]
+    (DSH / "start.sh").write_text("\n".join([*lines, ""]))
+
+
+if __name__ == "__main__":
+    fill()
