@@ -40,9 +40,12 @@ class Answer(Notice):
 
 
 class Error(Notice):
-    """Its text is `<chat title> · <summary>`."""
+    """Its text is `<chat title> · <summary>`, given whole or as the two."""
 
     titles: ClassVar = {"en": "Task failed", "ru": "Задача завершилась ошибкой"}
+
+    def __init__(self, title: str, summary: str | None = None) -> None:
+        super().__init__(title if summary is None else f"{title} · {summary}")
 
 
 class Question(Notice):

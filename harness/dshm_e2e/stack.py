@@ -64,7 +64,7 @@ class Stack:
             service.resume()
             service.start()
         self.links.heal()
-        self.recorder.remove_traps()
+        self.recorder.heal()
         self.probe.heal()
 
     def facts(self) -> dict[str, str]:

@@ -33,7 +33,9 @@ async def serve(image: Image, port: int, state: Path, spares: int) -> None:
             answer=lambda name, arguments: calls.answer(android, name, arguments),
             on_death=lambda: android.app.kill(),
         )
-        android = Android(manifest.parse(image.app.manifest.read_bytes()), image.app.classpath, state, loop, zygote.fork)
+        android = Android(
+            manifest.parse(image.app.manifest.read_bytes()), image.app.classpath, state, loop, zygote.fork
+        )
         for _ in range(spares):
             zygote.add_spare()
         await _listen(Server(android, Display(android, state / "processes", image.font)), port)

@@ -13,6 +13,7 @@ from mitmproxy.addons import core, errorcheck, next_layer, proxyserver, tlsconfi
 from mitmproxy.master import Master
 from mitmproxy.options import Options
 
+from dshm_e2e.recorder.impostor import Impostor
 from dshm_e2e.recorder.record import Finish, Record
 from dshm_e2e.recorder.traps import Trap, Traps
 
@@ -20,9 +21,10 @@ from dshm_e2e.recorder.traps import Trap, Traps
 class ControlServer:
     """An addon, so that it answers only once the proxy listens."""
 
-    def __init__(self, record: Record, traps: Traps, bind: str, port: int) -> None:
+    def __init__(self, record: Record, traps: Traps, impostor: Impostor, bind: str, port: int) -> None:
         self._address = (bind, port)
         self._traps = traps
+        self._impostor = impostor
         self._operations: dict[str, Callable[..., object]] = {
             "ping": lambda: True,
             "exchanges": lambda: [passage.as_json(number) for number, passage in enumerate(record.passages)],
@@ -30,11 +32,14 @@ class ControlServer:
             "set_trap": lambda name, **rule: traps.set.update({name: Trap(**rule)}),
             "caught": lambda name: traps.set[name].caught,
             "decide": lambda name, forward: traps.set[name].decide(forward),
-            "remove_traps": self._remove_traps,
+            "impersonate": impostor.arrive,
+            "impostor_meetings": lambda: impostor.meetings,
+            "heal": self._heal,
             "forget": record.passages.clear,
         }
 
-    def _remove_traps(self) -> None:
+    def _heal(self) -> None:
+        self._impostor.leave()
         for trap in self._traps.set.values():
             trap.decide(forward=True)
         self._traps.set.clear()
@@ -54,7 +59,7 @@ async def serve(arguments: argparse.Namespace, scratch: Path) -> None:
     identity = scratch / "identity.pem"
     identity.write_bytes(arguments.key.read_bytes() + arguments.cert.read_bytes())
     master = Master(Options(confdir=str(scratch)))
-    record, traps = Record(), Traps()
+    record, traps, impostor = Record(), Traps(), Impostor(arguments.cert, scratch)
     master.addons.add(
         core.Core(),
         proxyserver.Proxyserver(),
@@ -63,8 +68,9 @@ async def serve(arguments: argparse.Namespace, scratch: Path) -> None:
         errorcheck.ErrorCheck(),
         record,
         traps,
+        impostor,
         Finish(),
-        ControlServer(record, traps, arguments.bind, arguments.control_port),
+        ControlServer(record, traps, impostor, arguments.bind, arguments.control_port),
     )
     master.options.update(
         mode=[f"reverse:https://127.0.0.1:{arguments.plugin_port}@{arguments.bind}:{arguments.port}"],

@@ -41,14 +41,23 @@ class Recorder(Control):
         """What the client sent."""
         return base64.b64decode(self.call("body", number=exchange.number))
 
-    def trap(self, stage: Literal["request", "reply"], method: str, target: str) -> Trap:
-        """`target` is a regular expression, searched for in the path and query."""
+    def trap(self, stage: Literal["request", "reply"], method: str, target: str, saying: str = "") -> Trap:
+        """`target` is a regular expression, searched for in the path and query. A reply's body must hold `saying`."""
         name = uuid.uuid4().hex
-        self.call("set_trap", name=name, stage=stage, method=method, target=target)
+        self.call("set_trap", name=name, stage=stage, method=method, target=target, saying=saying)
         return Trap(self, name, f"the {stage} of {method} {target}")
 
-    def remove_traps(self) -> None:
-        self.call("remove_traps")
+    def impersonate(self) -> None:
+        """From now on it shows a certificate with the plugin's names and another key."""
+        self.call("impersonate")
+
+    def impostor_meetings(self) -> int:
+        """How many clients have been shown that certificate."""
+        return int(self.call("impostor_meetings"))
+
+    def heal(self) -> None:
+        """Lets go what the traps hold, and shows the plugin's certificate again."""
+        self.call("heal")
 
     def forget(self) -> None:
         self.call("forget")

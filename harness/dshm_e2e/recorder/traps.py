@@ -7,21 +7,22 @@ from mitmproxy import http
 
 
 class Trap:
-    """Catches the first request that matches: before the plugin sees it, or once the plugin has replied."""
+    """Catches the first match: a request before the plugin sees it, or a reply, also to a request already under way."""
 
-    def __init__(self, stage: str, method: str, target: str) -> None:
-        self.stage = stage
+    def __init__(self, stage: str, method: str, target: str, saying: str = "") -> None:
+        self._stage = stage
         self._method = method
         self._target = re.compile(target)
-        self._armed = True
+        self._saying = saying.encode()
         self.caught = False
         self._forward: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
 
-    def claims(self, request: http.Request) -> bool:
-        if self._armed and request.method == self._method and self._target.search(request.path):
-            self._armed = False
-            return True
-        return False
+    def awaits(self, stage: str, request: http.Request) -> bool:
+        matches = (stage, request.method) == (self._stage, self._method) and self._target.search(request.path)
+        return bool(matches) and not self.caught
+
+    def is_said_in(self, reply: http.Response) -> bool:
+        return self._saying in (reply.content or b"")
 
     def decide(self, forward: bool) -> None:
         if not self._forward.done():
@@ -38,16 +39,17 @@ class Traps:
         self.set: dict[str, Trap] = {}
 
     async def requestheaders(self, flow: http.HTTPFlow) -> None:
-        trap = next((trap for trap in self.set.values() if trap.claims(flow.request)), None)
-        if trap and trap.stage == "request":
-            await trap.hold(flow)
-        elif trap:
-            flow.metadata["reply_trap"] = trap
+        if traps := self._awaiting("request", flow):
+            await traps[0].hold(flow)
 
     def responseheaders(self, flow: http.HTTPFlow) -> None:
-        if flow.response and "reply_trap" in flow.metadata:
+        if flow.response and self._awaiting("reply", flow):
             flow.response.stream = False
 
     async def response(self, flow: http.HTTPFlow) -> None:
-        if trap := flow.metadata.get("reply_trap"):
-            await trap.hold(flow)
+        reply = flow.response
+        if reply and not reply.stream and (traps := [t for t in self._awaiting("reply", flow) if t.is_said_in(reply)]):
+            await traps[0].hold(flow)
+
+    def _awaiting(self, stage: str, flow: http.HTTPFlow) -> list[Trap]:
+        return [trap for trap in self.set.values() if trap.awaits(stage, flow.request)]

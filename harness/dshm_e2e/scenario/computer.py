@@ -2,11 +2,12 @@
 
 import json
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Literal
 
 from dshm_e2e.errors import Broken
+from dshm_e2e.history.events import State
 from dshm_e2e.scenario.chat import Chat
 from dshm_e2e.scenario.rig import Rig
 from dshm_e2e.waiting import until
@@ -75,6 +76,34 @@ class Computer:
     def restart(self, part: Part, *, kill: bool = True) -> None:
         with self.down(part, kill=kill):
             pass
+
+    @contextmanager
+    def slow_to(self, call: str) -> Iterator[Callable[[], None]]:
+        """Holds the plugin's calls of one method of DSH. Yields a function that waits until one is held."""
+
+        def wait_until_held() -> None:
+            until(f"the plugin to call {call}", lambda: self._probe.struck(call), error=Broken)
+
+        with self._rig.notes.fault(f"DSH holds calls of {call}"):
+            self._probe.hold(call)
+        yield wait_until_held
+        wait_until_held()
+        with self._rig.notes.step(f"DSH goes on with {call}"):
+            self._probe.heal(call)
+
+    @contextmanager
+    def recovery_hold(self) -> Iterator[None]:
+        self.command("recovery-hold", "--reason", "The database was restored")
+        try:
+            yield
+        finally:
+            self.command("recovery-release", "--new-epoch")
+
+    def revoke_phone(self) -> None:
+        """The first device that paired."""
+        with self._rig.notes.fault("The owner revokes the phone"):
+            self._rig.notes.enter(State.REFUSED)
+            self._lane.plugin_command("revoke", "--device", self._rig.pairings()[0].reply["deviceId"])
 
     def close(self) -> None:
         """Leaves no running turn, visible chat or paired device for the next scenario."""

@@ -1,33 +1,29 @@
 """The phone, in the hands of the app's user."""
 
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from typing import Any, Literal
+from collections.abc import Mapping
+from typing import Any
 
-from dshm_e2e.device import Device, Locator, Network, Unsupported
-from dshm_e2e.errors import Failed
+from dshm_e2e.device import Device, Locator, Unsupported
 from dshm_e2e.history.events import State
-from dshm_e2e.report.evidence import attach_screenshot
+from dshm_e2e.notices import Notice
 from dshm_e2e.scenario import views
 from dshm_e2e.scenario.chat import Chat
+from dshm_e2e.scenario.phone_system import PhoneSystem
 from dshm_e2e.scenario.rig import Rig
 from dshm_e2e.scenario.shade import Shade
 from dshm_e2e.scenario.task import Task
+from dshm_e2e.scenario.tray import Source, Tray
 from dshm_e2e.waiting import until
 
-UPLOAD_DEADLINE_S = 130.0
 
-
-class Phone:
+class Phone(PhoneSystem):
     def __init__(self, rig: Rig, device: Device, *, trusts_test_relay: bool = True) -> None:
-        self._rig = rig
+        super().__init__(rig, device)
         self._trusts_test_relay = trusts_test_relay
-        self._notes = rig.notes
         self._screen = device.screen
-        self._open_chat: Chat | None = None
-        self.device = device
         self.shade = Shade(device, rig.notes)
+        self.tray = Tray(device, rig.notes)
 
     def pair(self, invitation: Mapping[str, Any]) -> None:
         if "relay" in invitation and not self._trusts_test_relay:
@@ -41,113 +37,134 @@ class Phone:
             self._screen.tap(views.CONNECT)
             self._screen.find(views.CHAT_LIST)
 
-    def open(self, chat: Chat) -> None:
-        if self._open_chat is chat:
-            return
-        with self._notes.step(f"Open “{chat.title}”"):
+    def open_app(self) -> None:
+        """Ends on the chat list."""
+        with self._notes.step("Open the app"):
             self._leave_chat()
             # The app may come back on the chat that it last showed.
             self._notes.enter(State.ON_SCREEN)
+            self._notes.leave(State.FORCE_STOPPED)
             self.device.app.launch()
             self._screen.find(views.CHAT_LIST | views.BACK_TO_LIST)
             if self._screen.shows(views.BACK_TO_LIST):
                 self._screen.tap(views.BACK_TO_LIST)
                 self._screen.find(views.CHAT_LIST)
             self._leave_chat()
+
+    def open(self, chat: Chat) -> None:
+        if self._open_chat is chat:
+            return
+        with self._notes.step(f"Open “{chat.title}”"):
+            self.open_app()
             self._notes.enter(State.ON_SCREEN, chat.id)
             self._screen.tap(Locator.text(chat.title))
             self._screen.find(views.MESSAGE_INPUT)
             self._open_chat = chat
 
-    def go_home(self) -> None:
-        with self._notes.step("Press Home"):
-            self.device.app.go_home()
+    def open_from_shade(self, notice: Notice, chat: Chat) -> None:
+        """Taps the notification, and expects it to lead to this chat."""
+        with self._notes.step(f"Tap {notice!r} and expect “{chat.title}” to open"):
             self._leave_chat()
+            self._notes.enter(State.ON_SCREEN, chat.id)
+            self.device.shade.tap(self.shade.card(notice))
+            self._screen.find(views.MESSAGE_INPUT)
+            self._screen.find(Locator.text(chat.title))
+            self._open_chat = chat
+
+    def draft(self, chat: Chat, text: str) -> Task:
+        """Types a prompt and does not send it."""
+        self.open(chat)
+        task = chat.new_task(text)
+        with self._notes.step(f"Type “{task.text}”"):
+            self._screen.fill(views.MESSAGE_INPUT, task.text)
+        return task
+
+    def tap_send(self, task: Task) -> Task:
+        """Sends what `draft` typed, and does not wait for it to arrive."""
+        with self._notes.step("Tap Send"):
+            self._notes.sent(task.chat_id, task.script.marker)
+            self._screen.tap(views.SEND)
+        return task
 
     def send(self, chat: Chat, text: str) -> Task:
         """Returns once the prompt is in DSH."""
-        self.open(chat)
-        task = chat.new_task(text)
-        with self._notes.step(f"Send “{task.text}”"):
-            self._screen.fill(views.MESSAGE_INPUT, task.text)
-            self._notes.sent(chat.id, task.script.marker)
-            self._screen.tap(views.SEND)
-            task.wait_until_in_dsh()
-            until("the input to be emptied", lambda: task.text not in self._screen.texts(views.MESSAGE_INPUT))
-            self.screenshot("After sending")
+        with self._notes.step(f"Send “{text}”"):
+            task = self.tap_send(self.draft(chat, text))
+            self.expect_sent(task)
         return task
 
-    def attach(self, chat: Chat, name: str, content: bytes, *, source: Literal["photos", "files"]) -> None:
-        """Puts a file on the phone and picks it. Returns once the plugin has taken its upload."""
+    def steer(self, chat: Chat, text: str) -> Task:
+        """Sends into the running turn."""
+        task = self.draft(chat, text)
+        with self._notes.step("Long-press Send and choose Steer"):
+            self._screen.find(views.STOP)
+            self._screen.long_press(views.SEND)
+            self._notes.sent(chat.id, task.script.marker)
+            self._screen.tap(views.STEER)
+            self.expect_sent(task)
+        return task
+
+    def expect_sent(self, task: Task) -> None:
+        """The prompt is in DSH, and the app knows it."""
+        task.wait_until_in_dsh()
+        until("the input to be emptied", self._input, lambda texts: task.text not in texts)
+        self._screen.wait_until_gone(views.PENDING_COMMAND)
+        self.screenshot("After sending")
+
+    def expect_draft(self, task: Task) -> None:
+        with self._notes.step(f"Expect “{task.text}” in the input"):
+            until(f"“{task.text}” in the input", self._input, lambda texts: task.text in texts)
+
+    def attach(self, chat: Chat, name: str, content: bytes, *, source: Source) -> None:
+        """Puts a file on the phone and picks it. Returns once it is uploaded."""
         self.open(chat)
-        with self._notes.step(f"Attach {name} ({len(content):,} bytes) from {source}"):
-            self.device.files.push(name, content)
-            before = self._finished_uploads()
-            self._screen.tap(views.ATTACH)
-            self._screen.tap(views.FROM_PHOTOS if source == "photos" else views.FROM_FILES)
-            self.device.files.pick(name)
-            until(f"{name} to be uploaded", lambda: self._has_uploaded(name, before), within_s=UPLOAD_DEADLINE_S)
+        self.tray.pick({name: content}, source=source)
+        self.tray.expect_uploaded()
+
+    def tap_remove(self, task: Task) -> None:
+        """Asks for a queued prompt to be deleted, and does not wait."""
+        self._tap_in_queue(views.REMOVE_FROM_QUEUE, task, "Remove")
 
     def remove_from_queue(self, task: Task) -> None:
-        with self._notes.step(f"Remove “{task.text}” from the queue"):
-            self._screen.find(views.REMOVE_FROM_QUEUE | views.SHOW_QUEUE)
+        self.tap_remove(task)
+        task.wait_until("deleted")
+        self.expect_no_text(task.text)
+
+    def steer_from_queue(self, task: Task) -> None:
+        self._tap_in_queue(views.STEER_NOW, task, "Steer now")
+
+    def stop(self, task: Task) -> None:
+        with self._notes.step("Stop the task"):
+            self._screen.tap(views.STOP)
+            self._screen.tap(views.CONFIRM_STOP)
+            task.wait_until("stopped")
+
+    def answer(self, option: str) -> None:
+        """The question on the screen."""
+        with self._notes.step(f"Answer “{option}”"):
+            self._screen.tap(Locator.text(option))
+            self._screen.tap(views.SEND_ANSWER)
+
+    def tap(self, text: str) -> None:
+        with self._notes.step(f"Tap “{text}”"):
+            self._screen.tap(Locator.text(text) | Locator.description(text))
+
+    def expect_text(self, text: str) -> None:
+        """Some view on the screen has this in its text."""
+        with self._notes.step(f"Expect “{text}” on the screen"):
+            self._screen.find(Locator.containing(text), scroll=True)
+            self.screenshot(text)
+
+    def expect_no_text(self, text: str) -> None:
+        with self._notes.step(f"Expect “{text}” to be off the screen"):
+            self._screen.wait_until_gone(Locator.containing(text))
+
+    def _input(self) -> list[str]:
+        return self._screen.texts(views.MESSAGE_INPUT)
+
+    def _tap_in_queue(self, button: Locator, task: Task, name: str) -> None:
+        with self._notes.step(f"Tap {name} beside “{task.text}” in the queue"):
+            self._screen.find(button | views.SHOW_QUEUE)
             if self._screen.shows(views.SHOW_QUEUE):
                 self._screen.tap(views.SHOW_QUEUE)
-            self._screen.tap(views.REMOVE_FROM_QUEUE.near(Locator.text(task.text)))
-            task.wait_until("deleted")
-            self._screen.wait_until_gone(Locator.text(task.text))
-
-    def kill_app(self) -> None:
-        with self._notes.fault("SIGKILL to the app"):
-            self._notes.app_died()
-            self.device.app.kill()
-            self._leave_chat()
-
-    @contextmanager
-    def switched_off(self) -> Iterator[None]:
-        """Boots again after the block, and opens nothing."""
-        with self._notes.fault("The phone is switched off"), self.device.powered_off():
-            self._notes.app_died()
-            self._leave_chat()
-            yield
-            self._notes.happened("The phone is switched on")
-
-    def switch_network(self, network: Network) -> None:
-        with self._notes.fault(f"The phone's network becomes {network}"):
-            self.device.radios.set_network(network)
-
-    def expect_service(self, *, running: bool) -> None:
-        """Running means in a live process and in the foreground. Stopped means that Android has no record of it."""
-        wanted = f"the app's service to be {'running' if running else 'stopped'}"
-        with self._notes.step(f"Expect {wanted}"):
-            until(
-                wanted,
-                self.device.app.services,
-                lambda services: any(s.pid and s.foreground for s in services) if running else not services,
-            )
-
-    def expect_woken_for(self, reason: Literal["service", "broadcast"]) -> None:
-        """Android started the app's latest process for this reason, and nobody has opened the app since."""
-        with self._notes.step(f"Expect Android to have started the app for a {reason}"):
-            until(
-                f"the app's latest process to have been started for a {reason}",
-                lambda: [start.reason for start in self.device.logcat.process_starts()],
-                lambda reasons: reasons[-1].startswith(reason),
-            )
-            if self.device.app.is_on_screen():
-                raise Failed("The app put itself on the screen")
-
-    def screenshot(self, name: str) -> None:
-        attach_screenshot(name, self._screen.screenshot())
-
-    def _leave_chat(self) -> None:
-        self._open_chat = None
-        self._notes.leave(State.ON_SCREEN)
-
-    def _finished_uploads(self) -> int:
-        return sum(exchange.is_upload and exchange.status == 201 for exchange in self._rig.exchanges())
-
-    def _has_uploaded(self, name: str, before: int) -> bool:
-        if self._screen.shows(views.UPLOAD_FAILED):
-            raise Failed(f"The app could not upload {name}. The screen says {self._screen.texts()}")
-        return self._finished_uploads() > before
+            self._screen.tap(button.near(Locator.text(task.text)))

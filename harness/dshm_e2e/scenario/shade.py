@@ -2,10 +2,11 @@
 
 from collections import Counter
 
-from dshm_e2e.device import Device
+from dshm_e2e.device import Device, Notification
+from dshm_e2e.errors import Failed
 from dshm_e2e.history.events import Post
 from dshm_e2e.history.notes import Notes
-from dshm_e2e.notices import Notice, recognise
+from dshm_e2e.notices import Notice, Ongoing, recognise
 from dshm_e2e.waiting import DEADLINE_S, until
 
 CHAT_TAG = ":phone-chat:"
@@ -23,11 +24,24 @@ class Shade:
         with self._notes.step(f"Expect {wanted}"):
             until(wanted, self.notices, lambda shown: Counter(shown) == Counter(notices), within_s=within_s)
 
+    def expect_posts(self, *alerts: Notice) -> None:
+        """These alerts and no others have been posted so far, in this order. The ongoing card is no alert."""
+        with self._notes.step(f"Expect the alerts so far to be {list(alerts)}"):
+            posted = [post.notice for post in self.posts() if post.notice != Ongoing()]
+            if posted != list(alerts):
+                raise Failed(f"Wanted the alerts {list(alerts)} to have been posted, but they were {posted}")
+
+    def dismiss(self, notice: Notice) -> None:
+        with self._notes.step(f"Swipe {notice!r} away"):
+            self._device.shade.dismiss(self.card(notice))
+
     def notices(self) -> list[Notice]:
-        return [
-            recognise(self.language, shown.id, shown.channel, shown.title or "", shown.text or "")
-            for shown in self._device.shade.notifications()
-        ]
+        return [self._recognise(shown) for shown in self._device.shade.notifications()]
+
+    def card(self, notice: Notice) -> Notification:
+        """Waits for it, whatever else the shade holds."""
+        until(f"{notice!r} in the shade", self.notices, lambda shown: notice in shown)
+        return next(shown for shown in self._device.shade.notifications() if self._recognise(shown) == notice)
 
     def posts(self) -> list[Post]:
         return [
@@ -38,3 +52,6 @@ class Shade:
             )
             for post in self._device.shade.posts()
         ]
+
+    def _recognise(self, shown: Notification) -> Notice:
+        return recognise(self.language, shown.id, shown.channel, shown.title or "", shown.text or "")

@@ -50,6 +50,21 @@ class Task:
             self.script.finish(text)
             self.wait_until("completed")
 
+    def yield_to_steering(self, text: str) -> None:
+        """The agent ends its reply, and goes on with what was steered into its turn."""
+        with self.rig.notes.step(f"The agent says “{text}” and takes the next step"):
+            self.script.finish(text)
+
+    def run_out_of_tokens(self) -> None:
+        with self.rig.notes.step("The model runs out of tokens"):
+            self.script.run_out_of_tokens("The answer begins, and")
+            self.wait_until("failed")
+
+    def ask_approval(self) -> None:
+        with self.rig.notes.step("The agent asks for an approval"):
+            self.script.ask_approval()
+            self.wait_until("waiting")
+
     def fail(self, message: str) -> None:
         with self.rig.notes.step(f"The model fails with “{message}”"):
             self.script.fail(message)
@@ -77,6 +92,16 @@ class Task:
     def state(self) -> str:
         """By DSH's journal: absent, queued, deleted, running, waiting, completed, failed or stopped."""
         return prompt.state if (prompt := self._prompt()) else "absent"
+
+    def summary(self) -> str:
+        """Why it failed, as the plugin told the phone. The wording is the plugin's own."""
+
+        def summaries() -> list[str]:
+            request_ids = {message.request_id for message in self._messages()}
+            outcomes = (outcome for e in self.rig.exchanges() for outcome in e.reply.get("outcomes", []))
+            return [o["summary"] for o in outcomes if o["requestId"] in request_ids and o.get("summary")]
+
+        return until(f"the phone to be told why “{self.text}” failed", summaries)[-1]
 
     def attachments(self) -> list[Attachment]:
         return [

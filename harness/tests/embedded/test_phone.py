@@ -225,7 +225,9 @@ def test_names_other_than_localhost_do_not_resolve(app):
     assert "dials only loopback" in app.expect("java.net.ConnectException")
 
 
-@pytest.mark.parametrize(("trusted", "outcome"), [(True, "shook hands"), (False, "javax.net.ssl.SSLHandshakeException")])
+@pytest.mark.parametrize(
+    ("trusted", "outcome"), [(True, "shook hands"), (False, "javax.net.ssl.SSLHandshakeException")]
+)
 def test_default_trust_follows_the_network_security_config(app, server, tmp_path, trusted, outcome):
     identity = certificates.issue(tmp_path, "peer", ["127.0.0.1"], issuer=certificates.authority() if trusted else None)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)

@@ -67,7 +67,7 @@ def chain():
 def _fresh(chain):
     chain.upstream.bodies = []
     chain.links.heal()
-    chain.recorder.remove_traps()
+    chain.recorder.heal()
     chain.recorder.forget()
 
 
@@ -116,6 +116,21 @@ def test_a_trap_holds_until_it_is_released(chain, stage, arrived):
         trap.release()
         assert reply.result().json()["status"] == "accepted"
     assert only_exchange(chain).receipt == "accepted"
+
+
+def test_a_reply_trap_lets_pass_what_does_not_say_its_words(chain):
+    chain.recorder.trap("reply", "POST", "/messages$", saying="rejected").lose()
+    assert chain.post("/v1/messages", data=b"x").json()["status"] == "accepted"
+    assert only_exchange(chain).receipt == "accepted"
+
+
+def test_the_impostor_is_refused_until_it_leaves(chain):
+    chain.recorder.impersonate()
+    with pytest.raises(requests.exceptions.SSLError):
+        chain.post("/v1/messages", data=b"x")
+    assert chain.recorder.impostor_meetings() == 1
+    chain.recorder.heal()
+    assert chain.post("/v1/messages", data=b"x").ok
 
 
 def test_a_toxic_breaks_the_link_until_it_is_removed(chain):

@@ -28,7 +28,10 @@ FLAGS = (
     "-Xmx1g",
     "-XX:-UsePerfData",
     *jvm.QUIET,
-    *(f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in ("java.io", "java.lang", "java.net", "jdk.internal.access")),
+    *(
+        f"--add-opens=java.base/{name}=ALL-UNNAMED"
+        for name in ("java.io", "java.lang", "java.net", "jdk.internal.access")
+    ),
     "-Duser.timezone=UTC",
     "-Drobolectric.offline=true",
     "-Drobolectric.installFakeMediaProvider=false",

@@ -12,9 +12,10 @@ from collections.abc import Awaitable, Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from pydantic_core import to_jsonable_python
+
 from dshm_e2e.embedded.process.image import Image
 from dshm_e2e.embedded.system.refusals import Refusal
-from pydantic_core import to_jsonable_python
 
 LONGEST_LINE_BYTES = 64 * 1024 * 1024
 

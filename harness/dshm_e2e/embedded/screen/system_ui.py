@@ -65,7 +65,10 @@ def _notification(android: Android, post: Post) -> Row:
     return Row(
         post.key,
         [("android:id/title", shown.title or ""), ("android:id/text", shown.text or "")],
-        {"click": partial(android.tap_notification, shown.slot), "swipe": partial(android.dismiss_notification, shown.slot)},
+        {
+            "click": partial(android.tap_notification, shown.slot),
+            "swipe": partial(android.dismiss_notification, shown.slot),
+        },
     )
 
 
@@ -107,7 +110,9 @@ def _photo(android: Android, prompt: Prompt, photo: Document) -> Row:
 
 def _file(android: Android, prompt: Prompt, document: Document) -> Row:
     toggle = partial(_toggle, prompt, document)
-    actions: dict[str, Action] = {"click": toggle if prompt.selected else partial(prompts.pick, android, prompt, [document])}
+    actions: dict[str, Action] = {
+        "click": toggle if prompt.selected else partial(prompts.pick, android, prompt, [document])
+    }
     if prompts.allows_several(prompt):
         actions["long_click"] = toggle
     return Row(document.path, [("android:id/title", document.name)], actions, selected=document.path in prompt.selected)

@@ -64,7 +64,9 @@ def _record(android: Android, post: Post, redact: bool) -> Iterator[str]:
         f"Notification(channel={channel.id} shortcut=null contentView=null vibrate=null sound=null defaults=0 "
         f"flags={flags} color=0x00000000 vis={VISIBILITIES[shown.visibility]}))"
     )
-    yield from (f"      {line}" for line in (f"uid={UID} userId=0", f"opPkg={package}", f"flags={flags}", f"key={post.key}"))
+    yield from (
+        f"      {line}" for line in (f"uid={UID} userId=0", f"opPkg={package}", f"flags={flags}", f"key={post.key}")
+    )
     yield "      notification="
     texts = {"title": shown.title, "text": shown.text, "bigText": shown.big_text, "subText": shown.sub_text}
     yield from _extras(texts, redact)

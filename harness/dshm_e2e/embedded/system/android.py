@@ -133,7 +133,11 @@ class Android:
             "blocked": self.dozing and not (self.standing.visible or self.services.any_foreground),
             "permitted": self.permissions.held(permissions.INTERNET),
         }
-        return {"network": network, "clock": {"offset_ms": self.clock.offset_ms}, "configure": self.settings.configuration}
+        return {
+            "network": network,
+            "clock": {"offset_ms": self.clock.offset_ms},
+            "configure": self.settings.configuration,
+        }
 
     def _start_process(self) -> Process:
         process = self._fork()

@@ -32,7 +32,9 @@ class Manifest:
 
     @property
     def launcher(self) -> Component | None:
-        offered = (a for a in self.activities.values() if intents.MAIN in a.actions and intents.LAUNCHER in a.categories)
+        offered = (
+            a for a in self.activities.values() if intents.MAIN in a.actions and intents.LAUNCHER in a.categories
+        )
         return next(offered, None)
 
     def short(self, component: str) -> str:
@@ -45,7 +47,9 @@ def parse(text: bytes | str) -> Manifest:
     root = ElementTree.fromstring(text)
     package, application, sdk = root.get("package"), root.find("application"), root.find("uses-sdk")
     if package is None or application is None or sdk is None:
-        raise ValueError("The manifest needs a package, <uses-sdk> and <application>. Use the one that the build wrote.")
+        raise ValueError(
+            "The manifest needs a package, <uses-sdk> and <application>. Use the one that the build wrote."
+        )
     own_class = application.get(f"{ANDROID}name")
     return Manifest(
         package=package,

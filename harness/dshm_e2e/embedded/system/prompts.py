@@ -47,13 +47,17 @@ def offered(android: Android, prompt: Prompt) -> list[Document]:
 
 def allows_several(prompt: Prompt) -> bool:
     extras = prompt.intent.extras
-    return "android.provider.extra.PICK_IMAGES_MAX" in extras or extras.get("android.intent.extra.ALLOW_MULTIPLE") is True
+    return (
+        "android.provider.extra.PICK_IMAGES_MAX" in extras or extras.get("android.intent.extra.ALLOW_MULTIPLE") is True
+    )
 
 
 def pick(android: Android, prompt: Prompt, documents: Sequence[Document]) -> None:
     """The photo picker always gives a clip when several were allowed, the document picker only for several."""
     photos = prompt.intent.action == PICK_IMAGES
-    uris = tuple(android.storage.lend(each, storage.PHOTO_URI if photos else storage.DOCUMENT_URI) for each in documents)
+    uris = tuple(
+        android.storage.lend(each, storage.PHOTO_URI if photos else storage.DOCUMENT_URI) for each in documents
+    )
     as_clip = len(uris) > 1 or (photos and allows_several(prompt))
     android.task.answer(RESULT_OK, Intent(clip=uris) if as_clip else Intent(data=uris[0]))
 

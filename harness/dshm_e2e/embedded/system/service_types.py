@@ -39,7 +39,9 @@ TYPES = {
 def admit(manifest: Manifest, service: Component, requested: int, *, from_boot: bool) -> int:
     """The types that the service runs as, or the exception that `startForeground` throws."""
     if permissions.FOREGROUND_SERVICE not in manifest.permissions:
-        raise Refusal(refusals.SECURITY, f"Permission Denial: startForeground requires {permissions.FOREGROUND_SERVICE}")
+        raise Refusal(
+            refusals.SECURITY, f"Permission Denial: startForeground requires {permissions.FOREGROUND_SERVICE}"
+        )
     declared = sum(TYPES[name].bit for name in service.service_types)
     types = declared if requested == FROM_MANIFEST else requested
     if types & ~declared:

@@ -143,7 +143,7 @@ class Services:
 
     def start_foreground(self, token: int, notification: Notification, types: int) -> None:
         if (record := self._find(token)) is None:
-            return
+            return None
         record.owes_foreground = False
         record.cancel_timers()
         if notification.id == 0:
@@ -191,7 +191,9 @@ class Services:
 
     def _not_allowed(self, call: str, declared: Component) -> Refusal:
         name = self._manifest.short(declared.name)
-        return Refusal(refusals.FOREGROUND_START, f"{call} not allowed due to mAllowStartForeground false: service {name}")
+        return Refusal(
+            refusals.FOREGROUND_START, f"{call} not allowed due to mAllowStartForeground false: service {name}"
+        )
 
     def _launch(self, record: ServiceRecord) -> None:
         record.cancel_timers()
@@ -211,7 +213,9 @@ class Services:
         delay_s = record.back_off(self._clock.since_boot_s())
         record.restart = self._clock.after(delay_s, lambda: self._launch(record))
         name = self._manifest.short(record.declared.name)
-        self._app.note(f"Scheduling restart of crashed service {name} in {delay_s * 1000:.0f}ms for start-requested", "W")
+        self._app.note(
+            f"Scheduling restart of crashed service {name} in {delay_s * 1000:.0f}ms for start-requested", "W"
+        )
 
     def _end(self, record: ServiceRecord) -> None:
         name = record.declared.name

@@ -38,7 +38,9 @@ class Mobile:
     async def execute(self, script: str, arguments: Mapping[str, object]) -> object:
         command = _COMMANDS.get(script.replace(" ", ""))
         if command is None:
-            raise WebDriverError("unknown method", f"Unsupported execute method '{script}'. Known: {', '.join(_COMMANDS)}")
+            raise WebDriverError(
+                "unknown method", f"Unsupported execute method '{script}'. Known: {', '.join(_COMMANDS)}"
+            )
         return await command(self, **{to_snake(name): value for name, value in arguments.items()})
 
     @_command
@@ -56,7 +58,9 @@ class Mobile:
     @_command
     async def activate_app(self, app_id: str) -> None:
         if app_id != self.android.manifest.package or self.android.locked:
-            raise WebDriverError("unknown error", f"Cannot activate '{app_id}'. Is it installed, and the phone unlocked?")
+            raise WebDriverError(
+                "unknown error", f"Cannot activate '{app_id}'. Is it installed, and the phone unlocked?"
+            )
         self.android.open_app()
         await self.display.settle()
 
@@ -111,7 +115,9 @@ class Mobile:
     @_command
     async def push_file(self, remote_path: str, payload: str) -> None:
         try:
-            self.android.storage.add(remote_path, base64.b64decode(payload, validate=True), self.android.clock.epoch_ms())
+            self.android.storage.add(
+                remote_path, base64.b64decode(payload, validate=True), self.android.clock.epoch_ms()
+            )
         except (binascii.Error, ValueError) as error:
             raise WebDriverError("invalid argument", f"Cannot push {remote_path}: {error}") from None
 
@@ -141,5 +147,10 @@ class Mobile:
             "isOngoing": bool(shown.flags & Flag.ONGOING_EVENT),
             "isClearable": not shown.flags & (Flag.ONGOING_EVENT | Flag.NO_CLEAR),
             "isRemoved": post.marked_removed,
-            "notification": {"title": shown.title, "text": shown.text, "bigText": shown.big_text, "subText": shown.sub_text},
+            "notification": {
+                "title": shown.title,
+                "text": shown.text,
+                "bigText": shown.big_text,
+                "subText": shown.sub_text,
+            },
         }

@@ -54,7 +54,9 @@ class Server:
             raise WebDriverError("session not created", "The phone is off. Power it on from the console.")
         if str(wanted.get("platformName")).lower() != "android":
             raise WebDriverError("session not created", "'platformName' must be 'Android'")
-        if "app" in wanted or ("appPackage" in wanted and (wanted.get("autoLaunch", True) or not wanted.get("noReset"))):
+        if "app" in wanted or (
+            "appPackage" in wanted and (wanted.get("autoLaunch", True) or not wanted.get("noReset"))
+        ):
             raise WebDriverError("session not created", "Give no 'app', and set noReset=true and autoLaunch=false")
         self._session = Session(str(uuid.uuid4()), self._android.boot_id, self._android, self._display)
         facts = {"platformVersion": "16", "deviceApiLevel": 36, "deviceModel": "Embedded phone"}

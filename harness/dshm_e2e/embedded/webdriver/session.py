@@ -84,7 +84,9 @@ class Session:
         """As with UiAutomator2, the text replaces what the field held."""
         _, node = await self.display.locate(*Element.parse(element))
         if not {"editable", "enabled"} <= set(node.states):
-            raise WebDriverError("invalid element state", "Cannot set the element. Did you interact with the correct one?")
+            raise WebDriverError(
+                "invalid element state", "Cannot set the element. Did you interact with the correct one?"
+            )
         await self.display.set_text(*Element.parse(element), text)
 
     @_route("GET", "/element/{element}/text")

@@ -1,0 +1,16 @@
+"""Test photos, and telling whether two files show the same picture."""
+
+from dshm_e2e.pictures.likeness import CORNER_COLOURS, alike, corners, expect_same, thumbnail
+from dshm_e2e.pictures.samples import display_p3_heic, marked_heic, phone_photo, ten_bit_heic
+
+__all__ = [
+    "CORNER_COLOURS",
+    "alike",
+    "corners",
+    "display_p3_heic",
+    "expect_same",
+    "marked_heic",
+    "phone_photo",
+    "ten_bit_heic",
+    "thumbnail",
+]

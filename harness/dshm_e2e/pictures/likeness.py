@@ -1,0 +1,68 @@
+"""Telling whether two files show the same picture.
+
+HEIF is turned upright by its own rotation and into sRGB by its own profile. Nothing else is, so a JPEG is judged by its
+bare pixels.
+"""
+
+import io
+
+import pillow_heif
+from PIL import Image, ImageCms, ImageColor
+
+from dshm_e2e.errors import Failed
+
+THUMBNAIL_SIZE = (24, 24)
+# Out of 255, for any one channel of any one cell. Re-encoding stays far below it, and a turn or a flip far above.
+CELL_TOLERANCE = 24
+SHAPE_TOLERANCE = 0.01
+
+CORNER_COLOURS = ("red", "lime", "blue", "yellow")
+"""Clockwise from the top left, as the photo is meant to be seen."""
+
+pillow_heif.register_heif_opener()
+
+
+def thumbnail(file: bytes) -> bytes:
+    picture = _open(file)
+    cells = picture.convert("RGB").resize(THUMBNAIL_SIZE, Image.Resampling.BOX)
+    if picture.format == "HEIF" and (profile := picture.info.get("icc_profile")):
+        own = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+        ImageCms.profileToProfile(cells, own, ImageCms.createProfile("sRGB"), inPlace=True)
+    return cells.tobytes()
+
+
+def alike(one: bytes, other: bytes) -> bool:
+    """Compares two thumbnails, or any two runs of RGB values."""
+    return _distance(one, other) <= CELL_TOLERANCE
+
+
+def expect_same(file: bytes, original: bytes) -> None:
+    """The same picture the same way up, in whatever size and format."""
+    (width, height), (original_width, original_height) = _open(file).size, _open(original).size
+    if abs(width / height * original_height / original_width - 1) > SHAPE_TOLERANCE:
+        raise Failed(f"A picture of {original_width}x{original_height} became one of {width}x{height}")
+    if (distance := _distance(thumbnail(file), thumbnail(original))) > CELL_TOLERANCE:
+        raise Failed(
+            f"The picture's colours are off by up to {distance} of 255. "
+            f"Its corners were {corners(original)} and are {corners(file)}"
+        )
+
+
+def corners(file: bytes) -> tuple[str, ...]:
+    """The colour of each corner, clockwise from the top left: its name if it is one of `CORNER_COLOURS`."""
+    cells = Image.frombytes("RGB", THUMBNAIL_SIZE, thumbnail(file))
+    right, bottom = cells.width - 1, cells.height - 1
+    places = ((0, 0), (right, 0), (right, bottom), (0, bottom))
+    return tuple(_colour_name(cells.crop((x, y, x + 1, y + 1)).tobytes()) for x, y in places)
+
+
+def _distance(one: bytes, other: bytes) -> int:
+    return max(abs(a - b) for a, b in zip(one, other, strict=True))
+
+
+def _open(file: bytes) -> Image.Image:
+    return Image.open(io.BytesIO(file))
+
+
+def _colour_name(rgb: bytes) -> str:
+    return next((name for name in CORNER_COLOURS if alike(rgb, bytes(ImageColor.getrgb(name)))), f"#{rgb.hex()}")
