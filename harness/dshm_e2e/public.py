@@ -1,5 +1,9 @@
 """The names that `dshm_e2e` offers to scenarios."""
 
+from dshm_e2e.client.calls import Call, NoReply
+from dshm_e2e.client.device import Client
+from dshm_e2e.client.host import Host
+from dshm_e2e.client.replies import Reply
 from dshm_e2e.errors import Broken, Failed
 from dshm_e2e.history.exchanges import Exchange
 from dshm_e2e.notices import Answer, Error, Ongoing, Question
@@ -15,16 +19,21 @@ __all__ = [
     "Access",
     "Answer",
     "Broken",
+    "Call",
     "Chat",
+    "Client",
     "Computer",
     "Error",
     "Exchange",
     "Failed",
     "Frame",
+    "Host",
     "Network",
+    "NoReply",
     "Ongoing",
     "Opcode",
     "Phone",
     "Question",
+    "Reply",
     "Task",
 ]

@@ -23,7 +23,7 @@ MARKERS = {
 }
 ORPHAN_CHECK_S = 0.2
 
-pytest_plugins = ["dshm_e2e.fixtures", "dshm_e2e.relay.fixtures"]
+pytest_plugins = ["dshm_e2e.fixtures", "dshm_e2e.client.fixtures", "dshm_e2e.relay.fixtures"]
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

@@ -1,0 +1,134 @@
+"""One device's requests."""
+
+import json as jsonlib
+import uuid
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from dshm_e2e.client.calls import Call, Endpoint, take_first_over
+from dshm_e2e.client.events import Snapshot, Stream
+from dshm_e2e.client.replies import Reply
+from dshm_e2e.errors import Failed
+from dshm_e2e.history.notes import Notes
+from dshm_e2e.scenario.chat import Chat
+from dshm_e2e.scenario.task import Task
+from dshm_e2e.waiting import until
+
+LONGEST_WAIT_S = 25
+
+type Headers = Mapping[str, str | None]
+type Json = dict[str, Any]
+
+
+@dataclass
+class Client:
+    """It dials the plugin's own port, so its requests meet no link fault and are not among the phone's.
+
+    A target that does not begin with `/` is taken to be under `/v1/`. A header given as None is left out.
+    """
+
+    endpoint: Endpoint = field(repr=False)
+    notes: Notes = field(repr=False)
+    id: str = ""
+    token: str = field(default="", repr=False)
+
+    def head(self, method: str, target: str, headers: Headers) -> bytes:
+        bearer = f"Bearer {self.token}" if self.token else None
+        fields = {"Host": self.endpoint.authority, "Authorization": bearer, **headers}
+        lines = [f"{name}: {value}" for name, value in fields.items() if value is not None]
+        return "\r\n".join([f"{method} {_absolute(target)} HTTP/1.1", *lines, "", ""]).encode()
+
+    def open(self, method: str, target: str) -> Call:
+        """A connection for this request, on which nothing has been sent."""
+        return Call(self.endpoint, method, _absolute(target), lambda reply: self.notes.happened(repr(reply)))
+
+    def start(
+        self, method: str, target: str, *, json: object = None, body: bytes = b"", headers: Headers | None = None
+    ) -> Call:
+        """Sends a request without waiting for its reply. With a `Content-Length` above the body's, it is unfinished."""
+        if json is not None:
+            body = jsonlib.dumps(json, ensure_ascii=False).encode()
+        described = {"Content-Type": "application/json", "Content-Length": str(len(body))} if method == "POST" else {}
+        call = self.open(method, target)
+        call.send(self.head(method, target, {**described, **(headers or {})}) + body)
+        return call
+
+    def get(self, target: str, headers: Headers | None = None) -> Reply:
+        return self.start("GET", target, headers=headers).reply()
+
+    def post(self, target: str, json: object = None, *, body: bytes = b"", headers: Headers | None = None) -> Reply:
+        return self.start("POST", target, json=json, body=body, headers=headers).reply()
+
+    def delete(self, target: str) -> Reply:
+        return self.start("DELETE", target).reply()
+
+    def command(self, target: str, **fields: object) -> Reply:
+        """Under a new request id, unless one is given."""
+        return self.post(target, {"requestId": str(uuid.uuid4()), **fields})
+
+    def receipt(self, request_id: str) -> Json:
+        return self.get(f"commands/{request_id}").expect(200)
+
+    def settled(self, reply: Reply) -> Json:
+        """The receipt of a command, once it is no longer pending."""
+        if "requestId" not in reply.json:
+            raise Failed(f"Wanted a receipt, but {reply!r}")
+        if reply.json["status"] != "pending":
+            return reply.json
+        request_id = reply.json["requestId"]
+        return until("the receipt to settle", lambda: self.receipt(request_id), lambda r: r["status"] != "pending")
+
+    def run(self, target: str, **fields: object) -> Json:
+        """A command that must be accepted. Returns its receipt."""
+        receipt = self.settled(self.command(target, **fields))
+        if receipt["status"] != "accepted":
+            raise Failed(f"Wanted POST {target} to be accepted, but its receipt is {receipt}")
+        return receipt
+
+    def send(self, chat: Chat, text: str, **fields: object) -> tuple[Task, str]:
+        """A scripted prompt that must be accepted. Returns it with its request id."""
+        task = chat.new_task(text)
+        return task, self.run(f"sessions/{chat.id}/messages", text=task.text, **fields)["requestId"]
+
+    def snapshot(self, chat: Chat, wanted: str = "a snapshot", holds: Callable[[Snapshot], object] = bool) -> Snapshot:
+        """Asks until this holds."""
+        return until(wanted, lambda: self.get(f"sessions/{chat.id}").expect(200), holds)
+
+    def stream(self, chat: Chat) -> Stream:
+        return Stream(self.start("GET", f"sessions/{chat.id}/events", headers={"Accept-Encoding": "gzip"}))
+
+    def poll(self, chat: Chat, *request_ids: str, **query: object) -> Call:
+        parameters = urlencode({"requestId": request_ids, **query}, doseq=True)
+        return self.start("GET", f"sessions/{chat.id}/prompt-outcomes?{parameters}")
+
+    def outcome(self, chat: Chat, request_id: str, status: str) -> Json:
+        """Waits until the prompt's outcome has this status."""
+
+        def look() -> Json:
+            return dict(self.poll(chat, request_id).reply().expect(200)["outcomes"][0])
+
+        return until(f"the outcome {status}", look, lambda outcome: outcome["status"] == status)
+
+    def hold_poll(self, chat: Chat, *request_ids: str, wait_s: int = LONGEST_WAIT_S) -> Call:
+        """Returns once the plugin holds the poll. Of two from one device the later ends the earlier, which shows it."""
+        token = self.poll(chat, *request_ids).reply().expect(200)["token"]
+        polls = [self.poll(chat, *request_ids, since=token, waitSeconds=wait_s) for _ in range(2)]
+        ended = take_first_over(polls, within_s=wait_s - 5).reply()
+        if ended.expect(200)["token"] != token or polls[0].is_over:
+            raise Failed(f"Wanted the plugin to hold one of two polls, but it held neither: {ended.json}")
+        return polls[0]
+
+    def upload(self, chat: Chat, data: bytes, mime: str = "text/plain", name: str | None = None) -> Reply:
+        headers = {"Content-Type": mime, "X-File-Name": name and quote(name, safe="")}
+        return self.post(f"sessions/{chat.id}/uploads", body=data, headers=headers)
+
+    def start_upload(self, chat: Chat, size: int) -> Call:
+        """An upload of which no byte has been sent yet."""
+        headers = {"Content-Type": "application/octet-stream", "Content-Length": str(size)}
+        return self.start("POST", f"sessions/{chat.id}/uploads", headers=headers)
+
+
+def _absolute(target: str) -> str:
+    return target if target.startswith("/") else f"/v1/{target}"
