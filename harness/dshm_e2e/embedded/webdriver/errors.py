@@ -8,9 +8,9 @@ STATUSES = {
     "no such element": 404,
     "stale element reference": 404,
     "unknown command": 404,
-    "unknown method": 405,
     "session not created": 500,
     "unknown error": 500,
+    "unsupported operation": 500,
 }
 
 

@@ -39,7 +39,7 @@ class Mobile:
         command = _COMMANDS.get(script.replace(" ", ""))
         if command is None:
             raise WebDriverError(
-                "unknown method", f"Unsupported execute method '{script}'. Known: {', '.join(_COMMANDS)}"
+                "unsupported operation", f"Unsupported execute method '{script}'. Known: {', '.join(_COMMANDS)}"
             )
         return await command(self, **{to_snake(name): value for name, value in arguments.items()})
 
