@@ -17,9 +17,10 @@ internal enum class RelayRefusal(val status: Int, val code: String, private val 
         HostFailure(kind, code, status = if (kind == Kind.REFUSED) status else 0, requestWritten = requestWritten)
 
     companion object {
-        fun ofUpgrade(error: Throwable, status: Int?): RelayRefusal = if (error.isFailedIdentityCheck()) {
+        fun ofUpgrade(error: IOException): RelayRefusal = if (error.isFailedIdentityCheck()) {
             UNTRUSTED
         } else {
+            val status = (error as? UpgradeRefused)?.status
             listOf(REVOKED, BUSY, COMPUTER_OFFLINE).find { it.status == status } ?: UNREACHABLE
         }
 

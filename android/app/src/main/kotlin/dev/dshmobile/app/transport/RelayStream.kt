@@ -1,102 +1,62 @@
 package dev.dshmobile.app.transport
 
-import dev.dshmobile.app.api.decodeStrictly
-import kotlinx.serialization.Serializable
-import okhttp3.OkHttpClient
-import okhttp3.Request
-import okhttp3.Response
-import okhttp3.WebSocket
-import okhttp3.WebSocketListener
-import okio.ByteString
 import okio.ByteString.Companion.toByteString
-import java.io.Closeable
 import java.io.IOException
+import java.io.InputStream
 import java.net.Socket
-import java.util.concurrent.CompletableFuture
-import java.util.concurrent.TimeUnit.SECONDS
-import java.util.concurrent.TimeoutException
+import java.net.SocketTimeoutException
+import kotlin.concurrent.thread
 
-private const val MESSAGE_BYTES = 32_768
-private const val MAX_QUEUED_BYTES = 64 * 1024
-private const val QUEUE_CHECK_MS = 1L
+private const val NANOS_PER_MS = 1_000_000
 
-@Serializable
-private data class Greeting(val type: String, val version: Int)
+/** Copies one connection of the HTTP client to and from one WebSocket. Either side ending ends both. */
+internal class RelayStream(private val client: Socket, private val relay: RelaySocket) {
+    private val liveness = Liveness({ System.nanoTime() / NANOS_PER_MS })
 
-/** One connection of the HTTP client, copied to and from one WebSocket. Either side ending ends both. */
-internal class RelayStream(private val client: Socket) :
-    WebSocketListener(),
-    Closeable {
-    private val opened = CompletableFuture<RelayRefusal?>()
-    private lateinit var relay: WebSocket
-
-    @Volatile
-    private var ended = false
-
-    /** Gives null once the computer has joined. */
-    fun open(http: OkHttpClient, upgrade: Request, timeoutSeconds: Long): RelayRefusal? {
-        relay = http.newWebSocket(upgrade, this)
-        return try {
-            opened.get(timeoutSeconds, SECONDS)
-        } catch (_: TimeoutException) {
-            RelayRefusal.UNREACHABLE
-        }
-    }
-
-    /** Sends each read as one message until the client closes. */
-    fun forward() {
+    fun run() {
         client.tcpNoDelay = true
+        relay.onPong = liveness::pongReceived
+        val downstream = thread(name = "dsh-tunnel-down", isDaemon = true, block = ::copyDown)
+        try {
+            relay.use { copyUp() }
+        } finally {
+            // What the relay sent before it went must reach the client before its socket closes.
+            downstream.join(PONG_DEADLINE_MS)
+        }
+    }
+
+    // Each read is one message. Sending blocks, so nothing queues beyond the socket's small buffer.
+    private fun copyUp() {
         val input = client.getInputStream()
-        val buffer = ByteArray(MESSAGE_BYTES)
-        while (true) {
-            val count = input.read(buffer)
-            if (count < 0 || !relay.send(buffer.toByteString(0, count))) return
-            // OkHttp would queue a whole upload, and has no signal for a drained queue.
-            while (relay.queueSize() > MAX_QUEUED_BYTES && !ended) Thread.sleep(QUEUE_CHECK_MS)
+        val buffer = ByteArray(RELAY_MESSAGE_BYTES)
+        while (liveness.patienceMs > 0) {
+            val count = readUntilNextDuty(input, buffer)
+            if (count < 0) return
+            if (count > 0) {
+                relay.send(buffer.toByteString(0, count), liveness.patienceMs)
+                liveness.dataSent()
+            }
+            liveness.duePing()?.let { relay.ping(it, liveness.patienceMs) }
         }
     }
 
-    // A client that has closed wants nothing delivered, and a closing handshake would hang on a dead network.
-    override fun close() {
-        if (::relay.isInitialized) relay.cancel()
+    private fun readUntilNextDuty(input: InputStream, buffer: ByteArray): Int = try {
+        client.soTimeout = liveness.restMs.coerceAtLeast(1).toInt()
+        input.read(buffer)
+    } catch (_: SocketTimeoutException) {
+        0
     }
 
-    override fun onMessage(webSocket: WebSocket, bytes: ByteString) {
-        when {
-            bytes.size !in 1..MESSAGE_BYTES -> webSocket.cancel()
-            opened.isDone -> deliver(webSocket, bytes)
-            isReady(bytes) -> opened.complete(null)
-            else -> webSocket.cancel()
-        }
-    }
-
-    override fun onMessage(webSocket: WebSocket, text: String) = webSocket.cancel()
-
-    override fun onClosing(webSocket: WebSocket, code: Int, reason: String) = end(RelayRefusal.UNREACHABLE)
-
-    override fun onFailure(webSocket: WebSocket, t: Throwable, response: Response?) =
-        end(RelayRefusal.ofUpgrade(t, response?.code))
-
-    private fun deliver(webSocket: WebSocket, bytes: ByteString) {
+    private fun copyDown() {
         try {
-            bytes.write(client.getOutputStream())
+            while (true) {
+                relay.receive().write(client.getOutputStream())
+                liveness.dataReceived()
+            }
         } catch (_: IOException) {
-            webSocket.cancel()
+            relay.close()
+            // Output first: closing with unread input is a reset, which would discard a reply that has arrived.
+            runCatching { client.apply { shutdownOutput() }.shutdownInput() }
         }
     }
-
-    private fun end(refusal: RelayRefusal) {
-        ended = true
-        if (opened.complete(refusal) || opened.get() != null) return
-        try {
-            // Not close(): with unread input that is a reset, which would discard a reply that has already arrived.
-            client.shutdownOutput()
-            client.shutdownInput()
-        } catch (_: IOException) {
-            // The client closed first.
-        }
-    }
-
-    private fun isReady(bytes: ByteString) =
-        runCatching { decodeStrictly(Greeting.serializer(), bytes.utf8()) }.getOrNull() == Greeting("ready", 1)
 }

@@ -1,53 +1,51 @@
 package dev.dshmobile.app.transport
 
+import dev.dshmobile.app.api.decodeStrictly
 import dev.dshmobile.app.diagnostics.ConnectionLog
+import kotlinx.serialization.Serializable
 import okhttp3.Authenticator
-import okhttp3.OkHttpClient
-import okhttp3.Request
 import okio.buffer
 import okio.source
 import java.io.Closeable
 import java.io.IOException
 import java.net.InetAddress
 import java.net.InetSocketAddress
+import java.net.ProtocolException
 import java.net.Proxy
 import java.net.ServerSocket
 import java.net.Socket
 import java.util.UUID
 import java.util.concurrent.ConcurrentHashMap
 import java.util.concurrent.Semaphore
-import java.util.concurrent.TimeUnit.SECONDS
+import java.util.concurrent.TimeUnit.MILLISECONDS
+import java.util.concurrent.TimeUnit.NANOSECONDS
 import kotlin.concurrent.thread
 
 private const val MAX_STREAMS = 8
 
 // The relay lets a route have four streams opening at once, and other phones may share it.
 private const val MAX_OPENING = 3
-private const val READY_SECONDS = 10L
-private const val PING_SECONDS = 10L
+private const val READY_MS = 10_000L
 private const val CONNECT_HEAD_MS = 5_000
 private const val MAX_HEAD_LINES = 16
 private const val MAX_HEAD_LINE_BYTES = 1024L
+
+@Serializable
+private data class Greeting(val type: String, val version: Int)
 
 /**
  * A CONNECT proxy on loopback that carries each connection over one WebSocket to the relay. The HTTP client speaks TLS
  * with the computer through it, so the relay copies bytes it cannot read.
  */
-internal class RelayTunnel(private val route: RelayRoute, private val log: ConnectionLog) : Closeable {
+internal class RelayTunnel(route: RelayRoute, private val log: ConnectionLog) : Closeable {
     // Any app on the phone can reach a loopback port.
     private val password = "Bearer ${UUID.randomUUID()}"
     private val streams = Semaphore(MAX_STREAMS, true)
-    private val opening = Semaphore(MAX_OPENING, true)
     private val open = ConcurrentHashMap.newKeySet<Closeable>()
-    private val relayClient by lazy {
-        OkHttpClient
-            .Builder()
-            .socketFactory(ShallowSockets)
-            .followRedirects(false)
-            .pingInterval(PING_SECONDS, SECONDS)
-            .writeTimeout(0, SECONDS)
-            .build()
-    }
+    private val dialer = RelayDialer(route)
+
+    @Volatile
+    private var opening = Semaphore(MAX_OPENING, true)
 
     val authenticator =
         Authenticator { _, challenge ->
@@ -68,6 +66,11 @@ internal class RelayTunnel(private val route: RelayRoute, private val log: Conne
         return Proxy(Proxy.Type.HTTP, listener.localSocketAddress)
     }
 
+    /** Streams that hang while opening on the old network must not hold up those on the new one. */
+    fun networkChanged() {
+        opening = Semaphore(MAX_OPENING, true)
+    }
+
     override fun close() = open.forEach(Closeable::close)
 
     private fun untilClosed(socket: Closeable, work: () -> Unit) {
@@ -85,35 +88,45 @@ internal class RelayTunnel(private val route: RelayRoute, private val log: Conne
 
     private fun serve(client: Socket) {
         if (!isOurs(client)) return client.reply(403)
-        if (!streams.tryAcquire(READY_SECONDS, SECONDS)) return client.reply(RelayRefusal.BUSY.status)
+        if (!streams.tryAcquire(READY_MS, MILLISECONDS)) return client.reply(RelayRefusal.BUSY.status)
         try {
-            RelayStream(client).use { stream ->
-                val refusal = open(stream)
-                log.event("relay-open", refusal?.code ?: "ok")
-                client.reply(refusal?.status ?: 200)
-                if (refusal == null) stream.forward()
+            openOrRefuse(client)?.use { relay ->
+                client.reply(200)
+                RelayStream(client, relay).run()
             }
         } finally {
             streams.release()
         }
     }
 
-    private fun open(stream: RelayStream): RelayRefusal? {
-        if (!opening.tryAcquire(READY_SECONDS, SECONDS)) return RelayRefusal.BUSY
+    private fun openOrRefuse(client: Socket): RelaySocket? = try {
+        openStream().also { log.event("relay-open") }
+    } catch (error: IOException) {
+        val refusal = RelayRefusal.ofUpgrade(error)
+        log.event("relay-open", refusal.code, "exception" to error.javaClass.simpleName)
+        client.reply(refusal.status)
+        null
+    }
+
+    private fun openStream(): RelaySocket {
+        val deadlineNanos = System.nanoTime() + MILLISECONDS.toNanos(READY_MS)
+        fun leftMs() = NANOSECONDS.toMillis(deadlineNanos - System.nanoTime()).coerceAtLeast(2)
+        val turns = opening
+        if (!turns.tryAcquire(READY_MS, MILLISECONDS)) throw UpgradeRefused(RelayRefusal.BUSY.status)
         try {
-            return stream.open(relayClient, upgradeRequest(), READY_SECONDS)
+            return dialer.dial(leftMs().toInt()).also { awaitReady(it, leftMs()) }
         } finally {
-            opening.release()
+            turns.release()
         }
     }
 
-    private fun upgradeRequest() = Request
-        .Builder()
-        .url("${route.url}/v1/mobile")
-        .header("Authorization", "Bearer ${route.accessToken}")
-        .header("X-DSH-Route", route.routeId)
-        .header("X-DSH-Access", route.accessId)
-        .build()
+    private fun awaitReady(relay: RelaySocket, timeoutMs: Long) {
+        val first =
+            runCatching { decodeStrictly(Greeting.serializer(), relay.within(timeoutMs, relay::receive).utf8()) }
+        if (first.getOrNull() == Greeting("ready", 1)) return
+        relay.close()
+        throw first.exceptionOrNull() as? IOException ?: ProtocolException("Not the relay's greeting")
+    }
 
     // The client sends nothing more until it has our reply, so buffering swallows no TLS bytes.
     private fun isOurs(client: Socket): Boolean {
