@@ -1,9 +1,15 @@
 package dev.dshmobile.app.ui.markdown
 
+import org.commonmark.ext.gfm.strikethrough.Strikethrough
+import org.commonmark.ext.gfm.strikethrough.StrikethroughExtension
+import org.commonmark.ext.gfm.tables.TableBlock
+import org.commonmark.ext.gfm.tables.TablesExtension
 import org.commonmark.node.AbstractVisitor
 import org.commonmark.node.BlockQuote
 import org.commonmark.node.BulletList
 import org.commonmark.node.Code
+import org.commonmark.node.CustomBlock
+import org.commonmark.node.CustomNode
 import org.commonmark.node.Emphasis
 import org.commonmark.node.FencedCodeBlock
 import org.commonmark.node.HardLineBreak
@@ -26,11 +32,15 @@ import org.commonmark.parser.Parser
 // Parsing happens on the main thread for every streamed change; a longer answer is shown as it is.
 const val MAX_MARKDOWN_CHARS = 100_000
 
+// A table repeats its headings for every row.
+private const val MAX_FLATTENED_CHARS = 4 * MAX_MARKDOWN_CHARS
+
 private val WEB_ADDRESS = Regex("https?://\\S+", RegexOption.IGNORE_CASE)
-private val parser = Parser.builder().build()
+private val strikethrough = StrikethroughExtension.builder().requireTwoTildes(true).build()
+private val parser = Parser.builder().extensions(listOf(TablesExtension.create(), strikethrough)).build()
 
 sealed interface Style {
-    enum class Plain : Style { BOLD, ITALIC, CODE, CODE_BLOCK, QUOTE, LIST_ITEM }
+    enum class Plain : Style { BOLD, ITALIC, STRUCK, CODE, CODE_BLOCK, QUOTE, LIST_ITEM }
 
     data class Title(val level: Int) : Style
 
@@ -50,8 +60,12 @@ fun parseMarkdown(source: String): StyledText {
     } catch (_: StackOverflowError) {
         // Parser and visitor recurse, and a few thousand nested marks are enough.
         StyledText(source)
+    } catch (_: Overgrown) {
+        StyledText(source)
     }
 }
+
+private class Overgrown : RuntimeException()
 
 private class Flattener : AbstractVisitor() {
     private val text = StringBuilder()
@@ -100,8 +114,36 @@ private class Flattener : AbstractVisitor() {
 
     override fun visit(node: OrderedList) = list(node) { index -> "${(node.markerStartNumber ?: 1) + index}." }
 
+    override fun visit(node: CustomNode) =
+        styled(Style.Plain.STRUCK.takeIf { node is Strikethrough }) { visitChildren(node) }
+
+    override fun visit(node: CustomBlock) = if (node is TableBlock) table(node) else visitChildren(node)
+
+    // Columns do not fit a phone, so each row becomes a record of "heading: cell" lines.
+    private fun table(table: TableBlock) {
+        val rows = table.children().flatMap { it.children() }.map { it.children() }
+        val headings = rows.first()
+        if (rows.size == 1) return block(table, Style.Plain.BOLD) { lines(headings) { _, cell -> visitChildren(cell) } }
+        for (cells in rows.drop(1)) {
+            block(table, Style.Plain.QUOTE) { lines(cells) { column, cell -> field(headings[column], cell) } }
+        }
+    }
+
+    private fun lines(cells: List<Node>, line: (Int, Node) -> Unit) = cells.forEachIndexed { column, cell ->
+        if (column > 0) write("\n")
+        line(column, cell)
+    }
+
+    private fun field(heading: Node, cell: Node) {
+        styled(Style.Plain.BOLD) { visitChildren(heading) }
+        if (heading.firstChild != null) write(": ")
+        visitChildren(cell)
+    }
+
+    private fun Node.children() = generateSequence(firstChild, Node::getNext).toList()
+
     private fun list(list: Node, marker: (Int) -> String) = block(list, null) {
-        generateSequence(list.firstChild, Node::getNext).forEachIndexed { index, item ->
+        list.children().forEachIndexed { index, item ->
             block(item, Style.Plain.LIST_ITEM) {
                 write("${marker(index)} ")
                 blockStart = text.length
@@ -111,13 +153,7 @@ private class Flattener : AbstractVisitor() {
     }
 
     private fun link(node: Node, url: String) = styled(Style.Web(url).takeIf { WEB_ADDRESS.matches(url) }) {
-        if (node.firstChild ==
-            null
-        ) {
-            write(url)
-        } else {
-            visitChildren(node)
-        }
+        if (node.firstChild == null) write(url) else visitChildren(node)
     }
 
     private fun block(node: Node, style: Style?, content: () -> Unit) {
@@ -135,5 +171,6 @@ private class Flattener : AbstractVisitor() {
 
     private fun write(words: String) {
         text.append(words)
+        if (text.length > MAX_FLATTENED_CHARS) throw Overgrown()
     }
 }

@@ -11,6 +11,7 @@ import android.text.style.LeadingMarginSpan
 import android.text.style.LineBackgroundSpan
 import android.text.style.QuoteSpan
 import android.text.style.RelativeSizeSpan
+import android.text.style.StrikethroughSpan
 import android.text.style.StyleSpan
 import android.text.style.TypefaceSpan
 import android.text.style.URLSpan
@@ -36,6 +37,8 @@ private fun Context.spansOf(style: Style): List<Any> {
 
         Style.Plain.ITALIC -> listOf(StyleSpan(Typeface.ITALIC))
 
+        Style.Plain.STRUCK -> listOf(StrikethroughSpan())
+
         Style.Plain.CODE -> monospace() + BackgroundColorSpan(getColor(R.color.surface))
 
         Style.Plain.CODE_BLOCK -> monospace() + Band(getColor(R.color.surface)) + LeadingMarginSpan.Standard(indentPx)
@@ -46,11 +49,7 @@ private fun Context.spansOf(style: Style): List<Any> {
 
         is Style.Title -> listOf(
             StyleSpan(Typeface.BOLD),
-            RelativeSizeSpan(
-                TITLE_SCALES.getOrElse(style.level - 1) {
-                    1f
-                },
-            ),
+            RelativeSizeSpan(TITLE_SCALES.getOrNull(style.level - 1) ?: 1f),
         )
 
         is Style.Web -> listOf(URLSpan(style.url))
