@@ -21,13 +21,11 @@ data class ChatState(
     val canCommand: Boolean = writable && unresolved == null
     val canSend: Boolean = canCommand && offers(Features::textPrompt) && !echoes.blockSending()
 
+    private val sending = unresolved?.takeIf { it.phase == Unresolved.Phase.SENDING }?.command
+
     /** This chat's commands that are on their way, or accepted and not yet visible. */
-    val underWay: List<Command> =
-        echoes.map { it.command } +
-            listOfNotNull(unresolved?.takeIf { it.phase == Unresolved.Phase.SENDING }?.command).filter {
-                it.chatId ==
-                    chatId
-            }
+    val underWay: List<Command> = echoes.map { it.command } +
+        listOfNotNull(sending?.takeIf { it.chatId == chatId })
 
     val stopping: Boolean = underWay.any { it is Command.Stop }
 

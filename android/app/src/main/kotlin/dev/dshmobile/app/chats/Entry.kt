@@ -7,7 +7,9 @@ import dev.dshmobile.app.api.Snapshot
 
 /** One row of a chat's timeline. */
 sealed class Entry(val key: String) {
-    data class Said(val message: Message, val filesDownload: Boolean) : Entry("message:${message.id}")
+    data class Said(val message: Message, val filesDownload: Boolean) : Entry("message:${message.id}") {
+        val byUser: Boolean get() = message.role == Message.Role.USER
+    }
 
     /** Text that the machinery and not a person wrote, folded by default. */
     data class Service(val message: Message) : Entry("service:${message.id}")

@@ -17,15 +17,8 @@ suspend fun Documents.readInvitation(uri: Uri): String {
         try {
             read(uri)
         } catch (bad: BadSource) {
-            throw InvalidInvitation(
-                if (bad.problem ==
-                    BadSource.Problem.TOO_LARGE
-                ) {
-                    Problem.TOO_LARGE
-                } else {
-                    Problem.UNREADABLE_FILE
-                },
-            )
+            val tooLarge = bad.problem == BadSource.Problem.TOO_LARGE
+            throw InvalidInvitation(if (tooLarge) Problem.TOO_LARGE else Problem.UNREADABLE_FILE)
         }
     return withContext(Dispatchers.Default) {
         textOf(bytes) ?: codeIn(decodePicture(bytes) ?: throw InvalidInvitation(Problem.NOT_AN_INVITATION))

@@ -42,12 +42,8 @@ class Pickers(private val activity: MainActivity) {
     fun photos(chatId: String) {
         errand = Errand(chatId)
         if (Build.VERSION.SDK_INT < 33) return start(Request.ATTACH, openDocument("image/*").multiple())
-        start(
-            Request.ATTACH,
-            Intent(
-                MediaStore.ACTION_PICK_IMAGES,
-            ).setType("image/*").putExtra(MediaStore.EXTRA_PICK_IMAGES_MAX, MAX_FILES),
-        )
+        val picker = Intent(MediaStore.ACTION_PICK_IMAGES).setType("image/*")
+        start(Request.ATTACH, picker.putExtra(MediaStore.EXTRA_PICK_IMAGES_MAX, MAX_FILES))
     }
 
     fun files(chatId: String) {

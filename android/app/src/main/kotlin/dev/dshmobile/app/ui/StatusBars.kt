@@ -41,28 +41,16 @@ class StatusBars(private val activity: MainActivity, private val computer: Compu
         val inDoubt = unresolved.phase != Unresolved.Phase.SENDING
         val idle = unresolved.phase == Unresolved.Phase.UNCERTAIN
         view.label(R.id.pending_detail).say(if (inDoubt) doubt(unresolved) else null)
-        view.label(
-            R.id.resolve_pending,
-        ).say(activity.getString(if (inDoubt) R.string.check_delivery else R.string.sending))
+        view.label(R.id.resolve_pending).setText(if (inDoubt) R.string.check_delivery else R.string.sending)
         view.child(R.id.resolve_pending).isEnabled = idle
         view.child(R.id.abandon_pending).apply { shown = inDoubt }.isEnabled = idle
     }
 
     private fun doubt(unresolved: Unresolved): String {
-        val reason =
-            unresolved.failure?.let {
-                if (it.status ==
-                    404
-                ) {
-                    activity.getString(R.string.no_receipt)
-                } else {
-                    activity.describe(it)
-                }
-            }
-        return listOfNotNull(
-            activity.getString(R.string.uncertain, subject(unresolved.command)),
-            reason,
-        ).joinToString(" ")
+        val statement = activity.getString(R.string.uncertain, subject(unresolved.command))
+        val failure = unresolved.failure ?: return statement
+        val reason = if (failure.status == 404) activity.getString(R.string.no_receipt) else activity.describe(failure)
+        return "$statement $reason"
     }
 
     private fun subject(command: Command): String = when (command) {

@@ -32,6 +32,8 @@ data class Alert(
     /** Set just before posting: after a crash the user may have heard it already. */
     val attempted: Boolean = false,
 ) {
+    val isQuestion: Boolean get() = kind == Kind.QUESTION
+
     enum class Kind { ANSWER, ERROR, QUESTION }
 }
 
@@ -48,35 +50,22 @@ data class WatchBook(
     val hasWork: Boolean get() = watches.isNotEmpty() || outbox.isNotEmpty()
 
     /** Chats whose question is in the shade although nothing waits for an answer any more. */
-    val staleQuestions: Set<String> get() = askingChats -
-        watches.filter { it.questionKey != null }.map { it.chatId }.toSet()
+    val staleQuestions: Set<String>
+        get() = askingChats - watches.filter { it.questionKey != null }.map { it.chatId }.toSet()
 
     fun watching(watch: Watch) = copy(watches = (watches + watch).takeLast(MAX_WATCHES))
 
     fun without(ended: (Watch) -> Boolean) = copy(watches = watches.filterNot(ended)).withoutAnsweredQuestions(this)
 
-    fun retitled(chatId: String, title: String) = copy(
-        watches = watches.map {
-            if (it.chatId ==
-                chatId
-            ) {
-                it.copy(chatTitle = title)
-            } else {
-                it
-            }
-        },
-    )
+    fun retitled(chatId: String, title: String) =
+        copy(watches = watches.map { if (it.chatId == chatId) it.copy(chatTitle = title) else it })
 
     fun expired(nowMs: Long): WatchBook {
         val cutoffMs = nowMs - WATCH_LIFETIME_MS
         return copy(
             outbox = outbox.filter { it.queuedAtMs > cutoffMs },
-            deliveredAtMs = deliveredAtMs.filterValues {
-                it >
-                    cutoffMs
-            },
-        )
-            .without { it.savedAtMs <= cutoffMs }
+            deliveredAtMs = deliveredAtMs.filterValues { it > cutoffMs },
+        ).without { it.savedAtMs <= cutoffMs }
     }
 
     fun observed(outcomes: List<Outcome>, nowMs: Long): WatchBook =
@@ -84,13 +73,7 @@ data class WatchBook(
 
     fun attempted(alert: Alert) = copy(
         outbox = outbox.map { if (it.key == alert.key) it.copy(attempted = true) else it },
-        askingChats = if (alert.kind ==
-            Alert.Kind.QUESTION
-        ) {
-            askingChats + alert.chatId
-        } else {
-            askingChats - alert.chatId
-        },
+        askingChats = askingChats - alert.chatId + setOfNotNull(alert.chatId.takeIf { alert.isQuestion }),
     )
 
     fun delivered(alert: Alert, nowMs: Long) = copy(
@@ -117,22 +100,16 @@ data class WatchBook(
         }
     }
 
-    private fun asking(watch: Watch, question: Alert) = if (watch.questionKey ==
-        question.key
-    ) {
-        this
-    } else {
-        replacing(watch, watch.copy(questionKey = question.key)).queuing(question)
+    private fun asking(watch: Watch, question: Alert): WatchBook {
+        if (watch.questionKey == question.key) return this
+        return replacing(watch, watch.copy(questionKey = question.key)).queuing(question)
     }
 
     private fun replacing(old: Watch, new: Watch?) = copy(watches = watches.mapNotNull { if (it == old) new else it })
 
-    private fun queuing(alert: Alert) = if (alert.key in deliveredAtMs ||
-        outbox.any { it.key == alert.key }
-    ) {
-        this
-    } else {
-        copy(outbox = (outbox + alert).takeLast(MAX_OUTBOX))
+    private fun queuing(alert: Alert): WatchBook {
+        if (alert.key in deliveredAtMs || outbox.any { it.key == alert.key }) return this
+        return copy(outbox = (outbox + alert).takeLast(MAX_OUTBOX))
     }
 
     // Forgetting the key lets the same turn ask again.

@@ -55,12 +55,8 @@ class WatchCoordinator(
                 } catch (failure: HostFailure) {
                     if (!failure.transient) return
                     lastPolls.clear()
-                    delay(
-                        maxOf(
-                            backoffMs(failures++, MAX_BACKOFF_MS, random),
-                            minOf(failure.retryAfterMs, MAX_BACKOFF_MS),
-                        ),
-                    )
+                    val askedMs = minOf(failure.retryAfterMs, MAX_BACKOFF_MS)
+                    delay(maxOf(backoffMs(failures++, MAX_BACKOFF_MS, random), askedMs))
                 }
             }
         }

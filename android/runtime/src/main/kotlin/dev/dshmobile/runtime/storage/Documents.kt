@@ -25,7 +25,13 @@ class Documents : ContentProvider() {
 
     override fun getType(uri: Uri): String = describe(uri).getString("type")
 
-    override fun query(uri: Uri, columns: Array<String>?, where: String?, values: Array<String>?, order: String?): Cursor {
+    override fun query(
+        uri: Uri,
+        columns: Array<String>?,
+        where: String?,
+        values: Array<String>?,
+        order: String?,
+    ): Cursor {
         val document = describe(uri)
         val row = mapOf(
             OpenableColumns.DISPLAY_NAME to document.get("name"),
@@ -36,7 +42,8 @@ class Documents : ContentProvider() {
         return MatrixCursor(wanted).apply { addRow(wanted.map(row::get)) }
     }
 
-    override fun insert(uri: Uri, values: ContentValues?): Uri = throw UnsupportedOperationException("Insert not supported")
+    override fun insert(uri: Uri, values: ContentValues?): Uri =
+        throw UnsupportedOperationException("Insert not supported")
 
     override fun update(uri: Uri, values: ContentValues?, where: String?, arguments: Array<String>?): Int =
         throw UnsupportedOperationException("Update not supported")

@@ -117,7 +117,8 @@ private class SystemKeyStore : KeyStoreSpi() {
 
     override fun engineGetCreationDate(alias: String): Date = unsupported()
 
-    override fun engineSetKeyEntry(alias: String, key: Key, password: CharArray?, chain: Array<Certificate>?) = unsupported()
+    override fun engineSetKeyEntry(alias: String, key: Key, password: CharArray?, chain: Array<Certificate>?) =
+        unsupported()
 
     override fun engineSetKeyEntry(alias: String, key: ByteArray, chain: Array<Certificate>?) = unsupported()
 

@@ -28,14 +28,17 @@ fun followingWallClock(classFile: ByteArray): ByteArray {
 private class ClockCalls(next: MethodVisitor) : MethodVisitor(ASM9, next) {
     override fun visitMethodInsn(opcode: Int, owner: String, name: String, type: String, isInterface: Boolean) = when {
         owner == "java/lang/System" && name == "currentTimeMillis" -> push(name, "J")
+
         owner == "java/util/Date" && name == "<init>" && type == "()V" -> {
             push("currentTimeMillis", "J")
             super.visitMethodInsn(opcode, owner, name, "(J)V", isInterface)
         }
+
         owner.startsWith("java/time/") && name == "now" && type.startsWith("()") -> {
             push("clock", "Ljava/time/Clock;")
             super.visitMethodInsn(opcode, owner, name, "(Ljava/time/Clock;${type.drop(1)}", isInterface)
         }
+
         else -> super.visitMethodInsn(opcode, owner, name, type, isInterface)
     }
 

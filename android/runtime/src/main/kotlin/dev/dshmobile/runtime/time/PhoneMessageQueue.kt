@@ -15,7 +15,13 @@ internal val alarms = ScheduledThreadPoolExecutor(1) { Thread(it, "alarms").appl
 open class PhoneMessageQueue : ShadowPausedMessageQueue() {
     @Implementation
     override fun nativePollOnce(queue: Long, timeoutMs: Int) {
-        val alarm = if (timeoutMs > 0) alarms.schedule({ nativeWake(queue) }, timeoutMs.toLong(), MILLISECONDS) else null
+        val alarm = if (timeoutMs >
+            0
+        ) {
+            alarms.schedule({ nativeWake(queue) }, timeoutMs.toLong(), MILLISECONDS)
+        } else {
+            null
+        }
         super.nativePollOnce(queue, timeoutMs)
         alarm?.cancel(false)
     }

@@ -78,9 +78,8 @@ internal class ChatMenu(
         val inUse = state().snapshot?.let { it.model ?: it.session.model }
         val marked = models.find { it.provider == inUse?.provider && it.id == inUse.id }
         val oneProvider = models.distinctBy { it.provider }.size == 1
-        activity.dialogs.choose(R.string.choose_model, models, {
-            if (oneProvider) it.name else "${it.name} · ${it.provider}"
-        }, marked) {
+        val label = { model: Model -> if (oneProvider) model.name else "${model.name} · ${model.provider}" }
+        activity.dialogs.choose(R.string.choose_model, models, label, marked) {
             chooseEffort(it, inUse?.reasoningEffort)
         }
     }
@@ -90,8 +89,7 @@ internal class ChatMenu(
             computer.submit(Command.ChooseModel(state().chatId, ChatModel(model.provider, model.id, effort)))
         val efforts = model.reasoningEfforts
         if (efforts.isEmpty()) return use(null)
-        activity.dialogs.choose(R.string.choose_effort, efforts, {
-            it.name
-        }, efforts.find { it.id == inUse }) { use(it.id) }
+        val marked = efforts.find { it.id == inUse }
+        activity.dialogs.choose(R.string.choose_effort, efforts, { it.name }, marked) { use(it.id) }
     }
 }

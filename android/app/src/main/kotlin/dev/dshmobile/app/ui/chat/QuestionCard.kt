@@ -75,9 +75,8 @@ internal class QuestionCard(private val computer: Computer, private val chatId: 
 
     private fun bind(row: View, choice: Choice) {
         val recommended = row.context.getString(R.string.recommended).takeIf { choice.option.recommended }
-        row.label(
-            R.id.question_option_detail,
-        ).say(listOfNotNull(recommended, choice.option.description).joinToString(" · "))
+        val detail = listOfNotNull(recommended, choice.option.description).joinToString(" · ")
+        row.label(R.id.question_option_detail).say(detail)
         row.findViewById<CompoundButton>(R.id.question_option).apply {
             text = choice.option.displayLabel
             isChecked = choice.chosen

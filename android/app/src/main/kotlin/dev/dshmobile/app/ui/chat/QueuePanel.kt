@@ -62,13 +62,10 @@ internal class QueuePanel(private val computer: Computer, private val chatId: St
     }
 
     private fun bind(view: View, row: Row) {
-        val note = if (row.removing) {
-            R.string.removing
-        } else {
-            R.string.steering.takeIf {
-                row.item.delivery ==
-                    Delivery.STEER
-            }
+        val note = when {
+            row.removing -> R.string.removing
+            row.item.delivery == Delivery.STEER -> R.string.steering
+            else -> null
         }
         view.label(R.id.queue_text).say(row.item.text.ifBlank { row.item.attachments.joinToString { it.name } })
         view.label(R.id.queue_state).say(note?.let(view.context::getString))

@@ -41,22 +41,11 @@ internal class Timeline(
     fun scrollToEnd() = scroller.followTail()
 
     private fun layoutOf(entry: Entry) = when (entry) {
-        is Entry.Said -> if (entry.message.role ==
-            Message.Role.USER
-        ) {
-            R.layout.message_user
-        } else {
-            R.layout.message_agent
-        }
-
+        is Entry.Said -> if (entry.byUser) R.layout.message_user else R.layout.message_agent
         is Entry.Unseen -> R.layout.message_user
-
         is Entry.Service -> R.layout.message_service
-
         is Entry.Settled -> R.layout.question_record
-
         is Entry.Failure -> R.layout.turn_failure
-
         is Entry.Hint -> R.layout.timeline_hint
     }
 
@@ -72,14 +61,10 @@ internal class Timeline(
     private fun bindMessage(row: View, entry: Entry.Said) {
         val message = entry.message
         val text = row.label(R.id.message_text)
-        if (message.role == Message.Role.USER) {
+        if (entry.byUser) {
             text.say(message.text)
-            row.label(R.id.message_note).say(
-                activity.getString(R.string.steered).takeIf {
-                    message.delivery ==
-                        Delivery.STEER
-                },
-            )
+            val steered = message.delivery == Delivery.STEER
+            row.label(R.id.message_note).say(activity.getString(R.string.steered).takeIf { steered })
         } else {
             text.text = activity.markdownText(message.text)
             text.movementMethod = LinkMovementMethod.getInstance()
@@ -114,24 +99,14 @@ internal class Timeline(
 
     private fun bindService(row: View, message: Message) {
         val body = row.label(R.id.service_text)
-        row.label(R.id.service_title).setText(
-            if (message.kind ==
-                Message.Kind.AGENT_EVENT
-            ) {
-                R.string.agent_event
-            } else {
-                R.string.context
-            },
-        )
+        val title = if (message.kind == Message.Kind.AGENT_EVENT) R.string.agent_event else R.string.context
+        row.label(R.id.service_title).setText(title)
         row.onTap(R.id.service_title) { body.say(message.text.takeUnless { body.shown }) }
     }
 
     private fun record(question: ResolvedQuestion): String {
-        if (question.outcome ==
-            ResolvedQuestion.Resolution.SKIPPED
-        ) {
-            return activity.getString(R.string.question_skipped)
-        }
+        val skipped = question.outcome == ResolvedQuestion.Resolution.SKIPPED
+        if (skipped) return activity.getString(R.string.question_skipped)
         val parts = question.answers.map { (it.selected + listOfNotNull(it.custom)).joinToString() }
         return activity.getString(R.string.question_answered, parts.filter(String::isNotEmpty).joinToString("; "))
     }

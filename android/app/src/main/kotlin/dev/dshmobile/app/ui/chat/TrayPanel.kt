@@ -48,17 +48,8 @@ internal class TrayPanel(private val tray: Tray, private val view: View, private
 
     private fun Context.stateText(state: Chip.State): String = when (state) {
         Chip.State.Preparing -> getString(R.string.upload_preparing)
-
         is Chip.State.Uploading -> getString(R.string.upload_progress, state.percent)
-
         is Chip.State.Uploaded -> getString(R.string.upload_done)
-
-        is Chip.State.Failed -> if (state.cause is BadSource) {
-            describe(
-                state.cause,
-            )
-        } else {
-            describe(state.cause as HostFailure)
-        }
+        is Chip.State.Failed -> (state.cause as? BadSource)?.let(::describe) ?: describe(state.cause as HostFailure)
     }
 }

@@ -77,9 +77,8 @@ class ListScreen(activity: MainActivity, private val computer: Computer) : Scree
         view.label(R.id.workspace_filter).say(filterName(catalog))
         view.child(R.id.demo_badge).shown = catalog?.host?.demo == true
         view.child(R.id.show_older).shown = catalog?.complete == false && !olderWanted.value
-        view.child(
-            R.id.new_chat,
-        ).enable(catalog?.let(::writable)?.isNotEmpty() == true && computer.commands.unresolved.value == null)
+        val canCreate = catalog?.let(::writable)?.isNotEmpty() == true && computer.commands.unresolved.value == null
+        view.child(R.id.new_chat).enable(canCreate)
     }
 
     private fun emptyText(catalog: Catalog?): Int? = when {

@@ -35,14 +35,8 @@ internal class SessionRows(private val onOpen: (Session) -> Unit) : BaseAdapter(
         val row = rows[position]
         val view = recycled ?: parent.inflate(R.layout.session_row)
         val context = view.context
-        val day = if (DateUtils.isToday(
-                row.session.updatedAt,
-            )
-        ) {
-            DateUtils.FORMAT_SHOW_TIME
-        } else {
-            DateUtils.FORMAT_SHOW_DATE
-        }
+        val today = DateUtils.isToday(row.session.updatedAt)
+        val day = if (today) DateUtils.FORMAT_SHOW_TIME else DateUtils.FORMAT_SHOW_DATE
         val time = DateUtils.formatDateTime(context, row.session.updatedAt, day or DateUtils.FORMAT_ABBREV_MONTH)
         view.label(R.id.session_title).say(context.chatTitle(row.session.title))
         view.label(R.id.session_detail).say(listOfNotNull(row.workspace, time).joinToString(" · "))

@@ -71,7 +71,7 @@ class PairingScreen(activity: MainActivity) : Screen(activity, R.layout.pairing)
         }
     }
 
-    private fun chosenName() = listOf(flow.deviceName, Build.MODEL.orEmpty(), "Android").map {
-        it.asLabel(MAX_DEVICE_NAME_BYTES)
-    }.first(String::isNotEmpty)
+    private fun chosenName() = listOf(flow.deviceName, Build.MODEL.orEmpty(), "Android")
+        .map { it.asLabel(MAX_DEVICE_NAME_BYTES) }
+        .first(String::isNotEmpty)
 }

@@ -58,9 +58,7 @@ class ScannerScreen(activity: MainActivity) :
 
     private fun finish(code: String?) {
         activity.go(Route.Home)
-        if (code ==
-            null
-        ) {
+        if (code == null) {
             activity.app.notice.value = Notice.Plain.NO_CAMERA
         } else {
             activity.app.pairingFlow.offer { code }

@@ -27,9 +27,8 @@ class SettingsScreen(activity: MainActivity, private val computer: Computer) : S
         view.onTap(R.id.notifications_allow) { openSystemSettings() }
         view.onTap(R.id.remove_connection) { confirmRemoval() }
         view.label(R.id.settings_identity).say(activity.describe(computer.pairing.endpoint))
-        view.label(
-            R.id.settings_phone,
-        ).say(activity.getString(R.string.this_phone, computer.pairing.deviceName, computer.pairing.deviceId))
+        val phone = activity.getString(R.string.this_phone, computer.pairing.deviceName, computer.pairing.deviceId)
+        view.label(R.id.settings_phone).say(phone)
         view.findViewById<Switch>(R.id.notifications_switch).apply {
             isChecked = app.settings.value.notifications
             setOnCheckedChangeListener { _, on -> app.scope.launch { app.switchNotifications(on) } }
@@ -40,8 +39,7 @@ class SettingsScreen(activity: MainActivity, private val computer: Computer) : S
         val allowed = activity.getSystemService(NotificationManager::class.java).areNotificationsEnabled()
         scope.launch {
             app.settings.state.collect {
-                view.child(R.id.notifications_blocked).shown =
-                    it.notifications && !allowed
+                view.child(R.id.notifications_blocked).shown = it.notifications && !allowed
             }
         }
         scope.launch { computer.directory.catalog.collect { show(it?.host) } }
@@ -57,9 +55,7 @@ class SettingsScreen(activity: MainActivity, private val computer: Computer) : S
     }
 
     private fun openSystemSettings() = activity.startActivity(
-        Intent(
-            Settings.ACTION_APP_NOTIFICATION_SETTINGS,
-        ).putExtra(Settings.EXTRA_APP_PACKAGE, activity.packageName),
+        Intent(Settings.ACTION_APP_NOTIFICATION_SETTINGS).putExtra(Settings.EXTRA_APP_PACKAGE, activity.packageName),
     )
 
     private fun confirmRemoval() =
