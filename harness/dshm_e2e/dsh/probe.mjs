@@ -18,6 +18,7 @@ export function apply(ctx, config) {
   const own = (method, request) => originals[method](request, new AbortController().signal);
   const counts = {};
   const faults = new Map();
+  let desktop;
 
   for (const method of WATCHED) {
     controller[method] = (...args) => {
@@ -47,6 +48,15 @@ export function apply(ctx, config) {
       await agent?.whenIdle();
       await operations.archive({ sessionId });
     },
+    async compact({ sessionId }) {
+      const run = ctx.get("commands").execute(ctx.agents.get(sessionId), "/compact", [], new AbortController().signal);
+      return (await run).result;
+    },
+    async cards({ sessionId }) {
+      const { cards } = await (desktop ??= connectDesktop(ctx));
+      return [...cards.values()].filter((card) => card.agentId === sessionId && card.event === "user-questions/request");
+    },
+    answer: async ({ eventId, answers }) => (await desktop).reply(eventId, { answers }),
     file: async ({ ref }) => (await buffer(await ctx.attachments.readFileStream(ref))).toString("base64"),
     async journal({ sessionId }) {
       const address = { kind: "session", sessionId };
@@ -90,6 +100,39 @@ export function apply(ctx, config) {
       for (const method of WATCHED) controller[method] = originals[method];
       server.close();
       server.closeAllConnections();
+      desktop?.then(({ socket }) => socket.close());
     };
   });
+}
+
+// Questions reach the desktop only through DSH's web API, which also sends a new client those that are still open.
+async function connectDesktop(ctx) {
+  const origin = `http://127.0.0.1:${ctx.get("webServer").port}`;
+  const login = await fetch(ctx.get("connection").authenticatedUrl(origin), { redirect: "manual" });
+  const headers = { origin, cookie: login.headers.getSetCookie().map((cookie) => cookie.split(";")[0]).join("; ") };
+  const socket = new WebSocket(`${origin}/api/remote.mux`, { headers });
+  const cards = new Map();
+  const ready = Promise.withResolvers();
+  socket.onerror = () => ready.reject(new Error("DSH refused the desktop's connection."));
+  socket.onopen = () =>
+    socket.send(JSON.stringify({ type: "open", streamId: "e", endpoint: "$events", payload: { args: {} } }));
+  socket.onmessage = ({ data }) => {
+    const { value } = JSON.parse(data);
+    if (value?.type === "ready") ready.resolve(value.clientId);
+    if (value?.type === "waterfall") cards.set(value.eventId, value);
+    if (value?.type === "cancel") cards.delete(value.eventId);
+  };
+  const clientId = await ready.promise;
+  const reply = async (eventId, value) => {
+    const method = "$events/result";
+    const args = { clientId, eventId, outcome: { kind: "result", value } };
+    const response = await fetch(`${origin}/api/${method}`, {
+      method: "POST",
+      headers: { ...headers, "content-type": "application/json" },
+      body: JSON.stringify({ type: "client-request", rpcId: eventId, method, payload: { args } }),
+    });
+    if (!response.ok) throw new Error(await response.text());
+    cards.delete(eventId);
+  };
+  return { socket, cards, reply };
 }

@@ -6,6 +6,8 @@ from collections import Counter
 from typing import Any
 
 from dshm_e2e.control import Control
+from dshm_e2e.errors import Broken
+from dshm_e2e.waiting import until
 
 type JournalEvent = dict[str, Any]
 
@@ -41,6 +43,22 @@ class Probe(Control):
     def retire(self, chat_id: str) -> None:
         """Stops the chat's turn, if one is running, and archives it."""
         self.call("retire", sessionId=chat_id)
+
+    def compact(self, chat_id: str) -> None:
+        """Has DSH replace the chat's older messages with a summary."""
+        if "sourceEventSeq" not in (result := self.call("compact", sessionId=chat_id)):
+            raise Broken(f"DSH did not compact the chat: {result}")
+
+    def question_cards(self, chat_id: str) -> list[dict[str, Any]]:
+        """The chat's questions that the desktop shows now."""
+        return list(self.call("cards", sessionId=chat_id))
+
+    def answer(self, chat_id: str, *labels: str, custom: str | None = None) -> None:
+        """Waits for a question on the desktop and answers it there. With neither labels nor text, skips it."""
+        card = until("a question on the desktop", lambda: self.question_cards(chat_id))[0]
+        given = {"selected": labels, **({"custom": custom} if custom else {})}
+        answers = [{"id": question["id"], **given} for question in card["request"]["questions"]]
+        self.call("answer", eventId=card["eventId"], answers=answers)
 
     def journal(self, chat_id: str) -> list[JournalEvent]:
         """The whole journal, read without waking the chat."""

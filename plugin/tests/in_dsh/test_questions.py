@@ -3,6 +3,8 @@ import signal
 
 from live_plugin import error_of
 
+from dshm_e2e.waiting import until
+
 RED = {"answers": [{"id": "q1", "selected": ["Red (Recommended)"]}]}
 
 
@@ -54,3 +56,30 @@ def test_stopping_the_turn_withdraws_its_question(host, phone, chat):
     phone.outcome(chat, request_id, "rejected")
     snapshot = phone.snapshot(chat)
     assert (snapshot["pendingQuestions"], snapshot["resolvedQuestions"]) == ([], [])
+
+
+def test_the_desktop_can_win_and_the_phones_card_closes(host, phone, chat):
+    script, request_id, question = asked(phone, chat)
+
+    host.probe.answer(chat, "Blue")
+
+    snapshot = phone.snapshot(chat, lambda snapshot: not snapshot["pendingQuestions"])
+    blue = {"answers": [{"id": "q1", "selected": ["Blue"]}]}
+    assert snapshot["resolvedQuestions"] == [{"callId": question["callId"], "outcome": "answered", **blue}]
+    late = phone.post(f"/sessions/{chat}/answers", callId=question["callId"], answer=RED)
+    assert error_of(late) == (409, "question_expired")
+    script.finish("Blue it is")
+    phone.outcome(chat, request_id, "completed")
+    assert tool_results(host, chat) == [blue]
+
+
+def test_the_phone_can_win_and_the_desktops_card_closes(host, phone, chat):
+    script, request_id, question = asked(phone, chat)
+    until("the desktop's card", lambda: host.probe.question_cards(chat))
+
+    assert phone.command(f"/sessions/{chat}/answers", callId=question["callId"], answer=RED)["status"] == "accepted"
+
+    until("the desktop's card to close", lambda: not host.probe.question_cards(chat))
+    script.finish("Red it is")
+    phone.outcome(chat, request_id, "completed")
+    assert tool_results(host, chat) == [RED]
