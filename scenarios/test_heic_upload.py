@@ -1,4 +1,3 @@
-import hashlib
 import random
 
 import pytest
@@ -9,10 +8,10 @@ pytestmark = pytest.mark.core
 
 
 def test_heic_photo_reaches_the_agent_as_an_upright_jpeg(
-    phone: Phone, chat: Chat, network: Network, route: str
+    phone: Phone, chat: Chat, network: Network, route: str, own_photo: bytes | None
 ) -> None:
     """A camera's HEIC is tiled, lies on its side, and makes an upload long enough to strain the relay."""
-    heic = pictures.phone_photo()
+    heic = own_photo or pictures.phone_photo()
     phone.attach(chat, "IMG_0001.heic", heic, source="photos")
     task = phone.send(chat, "What is in this photo?")
     phone.go_home()
@@ -20,11 +19,12 @@ def test_heic_photo_reaches_the_agent_as_an_upright_jpeg(
 
     [upload] = network.uploads()
     assert (upload.relayed, upload.sent_type) == (route == "relay", "image/jpeg")
-    assert upload.sent_bytes >= 2 * 2**20
     [photo] = task.attachments()
     assert (photo.name, photo.media_type) == ("IMG_0001.jpg", "image/jpeg")
     pictures.expect_same(photo.data, heic)
-    assert pictures.corners(photo.data) == pictures.CORNER_COLOURS
+    if not own_photo:
+        assert upload.sent_bytes >= 2 * 2**20
+        assert pictures.corners(photo.data) == pictures.CORNER_COLOURS
     phone.shade.expect(Answer(chat.title))
     task.expect(receipt="accepted", outcome="completed")
 
@@ -39,7 +39,6 @@ def test_five_megabyte_file_reaches_the_agent_intact(phone: Phone, chat: Chat, n
 
     [upload] = network.uploads()
     assert (upload.relayed, upload.sent_bytes) == (route == "relay", len(content))
-    [file] = task.attachments()
-    assert (file.name, file.sha256) == ("trace.bin", hashlib.sha256(content).hexdigest())
+    task.expect_files({"trace.bin": content})
     phone.shade.expect(Answer(chat.title))
     task.expect(receipt="accepted", outcome="completed")

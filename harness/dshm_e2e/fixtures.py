@@ -60,6 +60,13 @@ def route(handset: Handset) -> Route:
     return "relay" if handset.trusts_test_relay else "direct"
 
 
+@pytest.fixture
+def own_photo(pytestconfig: pytest.Config) -> bytes | None:
+    """The picture given with `--photo`."""
+    photo = Options.of(pytestconfig.option).photo
+    return photo.read_bytes() if photo else None
+
+
 @pytest.fixture(scope="session")
 def handset(stack: Stack, pytestconfig: pytest.Config) -> Iterator[Handset]:
     """This worker's phone."""

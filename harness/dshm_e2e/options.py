@@ -10,10 +10,13 @@ from pathlib import Path
 from typing import Self
 from urllib.parse import urlsplit
 
+import pillow_heif
+
 W3C_CAPABILITIES = ("platformName", "browserName", "browserVersion", "timeouts")
 TEXT_CAPABILITIES = ("appium:udid", "appium:platformVersion", "appium:deviceName")
 LANES = ("local", "compose", "emulator")
 API_LEVEL = 36
+MAX_PHOTO_BYTES = 20 * 2**20
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class Options:
     appium: str | None = None
     capability: list[str] = dataclasses.field(default_factory=list)
     out: Path | None = None
+    photo: Path | None = None
     relay_command: str | None = None
     relay_image: str | None = None
     plugin_image: str | None = None
@@ -78,6 +82,20 @@ def _absolute(text: str) -> Path:
     return Path(text).expanduser().absolute()
 
 
+def _heic(text: str) -> Path:
+    file = _absolute(text)
+    if not file.is_file():
+        raise argparse.ArgumentTypeError(f"{file} is not a file. Give the path of a HEIC photo")
+    if file.stat().st_size > MAX_PHOTO_BYTES:
+        raise argparse.ArgumentTypeError(f"{file} is over 20 MiB, which the app refuses. Give a smaller photo")
+    try:
+        pillow_heif.open_heif(file)
+    except (ValueError, EOFError, SyntaxError, RuntimeError) as error:
+        cure = "Give the camera's own file, not an exported copy"
+        raise argparse.ArgumentTypeError(f"{file} is not a readable HEIC ({str(error).strip()}). {cure}") from None
+    return file
+
+
 def declare(add: Callable[..., object]) -> None:
     """Takes argparse's `add_argument` or pytest's `addoption`."""
     add("--lane", type=str.lower, choices=LANES, default="local", help="where the parts run (default: local)")
@@ -85,6 +103,7 @@ def declare(add: Callable[..., object]) -> None:
     add("--appium", type=_server_url, metavar="URL", help="use the phone behind this Appium server or Selenium Grid")
     add("--capability", type=_pair, action="append", default=[], metavar="KEY=VALUE", help="add an Appium capability")
     add("--out", type=_absolute, metavar="DIR", help="where the report goes (default: reports/latest)")
+    add("--photo", type=_heic, metavar="FILE", help="run the HEIC scenario on this picture")
     add("--relay-command", metavar="COMMAND", help="put another relay under test, in place of dshm-relay (local lane)")
     add("--relay-image", metavar="IMAGE", help="put another relay's image under test (compose and emulator lanes)")
     add("--plugin-image", metavar="IMAGE", help="put another image of DSH and the plugin under test (the same lanes)")

@@ -27,7 +27,7 @@ def main(
     except* Broken as problems:
         sys.exit("\n".join(map(str, problems.exceptions)))
     except* (asyncio.CancelledError, KeyboardInterrupt):
-        logging.info("Stopped")
+        logging.getLogger(__name__).info("Stopped")
 
 
 if __name__ == "__main__":

@@ -27,10 +27,11 @@ def _is_owed(history: History, send: Send) -> bool:
 
 
 def _was_refused(history: History, send: Send) -> bool:
-    """Only these two replies tell the phone for certain that a prompt will never run."""
+    """These replies tell the phone for certain that a prompt will never run."""
     ids = history.request_ids(send.marker)
     return any(
-        exchange.receipt == "rejected" or exchange.reply.get("error", {}).get("code") == "recovery_hold"
+        exchange.receipt == "rejected"
+        or exchange.reply.get("error", {}).get("code") in ("recovery_hold", "rate_limited")
         for exchange in history.exchanges
         if exchange.delivered and exchange.request_id in ids
     )

@@ -9,7 +9,7 @@ from dshm_e2e.history.events import State
 from dshm_e2e.history.exchanges import Exchange
 from dshm_e2e.recorder.client import Trap
 from dshm_e2e.scenario.phone_links import PhoneLinks
-from dshm_e2e.waiting import until
+from dshm_e2e.waiting import DEADLINE_S, until
 
 type Request = Literal["message", "poll", "capabilities"]
 
@@ -34,10 +34,35 @@ class Network(PhoneLinks):
     def body(self, exchange: Exchange) -> bytes:
         return self._rig.stack.recorder.body(exchange)
 
-    def held_poll(self) -> Exchange:
+    def held_poll(self, *, after: Exchange | None = None, within_s: float = DEADLINE_S) -> Exchange:
         """Waits until the app is in a long poll for outcomes."""
-        with self._rig.notes.step("Expect the app to hold a poll"):
-            return until("a held poll", lambda: self._those(lambda exchange: exchange.is_held_poll))[-1]
+        first = after.number + 1 if after else 0
+        wanted = f"the app to hold a {'new ' if after else ''}poll"
+        with self._rig.notes.step(f"Expect {wanted}"):
+            polls = until(
+                wanted, lambda: self._those(lambda e: e.is_held_poll and e.number >= first), within_s=within_s
+            )
+        return polls[-1]
+
+    def reply_to(self, command: str) -> Exchange:
+        """Waits for the reply to a POST, by the last word of its route."""
+
+        def is_answered(exchange: Exchange) -> bool:
+            return exchange.method == "POST" and exchange.path.endswith(f"/{command}") and exchange.delivered
+
+        return until(f"a reply to POST …/{command}", lambda: self._those(is_answered))[-1]
+
+    def expect_receipt_read(self, command: Exchange, status: str) -> None:
+        """The app itself has read this command's receipt, and found it so."""
+        wanted = f"the app to read the receipt as {status}"
+        with self._rig.notes.step(f"Expect {wanted}"):
+            until(
+                wanted,
+                lambda: [
+                    e.receipt for e in self.requests() if e.method == "GET" and e.request_id == command.request_id
+                ],
+                lambda receipts: status in receipts,
+            )
 
     def upload_under_way(self) -> Exchange:
         """Waits until part of a file has arrived."""
@@ -45,8 +70,17 @@ class Network(PhoneLinks):
             return until("an upload", lambda: self._those(lambda e: e.is_upload and e.sent_bytes and not e.ended))[-1]
 
     def expect_cut(self, exchange: Exchange) -> None:
-        """Proves that a fault struck this request."""
-        until(f"{exchange} to be cut", lambda: self.requests()[exchange.number], lambda e: e.was_cut, error=Broken)
+        """Proves that a fault struck this request.
+
+        A real radio goes off without a word to the far end. There the request can only be seen to end.
+        """
+        resets = self._rig.phone is None or self._rig.phone.handset.embedded
+        until(
+            f"the fault to cut {exchange.method} {exchange.path}",
+            lambda: self.requests()[exchange.number],
+            lambda seen: seen.was_cut if resets else seen.ended,
+            error=Broken,
+        )
 
     def hold_request(self, kind: Request) -> Trap:
         """The next such request stops short of the plugin, until the trap is told to release or lose it."""
@@ -74,19 +108,10 @@ class Network(PhoneLinks):
 
     @contextmanager
     def cutting_a_poll(self) -> Iterator[None]:
-        """Runs a fault during a held poll, and proves that it cut that poll's connection.
-
-        A real radio goes off without a word to the far end. There the poll can only be seen to end.
-        """
+        """Runs a fault during a held poll, and proves that it cut that poll's connection."""
         poll = self.held_poll()
         yield
-        resets = self._rig.phone is not None and self._rig.phone.handset.embedded
-        until(
-            "the fault to cut the held poll",
-            lambda: self.requests()[poll.number],
-            lambda exchange: exchange.was_cut if resets else exchange.ended,
-            error=Broken,
-        )
+        self.expect_cut(poll)
 
     @contextmanager
     def silent(self) -> Iterator[None]:

@@ -1,5 +1,6 @@
 """What Android does to the app, and what it can be asked about it."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -11,9 +12,10 @@ from dshm_e2e.history.events import State
 from dshm_e2e.report.evidence import attach_screenshot
 from dshm_e2e.scenario.chat import Chat
 from dshm_e2e.scenario.rig import Rig
-from dshm_e2e.waiting import until
+from dshm_e2e.waiting import DEADLINE_S, until
 
 WATCH_LIFETIME = timedelta(hours=24)
+FAILED_REQUEST = re.compile(r"stage=http code=(?!ok\b)")
 
 
 class PhoneSystem:
@@ -120,16 +122,17 @@ class PhoneSystem:
             if self.device.app.is_on_screen():
                 raise Failed("The app put itself on the screen")
 
-    def expect_log(self, *words: str, within_s: float) -> None:
-        """Waits for a line in the app's own log that has all of these."""
-        wanted = f"the app to log {' '.join(words)}"
+    def expect_failed_request(self, *, times: int = 1, within_s: float = DEADLINE_S) -> None:
+        """Waits until the app has logged so many failed requests since the scenario's latest fault."""
+        since = max(action.time for action in self._notes.so_far().actions if action.kind == "fault")
+
+        def failures() -> list[str]:
+            lines = self.device.logcat.app_lines()
+            return [line.message for line in lines if line.time >= since and FAILED_REQUEST.match(line.message)]
+
+        wanted = f"the app to log {times} failed request{'s' * (times > 1)}"
         with self._notes.step(f"Expect {wanted}"):
-            until(
-                wanted,
-                lambda: [line.message for line in self.device.logcat.app_lines()],
-                lambda lines: any(set(words) <= set(line.split()) for line in lines),
-                within_s=within_s,
-            )
+            until(wanted, failures, lambda seen: len(seen) >= times, within_s=within_s)
 
     def screenshot(self, name: str) -> None:
         attach_screenshot(name, self.device.screen.screenshot())

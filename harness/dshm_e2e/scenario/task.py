@@ -1,12 +1,14 @@
 """One prompt: the scenario plays the agent's part in it, and checks what became of it."""
 
 import hashlib
+import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from dshm_e2e.control import http_session
+from dshm_e2e.dsh.probe import JournalEvent
 from dshm_e2e.dsh.script import Script
 from dshm_e2e.errors import Failed
 from dshm_e2e.history.exchanges import Exchange
@@ -75,6 +77,11 @@ class Task:
             self.script.ask(question, *options)
             self.wait_until("waiting")
 
+    def answer_on_desktop(self, option: str) -> None:
+        with self.rig.notes.step(f"The desktop answers “{option}”"):
+            self.rig.stack.probe.answer(self.chat_id, option)
+            self.wait_until("running")
+
     def delete_on_desktop(self) -> None:
         with self.rig.notes.step(f"The desktop deletes “{self.text}” from the queue"):
             item_id = self.wait_until_in_dsh().item_id
@@ -112,6 +119,27 @@ class Task:
             )
             for part in self.wait_until_in_dsh().attachments
         ]
+
+    def expect_files(self, files: Mapping[str, bytes]) -> None:
+        """The agent got exactly these, by name, byte for byte."""
+        with self.rig.notes.step(f"Expect the agent to have got {', '.join(files)} intact"):
+            wanted = sorted((name, len(data), hashlib.sha256(data).hexdigest()) for name, data in files.items())
+            got = sorted((file.name, len(file.data), file.sha256) for file in self.attachments())
+            if got != wanted:
+                raise Failed(f"Wanted the files (name, bytes, SHA-256) {wanted}, but the agent got {got}")
+
+    def answers(self) -> list[list[str]]:
+        """The options that the agent was given for each question of the chat's latest `ask`."""
+
+        def results() -> list[JournalEvent]:
+            return [event for event in self.rig.stack.probe.journal(self.chat_id) if event["type"] == "tool/result"]
+
+        result = until("the agent to get an answer", results)[-1]["data"]["message"]["content"][0]["text"]
+        return [answer["selected"] for answer in json.loads(result)["answers"]]
+
+    def wait_until_at_work(self) -> None:
+        """The model has been asked, so DSH has the turn on disk."""
+        until(f"the model to be asked about “{self.text}”", self.script.times_asked)
 
     def wait_until(self, state: str) -> None:
         until(f"“{self.text}” to be {state} in DSH's journal", lambda: self.state, lambda seen: seen == state)

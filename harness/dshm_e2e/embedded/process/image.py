@@ -76,7 +76,9 @@ def _warm(app: AppBuild, runtime: RuntimeBuild, target: Path) -> None:
     with ours, theirs, tempfile.TemporaryDirectory(dir=target) as name:
         ours.shutdown(socket.SHUT_WR)
         command = _command(app, runtime, Path(name), f"-XX:ArchiveClassesAtExit={target / 'classes.jsa'}")
-        done = subprocess.run(command, stdin=theirs, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        done = subprocess.run(
+            command, stdin=theirs.fileno(), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        )
         if done.returncode:
             raise Broken(f"The embedded phone's runtime did not start:\n{done.stdout[-8000:]}")
         (Path(name) / ASSETS).rename(target / ASSETS)

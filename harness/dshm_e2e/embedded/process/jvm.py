@@ -35,7 +35,7 @@ class Jvm:
         self._scratch = Path(tempfile.mkdtemp(dir=directory))
         self._socket, theirs = socket.socketpair()
         with theirs:
-            self._child = subprocess.Popen(image.command(self._scratch), stdin=theirs, cwd=self._scratch)
+            self._child = subprocess.Popen(image.command(self._scratch), stdin=theirs.fileno(), cwd=self._scratch)
         self._outbox: asyncio.Queue[bytes] = asyncio.Queue()
         self._ids = itertools.count(1)
         self._waiting: dict[int, asyncio.Future[Any]] = {}

@@ -105,9 +105,11 @@ def _service(android: Android, record: ServiceRecord) -> Iterator[str]:
     yield f"    app={host}"
     if record.foreground and record.card:
         yield f"    isForeground=true foregroundId={record.card[1]} types=0x{record.foreground_types:08X}"
-    yield f"    startRequested=true delayedStop=false stopIfKilled={str(not record.sticky).lower()} callStart=true lastStartId={record.last_start_id}"
+    ending = f"stopIfKilled={str(not record.sticky).lower()} callStart=true"
+    yield f"    startRequested=true delayedStop=false {ending} lastStartId={record.last_start_id}"
     if record.restarts:
-        yield f"    restartCount={record.restarts} restartDelay=+{record.restart_delay_s:.0f}s0ms crashCount={record.crashes}"
+        delay = f"+{record.restart_delay_s:.0f}s0ms"
+        yield f"    restartCount={record.restarts} restartDelay={delay} crashCount={record.crashes}"
     yield ""
 
 

@@ -143,11 +143,12 @@ class Services:
 
     def start_foreground(self, token: int, notification: Notification, types: int) -> None:
         if (record := self._find(token)) is None:
-            return None
+            return
         record.owes_foreground = False
         record.cancel_timers()
         if notification.id == 0:
-            return self.stop_foreground(token, STOP_FOREGROUND_REMOVE)
+            self.stop_foreground(token, STOP_FOREGROUND_REMOVE)
+            return
         if (record.reason or self._standing.foreground_reason(running_one=self.any_foreground)) is None:
             raise self._not_allowed("Service.startForeground()", record.declared)
         from_boot = record.reason is Reason.BOOT
