@@ -13,7 +13,6 @@ from dshm_e2e.scenario.chat import Chat
 from dshm_e2e.scenario.computer import Computer
 from dshm_e2e.scenario.network import Network
 from dshm_e2e.scenario.phone import Phone
-from dshm_e2e.scenario.routes import both_routes
 from dshm_e2e.scenario.task import Task
 
 __all__ = [
@@ -37,5 +36,4 @@ __all__ = [
     "Question",
     "Reply",
     "Task",
-    "both_routes",
 ]

@@ -18,6 +18,7 @@ from dshm_e2e.stack import usable_lane
 
 MARKERS = {
     "core": "the scenarios that every change must pass",
+    "both_routes": "runs once through the relay and once direct",
     "contract": "black-box checks of the plugin's API and the relay's protocol",
     "slow": "waits out a real timer, or repeats itself at length",
 }
@@ -49,6 +50,11 @@ def _exit_with(controller_pid: int) -> None:
     while os.getppid() == controller_pid:
         time.sleep(ORPHAN_CHECK_S)
     os._exit(1)
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    if metafunc.definition.get_closest_marker("both_routes"):
+        metafunc.parametrize("route", ["relay", "direct"])
 
 
 @pytest.hookimpl(trylast=True)

@@ -1,5 +1,0 @@
-"""The mark for scenarios in which it matters how the phone reaches the computer."""
-
-import pytest
-
-both_routes = pytest.mark.parametrize("route", ["relay", "direct"])
