@@ -11,7 +11,7 @@ import pytest
 from dshm_e2e import options, verdict
 from dshm_e2e.device import Unsupported
 from dshm_e2e.errors import Broken
-from dshm_e2e.report.run import FACTS, Run
+from dshm_e2e.report.run import FACTS, RESULTS, Run
 from dshm_e2e.scenario.rig import RIG
 from dshm_e2e.scenario.selection import SETUP_FAILURE, wanted
 from dshm_e2e.stack import usable_lane
@@ -38,7 +38,8 @@ def pytest_configure(config: pytest.Config) -> None:
     for name, meaning in MARKERS.items():
         config.addinivalue_line("markers", f"{name}: {meaning}")
     config.stash[FACTS] = {}
-    if hasattr(config, "workeroutput"):
+    if hasattr(config, "workerinput") and hasattr(config, "workeroutput"):
+        config.option.allure_report_dir = config.workerinput.get(RESULTS, config.option.allure_report_dir)
         config.workeroutput["facts"] = config.stash[FACTS]
         threading.Thread(target=_exit_with, args=(os.getppid(),), daemon=True).start()
     elif (config.option.scenario_report or config.option.out) and not (config.option.collectonly or config.option.help):

@@ -18,6 +18,7 @@ from dshm_e2e.stack import usable_lane
 
 FACTS = pytest.StashKey[dict[str, str]]()
 """What this process has learned about the parts under test."""
+RESULTS = "dshm_results"
 
 
 class Run:
@@ -36,6 +37,11 @@ class Run:
 
     def pytest_report_header(self) -> str:
         return f"lane: {self._options.lane}"
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_configure_node(self, node: Any) -> None:
+        """A worker parses the command line afresh, and it is the worker that writes Allure's results."""
+        node.workerinput[RESULTS] = self._config.option.allure_report_dir
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:
