@@ -17,6 +17,7 @@ TEXT_CAPABILITIES = ("appium:udid", "appium:platformVersion", "appium:deviceName
 LANES = ("local", "compose", "emulator")
 API_LEVEL = 36
 MAX_PHOTO_BYTES = 20 * 2**20
+OLDEST_API_LEVEL = 30
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,21 @@ def _server_url(text: str) -> str:
     return text
 
 
+def _command(text: str) -> str:
+    try:
+        if shlex.split(text):
+            return text
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"{text!r} is not a command. Name a program, and close every quote")
+
+
+def _api_level(text: str) -> int:
+    if not (text.isdecimal() and int(text) >= OLDEST_API_LEVEL):
+        raise argparse.ArgumentTypeError(f"{text!r} is not an API level of {OLDEST_API_LEVEL} or later, such as 36")
+    return int(text)
+
+
 def _absolute(text: str) -> Path:
     return Path(text).expanduser().absolute()
 
@@ -104,8 +120,8 @@ def declare(add: Callable[..., object]) -> None:
     add("--capability", type=_pair, action="append", default=[], metavar="KEY=VALUE", help="add an Appium capability")
     add("--out", type=_absolute, metavar="DIR", help="where the report goes (default: reports/latest)")
     add("--photo", type=_heic, metavar="FILE", help="run the HEIC scenario on this picture")
-    add("--relay-command", metavar="COMMAND", help="put another relay under test, in place of dshm-relay (local lane)")
+    add("--relay-command", type=_command, metavar="COMMAND", help="put another relay under test (local lane)")
     add("--relay-image", metavar="IMAGE", help="put another relay's image under test (compose and emulator lanes)")
     add("--plugin-image", metavar="IMAGE", help="put another image of DSH and the plugin under test (the same lanes)")
     add("--accept-sdk-license", action="store_true", help="accept the Android SDK's licence, to build the emulator")
-    add("--api-level", type=int, default=API_LEVEL, metavar="N", help=f"the emulator's Android (default: {API_LEVEL})")
+    add("--api-level", type=_api_level, default=API_LEVEL, metavar="N", help="the emulator's Android (default: 36)")

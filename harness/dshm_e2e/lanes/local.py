@@ -1,7 +1,9 @@
 """The local lane: every service is a process of this machine."""
 
+import hashlib
 import json
 import os
+import shlex
 import shutil
 import sys
 import uuid
@@ -24,6 +26,14 @@ from dshm_e2e.recorder.client import Recorder
 DISTRIBUTION = "dsh-mobile-rig"
 COMMANDS = Path(sys.executable).parent
 PORTS = ("relay", "plugin", "mitmproxy", "recorder", "toxiproxy", "relay link", "direct link", "connector link")
+
+
+def described(command: list[str]) -> str:
+    """With the digest of its program, and of each file among its arguments, such as an interpreter's script."""
+    program, *arguments = command
+    files = [file for file in map(Path, [shutil.which(program) or program, *arguments]) if file.is_file()]
+    digests = (f"{file.name} sha256:{hashlib.sha256(file.read_bytes()).hexdigest()}" for file in files)
+    return f"{shlex.join(command)} ({', '.join(digests)})"
 
 
 class LocalLane(Lane):
@@ -114,7 +124,8 @@ class LocalLane(Lane):
 
     def builds(self) -> dict[str, str]:
         ours = version(DISTRIBUTION)
-        return {"Plugin": f"dshm-plugin {ours}", "Relay": self.options.relay_command or f"dshm-relay {ours}"}
+        relay = described(self.options.relay_words()) if self.options.relay_command else f"dshm-relay {ours}"
+        return {"Plugin": f"dshm-plugin {ours}", "Relay": relay}
 
     def _at(self, name: str) -> str:
         return f"127.0.0.1:{self._ports[name]}"

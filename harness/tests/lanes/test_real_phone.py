@@ -37,7 +37,14 @@ def test_capabilities_get_their_types_and_survive_the_way_to_pytest():
 
 @pytest.mark.parametrize(
     ("word", "cure"),
-    [("--capability=udid", "KEY=VALUE"), ("--capability==1", "KEY=VALUE"), ("--appium=127.0.0.1:4723", "http://")],
+    [
+        ("--capability=udid", "KEY=VALUE"),
+        ("--capability==1", "KEY=VALUE"),
+        ("--appium=127.0.0.1:4723", "http://"),
+        ("--relay-command=node 'relay", "close every quote"),
+        ("--relay-command= ", "Name a program"),
+        ("--api-level=16", "30 or later"),
+    ],
 )
 def test_a_malformed_option_is_refused(word, cure):
     with pytest.raises(argparse.ArgumentError, match=cure):
