@@ -24,6 +24,7 @@ TLS_BUFFER_BYTES = 34 * 1024
 OFFENDER_LINGER_S = 1.0
 
 _BINARY = WSMsgType.BINARY
+_DISCARDED = memoryview(bytearray(READ_BUFFER_BYTES))
 _parser_log = logging.getLogger("picows.relay")
 _parser_log.setLevel(logging.ERROR)
 
@@ -139,6 +140,9 @@ class Link(WSListener, asyncio.BufferedProtocol):
         self.on_connect()
 
     def get_buffer(self, sizehint: int) -> memoryview:
+        # After a malformed frame the parser's buffer may be full for good, and the offender may still be sending.
+        if self.ended:
+            return _DISCARDED
         buffer: memoryview = self._parser.get_buffer(sizehint)
         return buffer[:-READ_RESERVE_BYTES]
 
