@@ -26,7 +26,7 @@ x-rig: &rig
 x-dns: &no-outside-names [127.0.0.1]
 
 x-health: &health
-  interval: 5s
+  interval: ${DSHM_HEALTH_INTERVAL:-5s}
   start_period: 90s
 
 x-configured: &configured
@@ -159,6 +159,7 @@ services:
     build:
       context: android/emulator
       args:
+        NODE_IMAGE: ${DSHM_NODE_IMAGE:-node:24-bookworm-slim}
         API_LEVEL: ${DSHM_API_LEVEL:-36}
         ACCEPT_SDK_LICENSE: ${DSHM_ACCEPT_SDK_LICENSE:-no}
     network_mode: service:links

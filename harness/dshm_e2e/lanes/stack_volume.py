@@ -4,12 +4,14 @@ import json
 import os
 import shlex
 import shutil
+import sys
 from pathlib import Path
 
 from dshm_e2e import certificates
 from dshm_e2e.dsh import launch
 from dshm_e2e.lanes import deployment
 
+LAYOUT_VERSION = "1"
 # docker-compose.yml names the same paths and ports.
 ROOT = Path("/stack")
 RELAY = ROOT / "relay"
@@ -34,8 +36,10 @@ LINKS = [
 
 def fill() -> None:
     """A filled volume is left alone, so that pairings outlast `docker compose stop`."""
-    finished = ROOT / "finished"
-    if finished.exists():
+    version = ROOT / "version"
+    if version.exists():
+        if version.read_text() != LAYOUT_VERSION:
+            sys.exit("This stack's volume is from another version. Remove it with `docker compose down --volumes`.")
         return
     PLUGIN.mkdir(mode=0o700, exist_ok=True)
     deployment.write_plugin_config(
@@ -50,7 +54,7 @@ def fill() -> None:
     _write_relay_identity()
     _write_dsh_start()
     (ROOT / "toxiproxy.json").write_text(json.dumps(LINKS))
-    finished.touch()
+    version.write_text(LAYOUT_VERSION)
 
 
 def _write_relay_identity() -> None:

@@ -17,7 +17,7 @@ CATEGORIES = [
 _ANALYTICS = re.compile(rb'<script async src="https://www\.googletagmanager\.com/[^>]*></script>')
 
 
-def _allure_cli() -> list[Path]:
+def allure_cli() -> list[Path]:
     return [toolchain.node_bin() / "node", toolchain.npm("allure", "allure@3.18") / "node_modules/allure/cli.js"]
 
 
@@ -30,5 +30,5 @@ def write_html(results: Path, html: Path, title: str, facts: Mapping[str, str]) 
         shutil.copytree(results, scratch / "results")
         (scratch / "allurerc.json").write_text(json.dumps({"name": title, "output": "site", "variables": facts}))
         options = ["--single-file", "--report-language", "en", "--group-by", "feature"]
-        toolchain.run([*_allure_cli(), "awesome", "results", *options], cwd=scratch)
+        toolchain.run([*allure_cli(), "awesome", "results", *options], cwd=scratch)
         html.write_bytes(_ANALYTICS.sub(b"", (scratch / "site" / "index.html").read_bytes()))

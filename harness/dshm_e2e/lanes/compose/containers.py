@@ -12,7 +12,7 @@ from dshm_e2e.processes.child import START_DEADLINE_S, STOP_DEADLINE_S, start_fa
 from dshm_e2e.waiting import until
 
 # The brackets keep grep from finding its own command line.
-FIND_PLUGIN = "grep -lsxz 'dshm[_]plugin' /proc/[0-9]*/cmdline | cut -d/ -f3"
+FIND_PLUGIN = "grep -lsz 'dshm[_]plugin' /proc/[0-9]*/cmdline | cut -d/ -f3"
 
 
 class Container:

@@ -1,5 +1,6 @@
 """The stack's images. Ours are tagged with a hash of their sources, so two checkouts never run each other's."""
 
+import functools
 import os
 import sys
 import time
@@ -13,7 +14,7 @@ from dshm_e2e import cache, sources
 from dshm_e2e.lanes.compose import engine
 
 PACKAGING = ("pyproject.toml", "requirements.txt")
-BASE_IMAGE_VARIABLES = ("DSHM_PYTHON_IMAGE", "DSHM_GO_IMAGE")
+BASE_IMAGE_VARIABLES = ("DSHM_PYTHON_IMAGE", "DSHM_GO_IMAGE", "DSHM_NODE_IMAGE")
 
 
 @dataclass(frozen=True)
@@ -66,11 +67,15 @@ class Image:
     def _inputs(self) -> Iterator[cache.Input]:
         yield from (os.environ.get(name, "") for name in BASE_IMAGE_VARIABLES)
         yield from self.build_arguments.values()
-        for source in self.sources:
-            top = sources.ROOT / source
-            for file in sorted([top, *top.rglob("*")]):
-                if file.is_file() and "__pycache__" not in file.parts:
-                    yield from (str(file.relative_to(sources.ROOT)), file)
+        yield from map(_source_digest, self.sources)
+
+
+@functools.cache
+def _source_digest(source: str) -> str:
+    """Read once, so that a file saved during a run does not rename the image that the run has built."""
+    top = sources.ROOT / source
+    files = (file for file in sorted([top, *top.rglob("*")]) if file.is_file() and "__pycache__" not in file.parts)
+    return cache.digest(piece for file in files for piece in (str(file.relative_to(sources.ROOT)), file))
 
 
 def relay(given: str | None) -> Image:

@@ -105,6 +105,8 @@ class ComposeLane(Lane):
         relay = deployment.relay_identity(self.sandbox.subdirectory("relay"), [stack_volume.LINKS_HOST])
         return {
             "COMPOSE_PROFILES": "",
+            # The harness asks the services itself, and each health check costs a process.
+            "DSHM_HEALTH_INTERVAL": "1h",
             "DSHM_OWNER": self._sweeper.owner,
             "DSHM_PUBLIC_URL": self.addresses.phone_to_plugin,
             "DSHM_AUTHORITY_PEM": certificates.authority().certificate.read_text(),

@@ -1,0 +1,63 @@
+"""`docker compose up` with no harness around it."""
+
+import json
+import secrets
+
+import pytest
+
+from dshm_e2e.errors import Broken
+from dshm_e2e.lanes.compose import engine, images, sweeper
+from dshm_e2e.lanes.compose.containers import Container
+from dshm_e2e.lanes.compose.lane import PORTS
+
+SERVERS = {"relay", "plugin", "mitmproxy", "model", "toxiproxy"}
+# Any free port, so that the test may run beside a stack that is in use.
+ANY_PORTS = {f"DSHM_{name}_PORT": "0" for name in PORTS}
+
+
+@pytest.fixture(scope="module")
+def project():
+    name = f"dshm-by-hand-{secrets.token_hex(4)}"
+    try:
+        engine.compose(["--project-name", name, "up", "--build", "--wait"], ANY_PORTS)
+        yield name
+    finally:
+        engine.compose(["--project-name", name, "down", "--volumes", "--timeout", "0"], ANY_PORTS)
+
+
+def containers(docker, project):
+    found = docker.containers.list(all=True, filters={"label": f"com.docker.compose.project={project}"})
+    return {each.labels["com.docker.compose.service"]: each for each in found}
+
+
+def test_every_server_is_healthy_and_the_emulator_stays_out(docker, project):
+    health = {name: each.health for name, each in containers(docker, project).items()}
+    assert {name for name in health if health[name] == "healthy"} == SERVERS
+    assert "emulator" not in health
+
+
+def test_the_connector_reaches_the_relay(project):
+    """An invitation is written only once the relay has acknowledged its grant."""
+    plugin, file = Container(project, "plugin"), "/stack/plugin/invitations/phone.json"
+    rights = ("--read", "all", "--execute", "all")
+    plugin.run("dshm-plugin", "remote-pair", "--config", "/stack/plugin/config.json", *rights, "--output", file)
+    assert json.loads(plugin.run("cat", file))["relay"]["accessToken"]
+
+
+def test_nothing_runs_as_root_and_ports_are_on_loopback_only(docker, project):
+    found = containers(docker, project).values()
+    users = {config["User"] for each in found for config in (each.attrs["Config"], each.image.attrs["Config"])}
+    addresses = {binding["HostIp"] for each in found for bindings in each.ports.values() for binding in bindings or ()}
+    assert (users, addresses) == ({"10001:10001"}, {"127.0.0.1"})
+
+
+def test_a_run_does_not_sweep_it_away(docker, project):
+    sweeper.sweep(sweeper.is_abandoned)
+    assert containers(docker, project).keys() >= SERVERS
+
+
+def test_the_emulator_is_not_built_without_the_licence():
+    """Any base image will do, since the refusal is the first step."""
+    variables = {"DSHM_NODE_IMAGE": images.relay(None).name(), "DSHM_ACCEPT_SDK_LICENSE": ""}
+    with pytest.raises(Broken, match="pass --accept-sdk-license"):
+        engine.compose(["build", "emulator"], variables)

@@ -1,0 +1,73 @@
+"""The faults that the lane makes, on images that it was given."""
+
+import pytest
+
+from dshm_e2e.errors import Broken
+from dshm_e2e.lanes.compose import images
+from dshm_e2e.lanes.compose.containers import Container
+from dshm_e2e.options import Options
+from dshm_e2e.stack import Stack, usable_lane
+from dshm_e2e.waiting import until
+
+GIVEN = {"relay": "dshm-test/relay:candidate", "plugin": "dshm-test/plugin:candidate"}
+PROCESS_STATES = "cat /proc/[0-9]*/stat 2>/dev/null | cut -d' ' -f3"
+
+
+@pytest.fixture(scope="module")
+def stack(docker):
+    docker.images.get(images.relay(None).name()).tag(GIVEN["relay"])
+    docker.images.get(images.plugin(None).name()).tag(GIVEN["plugin"])
+    with Stack(Options(lane="compose", relay_image=GIVEN["relay"], plugin_image=GIVEN["plugin"])) as stack:
+        yield stack
+    for name in GIVEN.values():
+        docker.images.remove(name)
+
+
+@pytest.mark.parametrize("part", GIVEN)
+def test_a_given_image_runs_and_is_named_with_its_digest(docker, stack, part):
+    container = docker.containers.get(Container(stack.lane.project, part).id)
+    assert container.attrs["Config"]["Image"] == GIVEN[part]
+    assert stack.facts()[f"{part.title()} image"] == f"{GIVEN[part]} ({container.image.id})"
+
+
+def test_an_image_that_is_not_there_is_an_obstacle():
+    with pytest.raises(Broken, match="--relay-image names dshm-test/none, which Docker does not have"):
+        usable_lane(Options(lane="compose", relay_image="dshm-test/none"))
+
+
+@pytest.mark.parametrize("part", ["relay", "plugin", "dsh", "mitmproxy"])
+def test_a_killed_part_comes_back_at_its_address(stack, part):
+    """DSH and mitmproxy share a network namespace, which must outlive either."""
+    service = stack.lane.services[part]
+    before, log = service.instance(), service.log()
+
+    service.kill()
+    assert service.instance() != before
+    stack.heal()
+
+    assert service.instance() not in (before, None)
+    assert service.log().startswith(log)
+    assert stack.lane.invitation("remote-pair", "--read", "all", "--execute", "all")["relay"]
+
+
+def test_a_paused_container_is_frozen_until_it_is_healed(stack):
+    relay = stack.lane.services["relay"]
+    before = relay.instance()
+    relay.pause()
+    assert relay.state()["Paused"]
+    stack.heal()
+    assert (relay.state()["Paused"], relay.instance()) == (False, before)
+    assert "listening on" in relay.log()
+
+
+@pytest.mark.parametrize("part", ["plugin", "dsh"])
+def test_dsh_and_the_plugin_are_paused_apart(stack, part):
+    def stopped():
+        return stack.lane.services["dsh"].run("sh", "-c", PROCESS_STATES).split().count("T")
+
+    stack.lane.services[part].pause()
+    assert until("a stopped process", stopped) == 1
+    if part == "plugin":
+        assert stack.probe.answers()
+    stack.heal()
+    assert stopped() == 0
