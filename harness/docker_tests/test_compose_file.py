@@ -9,20 +9,23 @@ from dshm_e2e.errors import Broken
 from dshm_e2e.lanes.compose import engine, images, sweeper
 from dshm_e2e.lanes.compose.containers import Container
 from dshm_e2e.lanes.compose.lane import PORTS
+from dshm_e2e.processes import Sandbox
+from dshm_e2e.waiting import until
 
 SERVERS = {"relay", "plugin", "mitmproxy", "model", "toxiproxy"}
-# Any free port, so that the test may run beside a stack that is in use.
-ANY_PORTS = {f"DSHM_{name}_PORT": "0" for name in PORTS}
 
 
 @pytest.fixture(scope="module")
 def project():
+    """With a name and ports of its own, so that it may run beside a stack that is in use."""
     name = f"dshm-by-hand-{secrets.token_hex(4)}"
-    try:
-        engine.compose(["--project-name", name, "up", "--build", "--wait"], ANY_PORTS)
-        yield name
-    finally:
-        engine.compose(["--project-name", name, "down", "--volumes", "--timeout", "0"], ANY_PORTS)
+    with Sandbox() as sandbox:
+        ports = {f"DSHM_{service}_PORT": str(sandbox.port()) for service in PORTS}
+        try:
+            engine.compose(["--project-name", name, "up", "--build", "--wait"], ports)
+            yield name
+        finally:
+            engine.compose(["--project-name", name, "down", "--volumes", "--timeout", "0"], ports)
 
 
 def containers(docker, project):
@@ -38,6 +41,7 @@ def test_every_server_is_healthy_and_the_emulator_stays_out(docker, project):
 
 def test_the_connector_reaches_the_relay(project):
     """An invitation is written only once the relay has acknowledged its grant."""
+    until("the connector", Container(project, "relay").log, lambda log: "control opened" in log, within_s=60)
     plugin, file = Container(project, "plugin"), "/stack/plugin/invitations/phone.json"
     rights = ("--read", "all", "--execute", "all")
     plugin.run("dshm-plugin", "remote-pair", "--config", "/stack/plugin/config.json", *rights, "--output", file)
