@@ -1,13 +1,17 @@
 """The build products. Each is cached by its sources, so a patched copy of the tree is just another build."""
 
+import shutil
+import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from dshm_e2e import cache
+from dshm_e2e import cache, toolchain
 from dshm_e2e.android import jvm, kotlin, maven, packaging, resources, signing
 from dshm_e2e.android.resources import Variant
 from dshm_e2e.android.signing import Keystore
 from dshm_e2e.sources import ANDROID
+
+SIGNED = "bcprov-"
 
 
 @dataclass(frozen=True)
@@ -42,8 +46,10 @@ def runtime(sources: Path = ANDROID) -> RuntimeBuild:
     main = sources / "runtime" / "src" / "main"
     code = kotlin.compiled(sources, "runtime", main / "kotlin", libraries)
     files = [_packed(main / "resources")] if (main / "resources").is_dir() else []
-    (instrumented,) = maven.tool(sources, "instrumented-platform")
-    return RuntimeBuild([code, *files, *libraries], instrumented.parent)
+    classpath = [code, *files, *(_unsigned(jar) if jar.name.startswith(SIGNED) else jar for jar in libraries)]
+    return RuntimeBuild(
+        classpath, _with_direct_calls(*maven.tool(sources, "instrumented-platform"), classpath=classpath)
+    )
 
 
 def apk(sources: Path = ANDROID, keystore: Keystore | None = None) -> Path:
@@ -58,3 +64,26 @@ def apk(sources: Path = ANDROID, keystore: Keystore | None = None) -> Path:
 def _packed(directory: Path) -> Path:
     entry = cache.entry("runtime-resources", [directory], lambda target: jvm.pack(target / "files.jar", [directory]))
     return entry / "files.jar"
+
+
+def _unsigned(jar: Path) -> Path:
+    """A JVM checks a signed jar at every start, and keeps its classes out of the class-data archive."""
+
+    def build(target: Path) -> None:
+        with zipfile.ZipFile(jar) as signed, zipfile.ZipFile(target / jar.name, "w") as plain:
+            for name in signed.namelist():
+                if not name.startswith("META-INF/"):
+                    plain.writestr(zipfile.ZipInfo(name), signed.read(name))
+
+    return cache.entry("unsigned", [jar.name], build) / jar.name
+
+
+def _with_direct_calls(platform: Path, *, classpath: list[Path]) -> Path:
+    """A directory that holds Robolectric's Android, rewritten by the runtime's `DirectCalls`."""
+    shadows = [classpath[0], *(jar for jar in classpath if jar.name.startswith("shadows-"))]
+
+    def build(target: Path) -> None:
+        copy = shutil.copy(platform, target)
+        toolchain.run(jvm.java(classpath, "dev.dshmobile.runtime.host.DirectCalls", copy, *shadows))
+
+    return cache.entry("direct-platform", [platform.name, jvm.joined(shadows)], build)

@@ -23,6 +23,8 @@ FLAGS = (
     # A process lives for seconds, and its start is most of its cost.
     "-XX:TieredStopAtLevel=1",
     "-XX:+UseSerialGC",
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",
     "-Xms256m",
     "-Xmn128m",
     "-Xmx1g",

@@ -1,0 +1,62 @@
+package dev.dshmobile.runtime.host
+
+import org.objectweb.asm.ClassReader
+import org.objectweb.asm.ClassVisitor
+import org.objectweb.asm.ClassWriter
+import org.objectweb.asm.Handle
+import org.objectweb.asm.MethodVisitor
+import org.objectweb.asm.Opcodes
+import java.io.File
+import java.net.URI
+import java.nio.file.FileSystems
+import kotlin.io.path.extension
+import kotlin.io.path.readBytes
+import kotlin.io.path.walk
+import kotlin.io.path.writeBytes
+
+private const val DISPATCHER = "org/robolectric/internal/bytecode/InvokeDynamicSupport"
+private val DISPATCHES = mapOf("bootstrap" to Opcodes.INVOKESPECIAL, "bootstrapStatic" to Opcodes.INVOKESTATIC)
+
+// What any app runs. The rest of Android works as it is, only slower.
+private val PACKAGES =
+    "animation app content graphics icu net os text util view widget window".split(" ").map { "android/$it" } +
+        "graphics policy util view widget".split(" ").map { "com/android/internal/$it" } + "libcore"
+
+/**
+ * Robolectric's Android looks for a shadow on the first call of every method, which is a large part of the cost of a
+ * process. In a copy of its jar, this makes the methods that no shadow mentions call their own code directly.
+ */
+object DirectCalls {
+    /** Arguments: the jar to change, then the jars that hold shadows. */
+    @JvmStatic
+    fun main(arguments: Array<String>) {
+        val shadows = Shadows(arguments.drop(1))
+        FileSystems.newFileSystem(URI("jar:${File(arguments[0]).toURI()}"), mapOf("noCompression" to "true")).use { jar ->
+            val files = PACKAGES.flatMap { jar.getPath(it).walk() }.filter { it.extension == "class" }
+            files.forEach { it.writeBytes(rewritten(it.readBytes(), shadows)) }
+        }
+    }
+
+    private fun rewritten(classFile: ByteArray, shadows: Shadows): ByteArray {
+        val reader = ClassReader(classFile)
+        val writer = ClassWriter(0)
+        val methods = object : ClassVisitor(Opcodes.ASM9, writer) {
+            override fun visitMethod(access: Int, name: String, type: String, generic: String?, throws: Array<String>?) =
+                Calls(super.visitMethod(access, name, type, generic, throws)) { shadows.mayCover(reader.className, it) }
+        }
+        reader.accept(methods, 0)
+        return writer.toByteArray()
+    }
+}
+
+private class Calls(next: MethodVisitor, private val shadowed: (String) -> Boolean) : MethodVisitor(Opcodes.ASM9, next) {
+    /** The dispatcher is given the method's own code, and 1 if that is native. */
+    override fun visitInvokeDynamicInsn(name: String, type: String, bootstrap: Handle, vararg arguments: Any) {
+        val opcode = DISPATCHES[bootstrap.name]?.takeIf { bootstrap.owner == DISPATCHER }
+        if (opcode == null || arguments[1] != 0 || shadowed(name)) {
+            return super.visitInvokeDynamicInsn(name, type, bootstrap, *arguments)
+        }
+        val code = arguments[0] as Handle
+        super.visitMethodInsn(opcode, code.owner, code.name, code.desc, code.isInterface)
+    }
+}
