@@ -25,6 +25,7 @@ app = typer.Typer(
     help="Lets DSH Mobile reach the DSH on this computer. Begin with `install`, then `setup-direct` or `setup-relay`.",
     add_completion=False,
     pretty_exceptions_enable=False,
+    rich_markup_mode=None,
 )
 
 ConfigPath = Annotated[

@@ -45,6 +45,13 @@ def _address(text: str) -> str:
     return str(ipaddress.ip_address("127.0.0.1" if text == "localhost" else text))
 
 
+def _workspace_id(text: str) -> str:
+    """The owner names workspaces in a scope, where these would grant more than was meant."""
+    if text.lower() == "all" or text != text.strip() or {",", "*"} & set(text):
+        raise ValueError("must not be `all`, hold a comma or an asterisk, or begin or end with a space")
+    return text
+
+
 def _beside_config(path: Path, info: ValidationInfo) -> Path:
     assert isinstance(info.context, Path)
     return (info.context / path.expanduser()).resolve()
@@ -64,7 +71,7 @@ class Tls(_Section):
 
 
 class Folder(_Section):
-    id: Annotated[Id, Field(pattern=r"^[^,*]+$")]
+    id: Annotated[Id, AfterValidator(_workspace_id)]
     name: Name
     path: Location
 

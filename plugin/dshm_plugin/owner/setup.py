@@ -2,6 +2,7 @@
 
 import json
 import socket
+import ssl
 from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -26,11 +27,13 @@ def direct(path: Path, hosts: Sequence[str], bind: str, port: int, common: Setti
 
 def by_relay(path: Path, url: str, route_file: Path, ca_path: Path | None, port: int, common: Settings) -> Config:
     """The listener stays on loopback: phones come only through the relay."""
-    match configuration.read_json(route_file):
+    match configuration.read_json(route_file) if route_file.is_file() else None:
         case {"routeId": str(route_id), "connectorToken": str(token)}:
             relay = {"url": url, "routeId": route_id, "connectorToken": token}
         case _:
-            raise OwnerError("invalid_route", f"{route_file} is not a file that `dshm-relay provision` wrote.")
+            raise OwnerError(
+                "invalid_route", f"{route_file} is missing, or is not a file that `dshm-relay provision` wrote."
+            )
     relay |= {"caPath": str(ca_path.resolve())} if ca_path else {}
     names = [f"h-{route_id}.dsh.invalid", "127.0.0.1"]
     return _with_own_certificate(path, names, {**common, "bind": "127.0.0.1", "port": port, "relay": relay})
@@ -55,12 +58,22 @@ def verify(config: Config) -> None:
         server_context(config.tls)
         host = config.relay.host if config.relay else urlsplit(config.base_url).hostname
         certificate.leaf_for(config.tls.cert_path, host or "")
+    _verify_authorities(config)
+
+
+def _verify_authorities(config: Config) -> None:
+    if config.relay and (path := config.relay.ca_path):
+        try:
+            ssl.create_default_context(cafile=path)
+        except OSError:
+            raise OwnerError("invalid_certificate", f"{path} is missing or holds no PEM certificate.") from None
 
 
 def _with_own_certificate(path: Path, names: Sequence[str], settings: Settings) -> Config:
     shared = {"tls": _OWN_TLS, "includeCertificatePem": True, "workspaceSource": "dsh-registry"}
     document, config = _draft(path, settings | shared)
     assert config.tls is not None
+    _verify_authorities(config)
     if config.tls.key_path.exists():
         raise OwnerError("config_exists", f"{config.tls.key_path} exists. Move it away to get a new identity.")
     public, private = certificate.create(names)

@@ -65,7 +65,7 @@ def remote_status(config: Config) -> dict[str, object]:
 
 
 def _scope(config: Config, text: str) -> frozenset[str]:
-    if text.strip() == "all":
+    if text.strip().lower() == "all":
         return frozenset({ALL})
     if config.workspaces is None:
         raise OwnerError("invalid_scope", "With workspaces from DSH's registry, the only scope is `all`.")
