@@ -19,7 +19,9 @@ const MAX_QUESTIONS = 128;
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 30_000;
 // DSH's own environment holds the owner's API keys.
-const INHERITED = ["HOME", "LANG", "SSL_CERT_DIR", "SSL_CERT_FILE", "SYSTEMROOT", "TEMP", "TMP", "TMPDIR", "USERPROFILE"];
+const INHERITED = [
+  "APPDATA", "HOME", "LANG", "SSL_CERT_DIR", "SSL_CERT_FILE", "SYSTEMROOT", "TEMP", "TMP", "TMPDIR", "USERPROFILE",
+];
 
 export function apply(ctx, config) {
   const questions = new Map();
@@ -225,6 +227,10 @@ function operations(ctx, questions) {
       const state = await ctx.sessionController.projections({ sessionId }, signal);
       return state ? pick(state.values, keys) : refuse("session/not-found");
     },
+    async lastTurnSeq({ sessionId }, signal) {
+      const state = await ctx.sessionController.projections({ sessionId }, signal);
+      return state ? (state.values.turnOutline?.at(-1)?.seq ?? 0) : refuse("session/not-found");
+    },
     async snapshot({ sessionId, maxMessages, keys, types }, signal) {
       const request = { address: address(sessionId), maxMessages, assistantStream: true };
       // Leaving the loop closes the stream; a second frame would wake the session.
@@ -275,6 +281,12 @@ function operations(ctx, questions) {
       if (!entry?.resolve) return refuse("bridge/question-gone");
       entry.resolve({ answers });
       entry.resolve = undefined;
+    },
+    async answerLate({ sessionId, callId, answers }) {
+      const { agent, error } = await ctx.sessionController.resolveAgent(sessionId);
+      if (error) throw error;
+      if (!ctx.get("userQuestions").answer(agent, callId, { answers })) return refuse("bridge/question-gone");
+      await flush(sessionId);
     },
     forgetQuestion: ({ sessionId, callId }) => questions.delete(`${sessionId}\n${callId}`),
 

@@ -51,8 +51,10 @@ async def _serve(config_path: Path, channel: Channel) -> None:
         config = configuration.load(config_path)
         dsh_version = version.check(await dsh.about(), config.dsh_version)
     except OwnerError as error:
-        # Trying again is of no use until the owner has edited the configuration.
+        # Trying again is of no use until the owner has edited the configuration. That may take weeks, so DSH's
+        # notices are dropped, where they would otherwise be kept for a listener.
         _complain(error)
+        channel.listen(lambda _: None)
         await asyncio.Event().wait()
     async with _database(config) as db, _running(Services(config, dsh, dsh_version, db)) as services:
         channel.listen(services.take_notice)

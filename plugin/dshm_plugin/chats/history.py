@@ -32,7 +32,7 @@ async def read_tail(dsh: Dsh, session_id: str) -> Tail:
     tail = Tail(frame, page := frame.pop("events"))
     size_bytes = 0
     for _ in range(MAX_PAGES - 1):
-        if not page or tail.is_whole or not _needs_more(tail):
+        if not page or tail.is_whole or not await asyncio.to_thread(_needs_more, tail):
             break
         size_bytes += await asyncio.to_thread(_size, page)
         if size_bytes >= MAX_BYTES:

@@ -65,7 +65,7 @@ class Planner:
 
     async def _message(self, device_id: str, chat: Chat, command: requests.SendMessage) -> Plan:
         # The prompt cannot appear before the turn that is the newest now, so its outcome needs nothing older.
-        turns = (await self._dsh.projections(chat.id, ["turnOutline"])).get("turnOutline") or [{"seq": 0}]
+        first_seq = await self._dsh.last_turn_seq(chat.id)
         chat = await self._directory.chat(device_id, chat.id, execute=True)
         if command.delivery == "steer" and not chat.running:
             raise ApiError("conflict", "The agent is not working, so there is nothing to steer.")
@@ -79,10 +79,10 @@ class Planner:
             mode=command.delivery,
             content=text + [upload.as_content() for upload in uploads],
         )
-        return Plan(chat.workspace_id, chat.id, run, uploads, first_seq=turns[-1]["seq"])
+        return Plan(chat.workspace_id, chat.id, run, uploads, first_seq)
 
     async def _answer(self, device_id: str, chat: Chat, command: requests.AnswerQuestion) -> Plan:
-        values = await self._dsh.projections(chat.id, ["userQuestions"])
+        values = await self._dsh.projections(chat.id, ["userQuestions", "inbox"])
         chat = await self._directory.chat(device_id, chat.id, execute=True)
         asked = next((each for each in self._board.pending(chat.id, values) if each["callId"] == command.call_id), None)
         if asked is None:

@@ -7,6 +7,8 @@ from dshm_plugin.wire.responses import ReceiptError, ReceiptStatus
 UNCERTAIN = ReceiptError(code="delivery_uncertain", message="DSH may or may not have got this; check the chat.")
 
 _REFUSALS: dict[str, tuple[Code, str]] = {
+    "REPLY_QUEUED": ("question_expired", "That question has just been answered elsewhere."),
+    "agent-preset/conflict": ("conflict", "A chat with that id exists with another preset."),
     "agent-preset/not-found": ("invalid_request", "There is no such preset."),
     "bridge/moved-on": ("conflict", "The agent is not working, or the chat has moved on; look at it again."),
     "bridge/question-gone": ("question_expired", "That question was answered elsewhere, or withdrawn."),

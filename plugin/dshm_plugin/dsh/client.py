@@ -63,6 +63,10 @@ class Dsh:
     async def projections(self, session_id: str, keys: Sequence[str]) -> Json:
         return dict(await self._read("projections", sessionId=session_id, keys=keys))
 
+    async def last_turn_seq(self, session_id: str) -> int:
+        """Where in the journal the newest turn begins."""
+        return int(await self._read("lastTurnSeq", sessionId=session_id))
+
     async def snapshot(self, session_id: str, messages: int, keys: Sequence[str]) -> Json:
         return dict(
             await self._read("snapshot", sessionId=session_id, maxMessages=messages, keys=keys, types=EVENT_TYPES)

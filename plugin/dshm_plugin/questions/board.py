@@ -21,6 +21,15 @@ MAX_SHOWN = 20
 log = logging.getLogger(__name__)
 
 
+def _continued(values: Json) -> list[Json]:
+    """DSH keeps a question active until the agent reads its late answer, but takes no second one meanwhile."""
+    inbox = values.get("inbox") or {}
+    sources = [entry["source"] for target in ("next-step", "next-turn") for entry in inbox.get(target, ())]
+    replied = {source["callId"] for source in sources if source["kind"] == "user-question-reply"}
+    active = (values.get("userQuestions") or {}).get("active", ())
+    return [each for each in active if each["state"] == "continued" and each["callId"] not in replied]
+
+
 class Board:
     def __init__(self, dsh: Dsh, db: Database, changes: Changes) -> None:
         self._dsh, self._db, self._changes = dsh, db, changes
@@ -41,10 +50,8 @@ class Board:
     def pending(self, session_id: str, values: Json) -> list[PendingQuestion]:
         """`values` are the session's projections."""
         found = {call_id: question for (session, call_id), question in self._open.items() if session == session_id}
-        for each in (values.get("userQuestions") or {}).get("active", ()):
-            if each["state"] == "continued" and (
-                question := forms.pending(each["callId"], "continued", each["questions"])
-            ):
+        for each in _continued(values):
+            if question := forms.pending(each["callId"], "continued", each["questions"]):
                 found.setdefault(each["callId"], question)
         return list(found.values())[:MAX_SHOWN]
 
@@ -53,16 +60,16 @@ class Board:
         if self._filing:
             await asyncio.wait(self._filing)
         settled = (values.get("userQuestions") or {}).get("settled", ())
-        records = [forms.resolved(each["callId"], each["answers"]) for each in settled]
+        records = [record for each in settled if (record := forms.resolved(each["callId"], each["answers"]))]
         records += await self._db.read(archive.load, session_id)
-        return list({record["callId"]: record for record in records if record["answers"]}.values())[-MAX_SHOWN:]
+        return list({record["callId"]: record for record in records}.values())[-MAX_SHOWN:]
 
     async def _file(self, notice: Json) -> None:
         session_id, call_id = notice["sessionId"], notice["callId"]
         self._changes.announce(session_id, journal=False)
         try:
-            if answers := notice.get("answers"):
-                await self._db.write(archive.save, session_id, forms.resolved(call_id, answers), notice["at"])
+            if record := forms.resolved(call_id, notice.get("answers")):
+                await self._db.write(archive.save, session_id, record, notice["at"])
         except sqlite3.Error as error:
             log.warning("an answer could not be stored (%s); the next start tries again", error)
         else:

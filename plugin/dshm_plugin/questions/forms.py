@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal, TypeGuard
+
+from pydantic import ValidationError
 
 from dshm_plugin.dsh.channel import Json
 from dshm_plugin.errors import ApiError
-from dshm_plugin.wire.requests import GivenAnswer
+from dshm_plugin.wire.requests import GivenAnswer, GivenAnswers
 from dshm_plugin.wire.responses import Answer, Option, PendingQuestion, Question, ResolvedQuestion
-from dshm_plugin.wire.text import MAX_TEXT_BYTES
+from dshm_plugin.wire.text import MAX_JSON_BYTES, MAX_TEXT_BYTES
 
 MAX_QUESTIONS = 20
 MAX_OPTIONS = 100
@@ -35,8 +37,13 @@ def checked(questions: Sequence[Question], given: Sequence[GivenAnswer] | None) 
     return [_checked(question, by_id[question["id"]]) for question in questions]
 
 
-def resolved(call_id: str, answers: Sequence[Json]) -> ResolvedQuestion:
-    tidy = [_answer(each["id"], each.get("selected") or [], each.get("custom")) for each in answers]
+def resolved(call_id: str, answers: Any) -> ResolvedQuestion | None:
+    """None if there is no answer, or if the desktop gave one that the phone would refuse along with the whole chat."""
+    try:
+        tidy = [_answer(each["id"], each.get("selected") or [], each.get("custom")) for each in answers]
+        GivenAnswers.model_validate({"answers": tidy})
+    except (AttributeError, KeyError, TypeError, ValidationError):
+        return None
     said = any(answer["selected"] or "custom" in answer for answer in tidy)
     return ResolvedQuestion(callId=call_id, outcome="answered" if said else "skipped", answers=tidy)
 
@@ -52,7 +59,7 @@ def _is_showable(asked: Json) -> bool:
     )
 
 
-def _is_text(value: object, limit_bytes: int) -> bool:
+def _is_text(value: object, limit_bytes: int) -> TypeGuard[str]:
     return isinstance(value, str) and bool(value.strip()) and len(value.encode()) <= limit_bytes
 
 
@@ -64,9 +71,9 @@ def _question(asked: Json) -> Question:
         multiSelect=asked.get("multiSelect") is True,
         allowFreeText=True,
     )
-    if header := asked.get("header"):
+    if _is_text(header := asked.get("header"), MAX_TEXT_BYTES):
         question["header"] = header
-    if detail := asked.get("detail"):
+    if _is_text(detail := asked.get("detail"), MAX_JSON_BYTES):
         question["detail"] = detail
     return question
 
@@ -74,7 +81,7 @@ def _question(asked: Json) -> Question:
 def _option(offered: Json) -> Option:
     plain, marks = _RECOMMENDED.subn("", label := offered["label"])
     option = Option(label=label, displayLabel=(marks and plain.rstrip()) or label, recommended=marks > 0)
-    if description := offered.get("description"):
+    if _is_text(description := offered.get("description"), MAX_TEXT_BYTES):
         option["description"] = description
     return option
 

@@ -63,8 +63,8 @@ def count(db: sqlite3.Connection, *, admitted: int = 0, completed: int = 0) -> N
 
 
 def mirror(ledger: Ledger, state_path: Path) -> None:
-    """Under a hold the witness stays as it is: it is the evidence, and the release needs its epoch."""
-    if ledger.hold_reason is None:
+    """Under a hold a witness stays as it is: it is the evidence, and the release needs its epoch."""
+    if ledger.hold_reason is None or not witness_path(state_path).exists():
         # A witness that lags is harmless, so its failure is no reason to refuse a command.
         with suppress(OSError):
             _write_witness(ledger, state_path)

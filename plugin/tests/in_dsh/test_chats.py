@@ -62,3 +62,56 @@ def test_rename_and_model_show_in_the_snapshot(phone, chat):
     assert snapshot["session"]["title"] == "Отчёт <b>"
     assert snapshot["model"] == {"provider": default["provider"], "id": default["model"], "reasoningEffort": "low"}
     assert (unknown["status"], unknown["error"]["code"]) == ("rejected", "invalid_request")
+
+
+def test_a_long_chat_shows_its_end_and_then_only_what_compaction_has_left(host, phone, chat):
+    script, request_id = phone.start_task(chat)
+    for number in range(105):
+        host.probe.prompt(chat, f"Old {number} " + "words " * 50, "steer")
+    script.finish("Done")
+    phone.outcome(chat, request_id, "completed")
+    long = phone.snapshot(chat, lambda snapshot: snapshot["activity"] == "idle")
+
+    host.probe.compact(chat)
+    host.desktop_turn(chat, "New")
+    with host.counting_calls() as calls:
+        compacted = phone.snapshot(chat)
+
+    assert (len(long["messages"]), long["hasMore"], "notice" in long) == (100, True, True)
+    assert said(long)[-2][1].startswith("Old 104")
+    assert (compacted["messages"][0]["kind"], compacted["hasMore"], calls["older"]) == ("context", False, 1)
+    assert [text for role, text in said(compacted) if role == "user"] == ["New"]
+
+
+def test_a_long_reply_is_gzipped_only_for_a_phone_that_accepts_it(host, phone, chat):
+    host.desktop_turn(chat, "words " * 500)
+    plain = phone.snapshot(chat, lambda snapshot: snapshot["activity"] == "idle")
+
+    def coding(path, accepted):
+        reply = phone.request("GET", path, {"Accept-Encoding": accepted})
+        assert path == "/capabilities" or reply.json() == plain
+        return reply.headers.get("Content-Encoding")
+
+    assert {coding(f"/sessions/{chat}", each) for each in ("gzip", "br, GZIP ; q=0.001", "gzip;q=1.0")} == {"gzip"}
+    assert {coding(f"/sessions/{chat}", each) for each in ("identity", "gzip;q=0", "gzip;q=0.00", "x-gzipped")} == {
+        None
+    }
+    assert coding("/capabilities", "gzip") is None
+
+
+def test_with_folders_in_the_configuration_each_has_its_own_rights(host, chat, tmp_path):
+    folders = [{"id": name, "name": name, "path": str(tmp_path / name)} for name in ("open", "shown", "secret")]
+    for folder in folders:
+        (tmp_path / folder["id"]).mkdir()
+    with host.configured(workspaces=folders, workspaceSource=None):
+        owner, guest = host.phone(), host.phone(read=["open", "shown"], execute=["open"])
+        chats = [owner.command("/sessions", workspaceId=each["id"])["result"]["sessionId"] for each in folders]
+
+        assert [(each["id"], each["canExecute"]) for each in guest.read("/workspaces")["items"]] == [
+            ("open", True),
+            ("shown", False),
+        ]
+        assert {each["id"] for each in guest.read("/sessions")["items"]} == set(chats[:2])
+        assert guest.command(f"/sessions/{chats[0]}/title", title="Mine")["status"] == "accepted"
+        assert [guest.post(f"/sessions/{each}/title", title="Mine").status_code for each in chats[1:]] == [403, 404]
+        assert owner.get(f"/sessions/{chat}").status_code == 404

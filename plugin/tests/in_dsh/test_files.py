@@ -4,15 +4,10 @@ import random
 from pathlib import Path
 from urllib.parse import quote
 
-from live_plugin import error_of
+from live_plugin import error_of, png
 from PIL import Image
 
 from dshm_e2e.waiting import until
-
-
-def png():
-    Image.new("RGB", (8, 8), "red").save(content := io.BytesIO(), "PNG")
-    return content.getvalue()
 
 
 def peak_kib(host):
@@ -75,3 +70,21 @@ def test_bad_uploads_are_refused_and_leave_nothing(host, phone, chat):
     assert error_of(phone.upload(chat, b"x", "text/plain; charset=utf-8")) == (415, "unsupported_media_type")
     assert error_of(phone.upload(chat, bytes(20 * 2**20 + 1))) == (413, "payload_too_large")
     until("no staged file", lambda: not staged_files(host))
+
+
+def test_staged_files_go_on_revocation_on_expiry_and_at_shutdown(host, chat):
+    with host.preloading("from dshm_plugin.files import staging; staging.SWEEP_INTERVAL_S = 0.05"):
+        host.restart_plugin()
+        revoked, other = host.phone(), host.phone()
+        revoked.upload(chat, b"revoked")
+        other.upload(chat, b"other")
+        assert host.cli("revoke", "--device", revoked.device_id).returncode == 0
+        until("one file to go", lambda: len(staged_files(host)) == 1)
+        assert [(path.read_bytes(), path.stat().st_mode & 0o777) for path in staged_files(host)] == [(b"other", 0o600)]
+    assert staged_files(host) == []
+
+    with host.preloading("from dshm_plugin.files import staging as s; s.SWEEP_INTERVAL_S, s.LIFETIME_MS = 0.05, 0"):
+        host.restart_plugin()
+        upload_id = other.upload(chat, b"expired").json()["uploadId"]
+        assert error_of(other.post(f"/sessions/{chat}/messages", text="", uploadIds=[upload_id])) == (404, "not_found")
+        until("the expired file to go", lambda: not staged_files(host))

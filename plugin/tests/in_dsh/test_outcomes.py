@@ -3,6 +3,29 @@
 import pytest
 from live_plugin import error_of, new_id
 
+from dshm_e2e.waiting import until
+from dshm_plugin.commands.receipts import rpc_id
+from dshm_plugin.outcomes.fold import Progress, fold
+
+
+def refolded(host, phone, chat, request_id):
+    """The prompt's progress from the whole journal, read apart from the plugin, with a restart after every event."""
+    progress = Progress(next_seq=0, updated_at=0)
+    for event in host.probe.journal(chat):
+        progress = Progress.loads(fold(progress, rpc_id(phone.device_id, request_id), [event]).dumps())
+    return progress
+
+
+@pytest.fixture(autouse=True)
+def served_outcomes_agree_with_the_whole_journal(host, phone, chat):
+    yield
+    if phone.get(f"/sessions/{chat}").ok:
+        served = phone.poll(chat, *phone.sent)["outcomes"]
+        folded = [refolded(host, phone, chat, each) for each in phone.sent]
+        assert [(each["status"], each.get("turnId"), each.get("summary")) for each in served] == [
+            (each.status, each.turn_id, each.summary) for each in folded
+        ]
+
 
 def test_completed(phone, chat):
     script, request_id = phone.start_task(chat)
@@ -90,6 +113,42 @@ def test_dsh_killed_in_a_turn_with_a_prompt_queued(host, phone, chat):
     later = phone.send(chat, "Later")
     assert [phone.outcome(chat, each, "completed")["turnId"] for each in (queued, later)] == ["2", "3"]
     phone.outcome(chat, deleted, "rejected")
+
+
+def test_dsh_stopped_in_a_turn_cancels_the_queue(host, phone, chat):
+    _, running = phone.start_task(chat)
+    queued = phone.send(chat, "Next")
+    host.stop()
+    host.start()
+
+    assert "DSH stopped" in phone.outcome(chat, running, "failed")["summary"]
+    assert "turnId" not in phone.outcome(chat, queued, "rejected")
+
+
+def test_blocked_since_the_chat_was_archived(host, phone, chat):
+    request_id = new_id()
+    host.probe.hold("prompt")
+    phone.post(f"/sessions/{chat}/messages", requestId=request_id, text="Too late")
+    host.probe.archive(chat)
+    host.probe.heal()
+
+    assert [each["reason"] for each in until("the end", lambda: host.turns_ended(chat))] == [{"kind": "blocked"}]
+    # DSH took the prompt from its inbox and put it into no turn.
+    assert refolded(host, phone, chat, request_id).status == "unknown"
+    assert error_of(phone.get(f"/sessions/{chat}/prompt-outcomes", requestId=request_id)) == (404, "not_found")
+
+
+def test_a_turn_longer_than_a_page_of_the_journal(host, phone, chat):
+    script, request_id = phone.start_task(chat)
+    for number in range(256):
+        host.probe.controller("rename", sessionId=chat, title=f"Title {number}")
+    script.finish("Done")
+    until("the turn to end", lambda: host.turns_ended(chat))
+
+    with host.counting_calls() as calls:
+        (outcome,) = phone.poll(chat, request_id)["outcomes"]
+
+    assert (outcome["status"], calls["newer"]) == ("completed", 2)
 
 
 def test_only_the_devices_own_messages_in_this_chat_are_known(host, phone, chat):

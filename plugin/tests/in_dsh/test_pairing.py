@@ -63,7 +63,13 @@ def test_two_commands_lead_from_install_to_a_relay_invitation():
         assert json.loads(host.cli("remote-status").stdout)["ready"] is True
         assert pair(host, invitation).json()["relayAccess"]["accessId"] != invitation["relay"]["accessId"]
 
+        shared = [path for path in host.directory.rglob("*") if path.stat().st_mode & 0o077]
+        assert shared == []
+        secrets = [json.loads(route.read_text())["connectorToken"], invitation["relay"]["accessToken"]]
+        assert not any(secret in host.log() + host.dsh.process.log() for secret in secrets)
+
         plugin = host.process()
         assert host.cli("uninstall").returncode == 0
         plugin.wait(timeout=30)
         assert "Traceback" not in host.log()
+        assert host.probe.answers()

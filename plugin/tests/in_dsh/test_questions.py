@@ -83,3 +83,19 @@ def test_the_phone_can_win_and_the_desktops_card_closes(host, phone, chat):
     script.finish("Red it is")
     phone.outcome(chat, request_id, "completed")
     assert tool_results(host, chat) == [RED]
+
+
+def test_after_a_restart_stored_answers_take_only_the_room_that_they_may(host, phone, chat):
+    script, request_id = phone.start_task(chat)
+    questions = [{"id": f"q{number}", "question": "Why?"} for number in range(20)]
+    # With twenty answers each, two long records are over 1 MiB together.
+    for text in "first", "o" * 30_000, "n" * 30_000, "last":
+        script.call("ask_user_question", {"questions": questions})
+        host.probe.answer(chat, custom=text)
+    script.finish("Understood")
+    phone.outcome(chat, request_id, "completed")
+    before = phone.snapshot(chat)["resolvedQuestions"]
+    host.restart_plugin(signal.SIGKILL)
+
+    assert [record["answers"][0]["custom"][:5] for record in before] == ["first", "nnnnn", "last"]
+    assert phone.snapshot(chat)["resolvedQuestions"] == before

@@ -1,7 +1,9 @@
 """The plugin installed in a real DSH, and a bare client of its API."""
 
+import io
 import json
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,6 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
+from PIL import Image
 
 from dshm_e2e.control import http_session
 from dshm_e2e.dsh.launch import LocalDsh
@@ -22,10 +25,24 @@ from dshm_plugin.devices.rights import Rights
 from dshm_plugin.owner import install, setup, state
 
 TIMEOUT_S = 40
+OWNERS_PATCHES = """# A preset whose agent goes on when a question is not answered in time.
+- insert:
+    - id: preset-impatient
+      name: '@deepseek-ai/dsh-agent-preset'
+      config:
+        id: impatient
+        plugins:
+          - {id: tool-ask-user, name: '@deepseek-ai/dsh-tool-ask-user', config: {mode: timed}}
+"""
 
 
 def new_id():
     return str(uuid.uuid4())
+
+
+def png():
+    Image.new("RGB", (8, 8), "red").save(content := io.BytesIO(), "PNG")
+    return content.getvalue()
 
 
 def error_of(reply):
@@ -41,17 +58,20 @@ class Host:
         self.config_path = self.directory / "config.json"
         self.port = sandbox.port()
         self._tap = self.directory / "tap.ndjson"
+        self._site = self.directory / "site"
 
     def install(self):
         """As `dshm-plugin install` does, but through a script that copies what the plugin says to the bridge."""
         python = self.directory / "python"
         tap = f"tee -a {shlex.quote(str(self._tap))}"
-        python.write_text(f'#!/bin/bash\nexec {shlex.quote(sys.executable)} "$@" > >({tap})\n')
+        run = f"PYTHONPATH={shlex.quote(str(self._site))} exec {shlex.quote(sys.executable)}"
+        python.write_text(f'#!/bin/bash\n{run} "$@" > >({tap})\n')
         python.chmod(0o700)
         patch = install.install(self.dsh.home, self.config_path)
         patch.write_text(patch.read_text().replace(sys.executable, str(python)))
 
     def set_up(self):
+        (self.dsh.home / "cordis.patch.yml").write_text(OWNERS_PATCHES)
         self.install()
         setup.direct(self.config_path, ["127.0.0.1"], "127.0.0.1", self.port, {"hostName": "Test computer"})
         self.start()
@@ -80,6 +100,23 @@ class Host:
         with self.logging("listening on"):
             self.dsh.start()
 
+    def stop(self):
+        with self.logging("stopped"):
+            self.dsh.process.stop()
+
+    @contextmanager
+    def plugin_stopped(self):
+        """The bridge cannot start another plugin while DSH is paused."""
+        plugin = self.process()
+        with self.logging("listening on"):
+            self.dsh.process.pause()
+            try:
+                plugin.terminate()
+                until("the plugin to exit", plugin.status, lambda status: status == psutil.STATUS_ZOMBIE)
+                yield
+            finally:
+                self.dsh.process.resume()
+
     def restart_plugin(self, number=signal.SIGTERM):
         with self.logging("listening on"):
             self.process().send_signal(number)
@@ -98,16 +135,29 @@ class Host:
                 self.config_path.write_text(original)
 
     @contextmanager
+    def preloading(self, code):
+        """Every plugin process that starts within the block runs this code first."""
+        self._site.mkdir()
+        (self._site / "sitecustomize.py").write_text(code)
+        try:
+            yield
+        finally:
+            shutil.rmtree(self._site)
+            self.restart_plugin()
+
+    @contextmanager
     def counting_calls(self):
         """Once the block has ended, the counter holds the plugin's calls to the bridge."""
-        start, calls = self._tap.stat().st_size, Counter()
+        start, calls = len(self._said()), Counter()
         yield calls
-        # The tap lags a little, so a call that nothing else makes marks the end.
+        calls.update(line["op"] for line in self._said()[start + 1 :] if "op" in line)
+
+    def _said(self):
+        """The tap lags a little, so a call that nothing else makes marks the end. That call is left out."""
         marker = new_id()
         self.phone().get(f"/sessions/{marker}")
-        text = until("the tap to catch up", lambda: self._tap.read_bytes()[start:].decode(), lambda t: marker in t)
-        lines = text[: text.index(marker)].splitlines()[:-1]
-        calls.update(call["op"] for call in map(json.loads, lines) if "op" in call)
+        text = until("the tap to catch up", self._tap.read_text, lambda text: marker in text)
+        return [json.loads(line) for line in text[: text.index(marker)].split("\n")[:-1]]
 
     def cli(self, verb, *arguments):
         command = [Path(sys.executable).with_name("dshm-plugin"), verb, "--config", self.config_path, *arguments]
@@ -122,6 +172,12 @@ class Host:
 
     def chat(self, workspace=None):
         return self.probe.create_chat(workspace or self.workspace, f"Chat {new_id()}")
+
+    def prompts(self, chat):
+        """The texts of the prompts that have entered the chat's inbox."""
+        splices = [event["data"] for event in self.probe.journal(chat) if event["type"] == "agent/inbox/spliced"]
+        entries = [entry for splice in splices for entry in splice["inserted"] if entry["source"]["kind"] == "user"]
+        return [entry["content"][0]["text"] for entry in entries]
 
     def script(self):
         return Script(self.dsh.model)
@@ -138,6 +194,7 @@ class Host:
 class Phone:
     def __init__(self, host, device_id=None, token=None):
         self.host, self.device_id, self.token = host, device_id, token
+        self.sent = []
         self._certificate = str(host.config.tls.cert_path)
 
     def request(self, method, path, headers=(), **options):
@@ -172,6 +229,7 @@ class Phone:
         """Returns the request id of a message that DSH accepted."""
         receipt = self.command(f"/sessions/{chat}/messages", text=text, **body)
         assert receipt["status"] == "accepted", receipt
+        self.sent.append(receipt["requestId"])
         return receipt["requestId"]
 
     def start_task(self, chat):
