@@ -10,6 +10,7 @@ e2e: $(READY)
 
 test: lint
 	$(BIN)/python -m dshm_e2e.android api
+	$(BIN)/python -m dshm_e2e.android test
 	$(BIN)/pytest -n 2
 
 lint: $(READY)
