@@ -7,6 +7,7 @@ import dev.dshmobile.runtime.components.Receivers
 import dev.dshmobile.runtime.components.Services
 import dev.dshmobile.runtime.link.Command
 import dev.dshmobile.runtime.network.Connectivity
+import dev.dshmobile.runtime.screen.Display
 import dev.dshmobile.runtime.screen.Hierarchy
 import dev.dshmobile.runtime.screen.Input
 import dev.dshmobile.runtime.screen.Screenshot
@@ -62,6 +63,11 @@ object Commands {
 
     /** A failure to look at the app is ours, and must not pass for its crash. */
     private fun look(command: Command, observe: () -> Any?) {
-        runCatching(observe).fold(command::reply, command::fail)
+        // A message posted now waits behind the frame that is due.
+        if (Display.awaitsLayout) {
+            main.post { inTurn(command) }
+        } else {
+            runCatching(observe).fold(command::reply, command::fail)
+        }
     }
 }

@@ -19,6 +19,13 @@ object Display {
     val topWindow: View?
         get() = windows.lastOrNull { !it.hasFlag(WindowManager.LayoutParams.FLAG_NOT_FOCUSABLE) }
 
+    /** Views that changed since the last frame have no place on the screen yet. */
+    val awaitsLayout: Boolean
+        get() = WindowManagerGlobal.getInstance().windowViews.any { window ->
+            val root = window.viewRootImpl
+            window.isLayoutRequested && root != null && ReflectionHelpers.getField<Boolean>(root, "mTraversalScheduled")
+        }
+
     fun configure(configuration: JSONObject) {
         RuntimeEnvironment.setQualifiers(configuration.getString("qualifiers"))
         RuntimeEnvironment.setFontScale(configuration.getDouble("font_scale").toFloat())
