@@ -5,7 +5,8 @@
     android:viewportWidth="24"
     android:viewportHeight="24">
     <path
-        android:pathData="M7,7h10v10H7z"
+        android:fillColor="@color/muted"
+        android:pathData="M6,6h12v12H6z"
         android:strokeColor="@color/muted"
         android:strokeLineCap="round"
         android:strokeLineJoin="round"

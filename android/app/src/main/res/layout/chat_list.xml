@@ -58,9 +58,17 @@
         android:ellipsize="end"
         android:visibility="gone" />
 
-    <include layout="@layout/connection_bar" />
+    <dev.dshmobile.app.ui.Dock
+        android:layout_width="match_parent"
+        android:layout_height="wrap_content">
 
-    <include layout="@layout/pending_bar" />
+        <LinearLayout style="@style/Column">
+
+            <include layout="@layout/connection_bar" />
+
+            <include layout="@layout/pending_bar" />
+        </LinearLayout>
+    </dev.dshmobile.app.ui.Dock>
 
     <TextView
         android:id="@+id/list_empty"

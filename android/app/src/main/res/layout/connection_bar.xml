@@ -1,36 +1,37 @@
 <?xml version="1.0" encoding="utf-8"?>
 <LinearLayout xmlns:android="http://schemas.android.com/apk/res/android"
     android:id="@+id/connection_bar"
-    style="@style/Row"
+    style="@style/Column"
     android:layout_marginHorizontal="8dp"
     android:layout_marginVertical="4dp"
     android:paddingStart="16dp"
-    android:paddingVertical="4dp"
+    android:paddingEnd="4dp"
+    android:paddingBottom="10dp"
     android:background="@drawable/warning"
     android:visibility="gone">
 
-    <LinearLayout
-        style="@style/Column"
-        android:layout_width="0dp"
-        android:layout_weight="1">
+    <LinearLayout style="@style/Row">
 
         <TextView
             android:id="@+id/connection_state"
             style="@style/Body"
+            android:layout_width="wrap_content"
             android:text="@string/offline"
             android:fontFamily="sans-serif-medium"
             android:accessibilityLiveRegion="polite" />
 
-        <TextView
-            android:id="@+id/connection_detail"
-            style="@style/Body.Small"
-            android:maxLines="4"
-            android:ellipsize="end" />
+        <Button
+            android:id="@+id/reconnect"
+            style="@style/TextButton"
+            android:layout_width="match_parent"
+            android:gravity="end|center_vertical"
+            android:text="@string/reconnect" />
     </LinearLayout>
 
-    <Button
-        android:id="@+id/reconnect"
-        style="@style/TextButton"
-        android:text="@string/reconnect"
-        android:maxWidth="160dp" />
+    <TextView
+        android:id="@+id/connection_detail"
+        style="@style/Body.Small"
+        android:paddingEnd="12dp"
+        android:maxLines="4"
+        android:ellipsize="end" />
 </LinearLayout>

@@ -10,6 +10,7 @@
         style="@style/Body"
         android:layout_width="0dp"
         android:layout_weight="1"
+        android:paddingVertical="6dp"
         android:textSize="14sp"
         android:maxLines="2"
         android:ellipsize="end" />

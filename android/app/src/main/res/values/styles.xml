@@ -16,7 +16,7 @@
 
     <style name="Row.Bar">
         <item name="android:minHeight">56dp</item>
-        <item name="android:paddingHorizontal">4dp</item>
+        <item name="android:padding">4dp</item>
     </style>
 
     <style name="Body">

@@ -15,6 +15,11 @@
         <item name="android:navigationBarColor">@color/page</item>
         <item name="android:textColorLink">@color/accent</item>
         <item name="android:alertDialogTheme">@style/Alert</item>
+        <item name="android:popupMenuStyle">@style/Menu</item>
+    </style>
+
+    <style name="Menu" parent="android:Widget.Material.PopupMenu">
+        <item name="android:popupBackground">@drawable/card</item>
     </style>
 
     <style name="Alert" parent="PlatformAlert">

@@ -128,7 +128,11 @@ class MainActivity : Activity() {
     }
 
     private fun showNotice(notice: Notice?) {
-        findViewById<View>(R.id.notice_bar).shown = notice != null
+        val goodNews = notice == Notice.Plain.SAVED || notice == Notice.Plain.COPIED
+        findViewById<View>(R.id.notice_bar).apply {
+            shown = notice != null
+            background = getDrawable(if (goodNews) R.drawable.panel else R.drawable.warning)
+        }
         findViewById<TextView>(R.id.notice).text = notice?.let { describe(it) }
     }
 

@@ -27,11 +27,9 @@ sealed class Entry(val key: String) {
 
 fun ChatState.entries(): List<Entry> = buildList {
     if (snapshot?.hasMore == true) add(Entry.Hint(Entry.Topic.OLDER_ON_COMPUTER))
-    snapshot?.messages.orEmpty().filter {
-        it.text.isNotBlank() || it.attachments.isNotEmpty()
-    }.mapTo(this) { message ->
+    for (message in snapshot?.messages.orEmpty().filter { it.text.isNotBlank() || it.attachments.isNotEmpty() }) {
         val ordinary = message.kind == Message.Kind.MESSAGE && message.role != Message.Role.SYSTEM
-        if (ordinary) Entry.Said(message, offers { it.fileDownload }) else Entry.Service(message)
+        if (ordinary) add(Entry.Said(message, offers { it.fileDownload })) else addFolded(message)
     }
     snapshot?.resolvedQuestions.orEmpty().mapTo(this, Entry::Settled)
     snapshot?.failure?.takeUnless { busy }?.let { add(Entry.Failure(it.message)) }
@@ -39,6 +37,13 @@ fun ChatState.entries(): List<Entry> = buildList {
         (echo.command as? Command.Send)?.let { Entry.Unseen(echo.requestId, it.text) }
     }
     snapshot?.let { closingTopic(it, nothingShown = isEmpty()) }?.let { add(Entry.Hint(it)) }
+}
+
+// The agent gets several pieces of context in a row, and one fold is enough for them.
+private fun MutableList<Entry>.addFolded(message: Message) {
+    val open = (lastOrNull() as? Entry.Service)?.message?.takeIf { it.kind == message.kind }
+    if (open != null) removeAt(lastIndex)
+    add(Entry.Service(open?.copy(text = "${open.text}\n\n${message.text}") ?: message))
 }
 
 private fun closingTopic(snapshot: Snapshot, nothingShown: Boolean): Entry.Topic? = when {

@@ -2,7 +2,10 @@ package dev.dshmobile.app.ui
 
 import android.app.AlertDialog
 import android.content.Context
+import android.widget.ArrayAdapter
 import dev.dshmobile.app.R
+
+private const val CHOICE_INSET_DP = 18
 
 /** At most one dialog, which closes with the screen that opened it. */
 class Dialogs(private val context: Context) {
@@ -22,12 +25,15 @@ class Dialogs(private val context: Context) {
 
     /** [current] is marked, if given. */
     fun <T> choose(title: Int, choices: List<T>, label: (T) -> String, current: T? = null, onChosen: (T) -> Unit) {
-        show(context.getString(title)) {
-            setSingleChoiceItems(choices.map(label).toTypedArray(), choices.indexOf(current)) { dialog, index ->
+        val dialog = show(context.getString(title)) {
+            val rows = ArrayAdapter(this.context, R.layout.choice, choices.map(label))
+            setSingleChoiceItems(rows, choices.indexOf(current)) { dialog, index ->
                 dialog.dismiss()
                 onChosen(choices[index])
             }
         }
+        val insetPx = (CHOICE_INSET_DP * context.resources.displayMetrics.density).toInt()
+        dialog.listView.apply { setPadding(insetPx, paddingTop, insetPx, paddingBottom) }
     }
 
     fun dismiss() {

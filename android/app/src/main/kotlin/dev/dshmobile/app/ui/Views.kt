@@ -1,5 +1,6 @@
 package dev.dshmobile.app.ui
 
+import android.graphics.Rect
 import android.text.Editable
 import android.text.TextWatcher
 import android.view.LayoutInflater
@@ -36,6 +37,9 @@ fun TextView.say(words: String?) {
 }
 
 fun ViewGroup.inflate(layout: Int): View = LayoutInflater.from(context).inflate(layout, this, false)
+
+/** Once it has been laid out. */
+fun View.scrollIntoView() = post { requestRectangleOnScreen(Rect(0, 0, width, height), true) }
 
 fun View.hideKeyboard() {
     context.getSystemService(InputMethodManager::class.java).hideSoftInputFromWindow(windowToken, 0)

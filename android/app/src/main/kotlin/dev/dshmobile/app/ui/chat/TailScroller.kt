@@ -2,7 +2,9 @@ package dev.dshmobile.app.ui.chat
 
 import android.content.Context
 import android.util.AttributeSet
+import android.view.View
 import android.widget.ScrollView
+import dev.dshmobile.app.ui.shown
 
 private const val NEAR_END_DP = 24
 
@@ -11,7 +13,11 @@ class TailScroller(context: Context, attributes: AttributeSet) : ScrollView(cont
     private var following = true
     private var layingOut = false
 
-    private val endY get() = maxOf(0, getChildAt(0).height - height)
+    /** While this child of the content shows, following stops at its top, so that it is read from its beginning. */
+    var anchor: View? = null
+
+    private val endY: Int
+        get() = (getChildAt(0).height - height).coerceIn(0, anchor?.takeIf { it.shown }?.top ?: Int.MAX_VALUE)
 
     fun followTail() {
         following = true
@@ -21,7 +27,7 @@ class TailScroller(context: Context, attributes: AttributeSet) : ScrollView(cont
     override fun onLayout(changed: Boolean, left: Int, top: Int, right: Int, bottom: Int) {
         layingOut = true
         super.onLayout(changed, left, top, right, bottom)
-        if (following && findFocus()?.onCheckIsTextEditor() != true) scrollTo(0, endY)
+        if (following && scrollY < endY && findFocus()?.onCheckIsTextEditor() != true) scrollTo(0, endY)
         layingOut = false
     }
 

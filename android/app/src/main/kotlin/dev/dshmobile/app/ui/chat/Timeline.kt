@@ -36,6 +36,10 @@ internal class Timeline(
     private val scroller = view.findViewById<TailScroller>(R.id.chat_timeline)
     private val rows = Rows(view.findViewById(R.id.messages), Entry::key, ::layoutOf, ::bind)
 
+    init {
+        scroller.anchor = view.findViewById(R.id.question_card)
+    }
+
     fun show(state: ChatState) = rows.show(state.entries())
 
     fun scrollToEnd() = scroller.followTail()

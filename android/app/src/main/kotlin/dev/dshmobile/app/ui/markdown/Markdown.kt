@@ -40,7 +40,7 @@ private val strikethrough = StrikethroughExtension.builder().requireTwoTildes(tr
 private val parser = Parser.builder().extensions(listOf(TablesExtension.create(), strikethrough)).build()
 
 sealed interface Style {
-    enum class Plain : Style { BOLD, ITALIC, STRUCK, CODE, CODE_BLOCK, QUOTE, LIST_ITEM }
+    enum class Plain : Style { BOLD, ITALIC, STRUCK, CODE, CODE_BLOCK, QUOTE, LIST_ITEM, INNER_LIST }
 
     data class Title(val level: Int) : Style
 
@@ -142,7 +142,9 @@ private class Flattener : AbstractVisitor() {
 
     private fun Node.children() = generateSequence(firstChild, Node::getNext).toList()
 
-    private fun list(list: Node, marker: (Int) -> String) = block(list, null) {
+    private fun Node.listStyle() = Style.Plain.INNER_LIST.takeIf { parent is ListItem }
+
+    private fun list(list: Node, marker: (Int) -> String) = block(list, list.listStyle()) {
         list.children().forEachIndexed { index, item ->
             block(item, Style.Plain.LIST_ITEM) {
                 write("${marker(index)} ")

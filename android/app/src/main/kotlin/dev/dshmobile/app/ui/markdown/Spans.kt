@@ -15,10 +15,12 @@ import android.text.style.StrikethroughSpan
 import android.text.style.StyleSpan
 import android.text.style.TypefaceSpan
 import android.text.style.URLSpan
+import android.util.TypedValue
 import dev.dshmobile.app.R
 
 private const val CODE_SCALE = 0.88f
 private const val INDENT_DP = 8
+private const val MARKER_SP = 17f
 private val TITLE_SCALES = listOf(1.35f, 1.2f, 1.1f)
 
 fun Context.markdownText(source: String): CharSequence {
@@ -32,6 +34,7 @@ fun Context.markdownText(source: String): CharSequence {
 
 private fun Context.spansOf(style: Style): List<Any> {
     val indentPx = (INDENT_DP * resources.displayMetrics.density).toInt()
+    val markerPx = TypedValue.applyDimension(TypedValue.COMPLEX_UNIT_SP, MARKER_SP, resources.displayMetrics).toInt()
     return when (style) {
         Style.Plain.BOLD -> listOf(StyleSpan(Typeface.BOLD))
 
@@ -45,7 +48,9 @@ private fun Context.spansOf(style: Style): List<Any> {
 
         Style.Plain.QUOTE -> listOf(QuoteSpan(getColor(R.color.accent)), LeadingMarginSpan.Standard(indentPx))
 
-        Style.Plain.LIST_ITEM -> listOf(LeadingMarginSpan.Standard(indentPx, indentPx * 5 / 2))
+        Style.Plain.LIST_ITEM -> listOf(LeadingMarginSpan.Standard(0, markerPx))
+
+        Style.Plain.INNER_LIST -> listOf(LeadingMarginSpan.Standard(markerPx))
 
         is Style.Title -> listOf(
             StyleSpan(Typeface.BOLD),

@@ -16,6 +16,7 @@ import dev.dshmobile.app.ui.label
 import dev.dshmobile.app.ui.onEdit
 import dev.dshmobile.app.ui.onTap
 import dev.dshmobile.app.ui.say
+import dev.dshmobile.app.ui.scrollIntoView
 import dev.dshmobile.app.ui.shown
 import kotlinx.coroutines.CoroutineScope
 import kotlinx.coroutines.launch
@@ -52,7 +53,7 @@ class PairingScreen(activity: MainActivity) : Screen(activity, R.layout.pairing)
     private fun show(step: Step) {
         WAYS_IN.forEach { view.child(it).enable(step != Step.Connecting) }
         view.child(R.id.pairing_progress).shown = step == Step.Connecting
-        view.label(R.id.pairing_error).say(errorOf(step))
+        view.label(R.id.pairing_error).apply { say(errorOf(step)) }.takeIf { it.shown }?.scrollIntoView()
         if (step is Step.Review) review(step.invitation.endpoint)
     }
 
