@@ -1,5 +1,6 @@
 package dev.dshmobile.app.data
 
+import android.annotation.TargetApi
 import android.app.Notification
 import android.app.NotificationChannel
 import android.app.NotificationManager
@@ -39,9 +40,14 @@ internal class Notifications(private val context: Context) {
                 .setOngoing(true)
                 .setOnlyAlertOnce(true)
                 .setShowWhen(false)
-        // Otherwise Android may hold the card back for ten seconds.
-        if (Build.VERSION.SDK_INT >= 31) card.setForegroundServiceBehavior(Notification.FOREGROUND_SERVICE_IMMEDIATE)
+        if (Build.VERSION.SDK_INT >= 31) card.showAtOnce()
         return card.build()
+    }
+
+    // Otherwise Android may hold the card back for ten seconds.
+    @TargetApi(31)
+    private fun Notification.Builder.showAtOnce() {
+        setForegroundServiceBehavior(Notification.FOREGROUND_SERVICE_IMMEDIATE)
     }
 
     fun alert(alert: Alert, deviceId: String): Notification {
