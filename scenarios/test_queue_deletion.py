@@ -1,6 +1,6 @@
 import pytest
 
-from dshm_e2e import Answer, Chat, Ongoing, Phone
+from dshm_e2e import Answer, Chat, Computer, Network, Ongoing, Phone
 
 
 @pytest.mark.core
@@ -20,3 +20,66 @@ def test_prompt_deleted_from_the_queue_never_runs_or_alerts(phone: Phone, chat: 
     phone.expect_service(running=False)
     first.expect(receipt="accepted", outcome="completed")
     assert (second.state, second.runs) == ("deleted", 0)
+
+
+def test_prompt_deleted_on_the_desktop_ends_its_watch(phone: Phone, chat: Chat) -> None:
+    chat.send_from_desktop("Run the tests")
+    task = phone.send(chat, "Then deploy")
+    phone.go_home()
+    task.expect(receipt="accepted", outcome="queued")
+    phone.shade.expect(Ongoing())
+
+    task.delete_on_desktop()
+
+    phone.expect_service(running=False)
+    phone.shade.expect()
+    task.expect(receipt="accepted", outcome="rejected")
+
+
+def test_prompt_deleted_while_the_phone_was_dead_ends_its_watch(phone: Phone, chat: Chat) -> None:
+    first = phone.send(chat, "Run the tests")
+    second = phone.send(chat, "Then deploy")
+    phone.go_home()
+
+    with phone.switched_off():
+        second.delete_on_desktop()
+        first.finish("The tests pass")
+
+    phone.shade.expect(Answer(chat.title))
+    phone.expect_service(running=False)
+    second.expect(receipt="accepted", outcome="rejected")
+
+
+def test_deletion_that_loses_to_the_start_keeps_the_watch(phone: Phone, chat: Chat, computer: Computer) -> None:
+    """The prompt starts while its deletion is on the way. The user is told, and still gets the answer."""
+    first = chat.send_from_desktop("Run the tests")
+    second = phone.send(chat, "Then deploy")
+
+    with computer.slow_to("updateQueue") as wait_until_held:
+        phone.tap_remove(second)
+        wait_until_held()
+        first.finish("The tests pass")
+        second.wait_until("running")
+    phone.expect_text("The chat changed in the meantime")
+    phone.go_home()
+    second.finish("Deployed")
+
+    phone.shade.expect(Answer(chat.title))
+    second.expect(receipt="accepted", outcome="completed")
+
+
+def test_slow_deletion_is_followed_to_its_end(phone: Phone, chat: Chat, computer: Computer, network: Network) -> None:
+    """The plugin answers 202, and the app reads the receipt until it settles."""
+    chat.send_from_desktop("Run the tests")
+    task = phone.send(chat, "Then deploy")
+
+    with computer.slow_to("updateQueue"):
+        phone.tap_remove(task)
+        deletion = network.reply_to("queue")
+        phone.expect_text("Removing…")
+    assert (deletion.status, deletion.receipt) == (202, "pending")
+
+    network.expect_receipt_read(deletion, "accepted")
+    phone.expect_no_text(task.text)
+    phone.expect_service(running=False)
+    task.expect(receipt="accepted", outcome="rejected")

@@ -24,11 +24,11 @@ pillow_heif.register_heif_opener()
 
 def thumbnail(file: bytes) -> bytes:
     picture = _open(file)
-    cells = picture.convert("RGB").resize(THUMBNAIL_SIZE, Image.Resampling.BOX)
+    rgb = picture.convert("RGB")
     if picture.format == "HEIF" and (profile := picture.info.get("icc_profile")):
         own = ImageCms.ImageCmsProfile(io.BytesIO(profile))
-        ImageCms.profileToProfile(cells, own, ImageCms.createProfile("sRGB"), inPlace=True)
-    return cells.tobytes()
+        ImageCms.profileToProfile(rgb, own, ImageCms.createProfile("sRGB"), inPlace=True)
+    return rgb.resize(THUMBNAIL_SIZE, Image.Resampling.BOX).tobytes()
 
 
 def alike(one: bytes, other: bytes) -> bool:
