@@ -58,8 +58,7 @@ class Phone(PhoneSystem):
             self.open_app()
             self._notes.enter(State.ON_SCREEN, chat.id)
             self._screen.tap(Locator.text(chat.title))
-            self._screen.find(views.MESSAGE_INPUT)
-            self._open_chat = chat
+            self._expect_opened(chat)
 
     def open_from_shade(self, notice: Notice, chat: Chat) -> None:
         """Taps the notification, and expects it to lead to this chat."""
@@ -67,9 +66,7 @@ class Phone(PhoneSystem):
             self._leave_chat()
             self._notes.enter(State.ON_SCREEN, chat.id)
             self.device.shade.tap(self.shade.card(notice))
-            self._screen.find(views.MESSAGE_INPUT)
-            self._screen.find(Locator.text(chat.title))
-            self._open_chat = chat
+            self._expect_opened(chat)
 
     def draft(self, chat: Chat, text: str) -> Task:
         """Types a prompt and does not send it."""
@@ -158,6 +155,11 @@ class Phone(PhoneSystem):
     def expect_no_text(self, text: str) -> None:
         with self._notes.step(f"Expect “{text}” to be off the screen"):
             self._screen.wait_until_gone(Locator.containing(text))
+
+    def _expect_opened(self, chat: Chat) -> None:
+        self._screen.find(views.MESSAGE_INPUT)
+        self._screen.find(Locator.text(chat.title))
+        self._open_chat = chat
 
     def _input(self) -> list[str]:
         return self._screen.texts(views.MESSAGE_INPUT)

@@ -29,11 +29,15 @@ internal class SessionRows(private val onOpen: (Session) -> Unit) : BaseAdapter(
 
     override fun getItem(position: Int) = rows[position].session
 
-    override fun getItemId(position: Int) = position.toLong()
+    override fun hasStableIds() = true
+
+    override fun getItemId(position: Int) = rows[position].session.id.hashCode().toLong()
 
     override fun getView(position: Int, recycled: View?, parent: ViewGroup): View {
         val row = rows[position]
-        val view = recycled ?: parent.inflate(R.layout.session_row)
+        // A refresh may reorder the list under a finger, so a view never passes from one chat to another.
+        val view = recycled?.takeIf { it.tag == row.session.id } ?: parent.inflate(R.layout.session_row)
+        view.tag = row.session.id
         val context = view.context
         val today = DateUtils.isToday(row.session.updatedAt)
         val day = if (today) DateUtils.FORMAT_SHOW_TIME else DateUtils.FORMAT_SHOW_DATE
