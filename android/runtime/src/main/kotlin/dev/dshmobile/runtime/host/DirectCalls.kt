@@ -5,7 +5,9 @@ import org.objectweb.asm.ClassVisitor
 import org.objectweb.asm.ClassWriter
 import org.objectweb.asm.Handle
 import org.objectweb.asm.MethodVisitor
-import org.objectweb.asm.Opcodes
+import org.objectweb.asm.Opcodes.ASM9
+import org.objectweb.asm.Opcodes.INVOKESPECIAL
+import org.objectweb.asm.Opcodes.INVOKESTATIC
 import java.io.File
 import java.net.URI
 import java.nio.file.FileSystems
@@ -15,7 +17,7 @@ import kotlin.io.path.walk
 import kotlin.io.path.writeBytes
 
 private const val DISPATCHER = "org/robolectric/internal/bytecode/InvokeDynamicSupport"
-private val DISPATCHES = mapOf("bootstrap" to Opcodes.INVOKESPECIAL, "bootstrapStatic" to Opcodes.INVOKESTATIC)
+private val DISPATCHES = mapOf("bootstrap" to INVOKESPECIAL, "bootstrapStatic" to INVOKESTATIC)
 
 // What any app runs. The rest of Android works as it is, only slower.
 private val PACKAGES =
@@ -31,7 +33,8 @@ object DirectCalls {
     @JvmStatic
     fun main(arguments: Array<String>) {
         val shadows = Shadows(arguments.drop(1))
-        FileSystems.newFileSystem(URI("jar:${File(arguments[0]).toURI()}"), mapOf("noCompression" to "true")).use { jar ->
+        val address = URI("jar:${File(arguments[0]).toURI()}")
+        FileSystems.newFileSystem(address, mapOf("noCompression" to "true")).use { jar ->
             val files = PACKAGES.flatMap { jar.getPath(it).walk() }.filter { it.extension == "class" }
             files.forEach { it.writeBytes(rewritten(it.readBytes(), shadows)) }
         }
@@ -40,16 +43,17 @@ object DirectCalls {
     private fun rewritten(classFile: ByteArray, shadows: Shadows): ByteArray {
         val reader = ClassReader(classFile)
         val writer = ClassWriter(0)
-        val methods = object : ClassVisitor(Opcodes.ASM9, writer) {
-            override fun visitMethod(access: Int, name: String, type: String, generic: String?, throws: Array<String>?) =
-                Calls(super.visitMethod(access, name, type, generic, throws)) { shadows.mayCover(reader.className, it) }
+        val shadowed = { method: String -> shadows.mayCover(reader.className, method) }
+        val methods = object : ClassVisitor(ASM9, writer) {
+            override fun visitMethod(access: Int, name: String, type: String, full: String?, throws: Array<String>?) =
+                Calls(super.visitMethod(access, name, type, full, throws), shadowed)
         }
         reader.accept(methods, 0)
         return writer.toByteArray()
     }
 }
 
-private class Calls(next: MethodVisitor, private val shadowed: (String) -> Boolean) : MethodVisitor(Opcodes.ASM9, next) {
+private class Calls(next: MethodVisitor, private val shadowed: (String) -> Boolean) : MethodVisitor(ASM9, next) {
     /** The dispatcher is given the method's own code, and 1 if that is native. */
     override fun visitInvokeDynamicInsn(name: String, type: String, bootstrap: Handle, vararg arguments: Any) {
         val opcode = DISPATCHES[bootstrap.name]?.takeIf { bootstrap.owner == DISPATCHER }
