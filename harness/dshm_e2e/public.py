@@ -1,5 +1,6 @@
 """The names that `dshm_e2e` offers to scenarios."""
 
+from dshm_e2e.client.barrage import Barrage
 from dshm_e2e.client.calls import Call, NoReply
 from dshm_e2e.client.device import Client
 from dshm_e2e.client.host import Host
@@ -18,6 +19,7 @@ from dshm_e2e.scenario.task import Task
 __all__ = [
     "Access",
     "Answer",
+    "Barrage",
     "Broken",
     "Call",
     "Chat",

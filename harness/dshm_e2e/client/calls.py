@@ -7,7 +7,7 @@ import http.client
 import socket
 import ssl
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, Self
 from urllib.parse import urlsplit
 
 from cryptography import x509
@@ -31,9 +31,10 @@ class Endpoint:
     def __init__(self, url: str, invitation: Mapping[str, Any]) -> None:
         parts = urlsplit(url)
         self.authority = parts.netloc
+        self.certificate: str = invitation["certificatePem"]
         self._address = (str(parts.hostname), parts.port)
         self._pin = invitation["pinSha256"]
-        self._context = ssl.create_default_context(cadata=invitation["certificatePem"])
+        self._context = ssl.create_default_context(cadata=self.certificate)
         self._sockets: list[socket.socket] = []
 
     def connect(self) -> ssl.SSLSocket:
@@ -92,6 +93,9 @@ class Call:
             self.socket.settimeout(REPLY_DEADLINE_S)
         return True
 
+    def wait_until_over(self, within_s: float = DEADLINE_S) -> None:
+        take_first_over([self], within_s=within_s)
+
     def status(self) -> int:
         """Waits for the head of the reply, and leaves its body unread."""
         self._read(self.response.begin)
@@ -106,6 +110,17 @@ class Call:
         reply.check()
         self._on_reply(reply)
         return reply
+
+    def keep_alive(self) -> Self:
+        """Reads the reply and keeps the connection, so that `is_over` now tells whether the plugin has closed it."""
+        self.status()
+        self._read(self.response.read)
+        self.response = http.client.HTTPResponse(self.socket)
+        return self
+
+    def hang_up(self) -> None:
+        """Ends the request's bytes, and leaves the other direction open for a reply."""
+        socket.socket.shutdown(self.socket, socket.SHUT_WR)
 
     def close(self) -> None:
         self.response.close()

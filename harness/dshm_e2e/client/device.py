@@ -14,11 +14,11 @@ from dshm_e2e.errors import Failed
 from dshm_e2e.history.notes import Notes
 from dshm_e2e.scenario.chat import Chat
 from dshm_e2e.scenario.task import Task
-from dshm_e2e.waiting import until
+from dshm_e2e.waiting import DEADLINE_S, until
 
 LONGEST_WAIT_S = 25
 
-type Headers = Mapping[str, str | None]
+type Headers = Mapping[str, str | int | None]
 type Json = dict[str, Any]
 
 
@@ -78,7 +78,7 @@ class Client:
         if reply.json["status"] != "pending":
             return reply.json
         request_id = reply.json["requestId"]
-        return until("the receipt to settle", lambda: self.receipt(request_id), lambda r: r["status"] != "pending")
+        return _ask("the receipt to settle", lambda: self.receipt(request_id), lambda r: r["status"] != "pending")
 
     def run(self, target: str, **fields: object) -> Json:
         """A command that must be accepted. Returns its receipt."""
@@ -92,12 +92,21 @@ class Client:
         task = chat.new_task(text)
         return task, self.run(f"sessions/{chat.id}/messages", text=task.text, **fields)["requestId"]
 
+    def eventually(self, gist: str, request: Callable[[], Reply], *, within_s: float = DEADLINE_S) -> Reply:
+        """Repeats a request until its reply has this gist."""
+        return until(f"the reply {gist}", request, lambda reply: reply.gist == gist, within_s=within_s, rationed=True)
+
     def snapshot(self, chat: Chat, wanted: str = "a snapshot", holds: Callable[[Snapshot], object] = bool) -> Snapshot:
         """Asks until this holds."""
-        return until(wanted, lambda: self.get(f"sessions/{chat.id}").expect(200), holds)
+        return _ask(wanted, lambda: self.get(f"sessions/{chat.id}").expect(200), holds)
 
-    def stream(self, chat: Chat) -> Stream:
-        return Stream(self.start("GET", f"sessions/{chat.id}/events", headers={"Accept-Encoding": "gzip"}))
+    def stream(self, chat: Chat, *, once_free: bool = False) -> Stream:
+        """`once_free` asks again for as long as the plugin says that it has no room."""
+
+        def start() -> Call:
+            return self.start("GET", f"sessions/{chat.id}/events", headers={"Accept-Encoding": "gzip"})
+
+        return Stream(_ask("room for a stream", start, lambda call: not once_free or call.status() != 429))
 
     def poll(self, chat: Chat, *request_ids: str, **query: object) -> Call:
         parameters = urlencode({"requestId": request_ids, **query}, doseq=True)
@@ -109,7 +118,7 @@ class Client:
         def look() -> Json:
             return dict(self.poll(chat, request_id).reply().expect(200)["outcomes"][0])
 
-        return until(f"the outcome {status}", look, lambda outcome: outcome["status"] == status)
+        return _ask(f"the outcome {status}", look, lambda outcome: outcome["status"] == status)
 
     def hold_poll(self, chat: Chat, *request_ids: str, wait_s: int = LONGEST_WAIT_S) -> Call:
         """Returns once the plugin holds the poll. Of two from one device the later ends the earlier, which shows it."""
@@ -120,6 +129,12 @@ class Client:
             raise Failed(f"Wanted the plugin to hold one of two polls, but it held neither: {ended.json}")
         return polls[0]
 
+    def outlast(self, chat: Chat, seconds: int) -> None:
+        """Lets the plugin's own clock run for so long, by a poll about a prompt that was never sent."""
+        unsent = str(uuid.uuid4())
+        token = self.poll(chat, unsent).reply().expect(200)["token"]
+        self.poll(chat, unsent, since=token, waitSeconds=seconds).reply().expect(200)
+
     def upload(self, chat: Chat, data: bytes, mime: str = "text/plain", name: str | None = None) -> Reply:
         headers = {"Content-Type": mime, "X-File-Name": name and quote(name, safe="")}
         return self.post(f"sessions/{chat.id}/uploads", body=data, headers=headers)
@@ -128,6 +143,16 @@ class Client:
         """An upload of which no byte has been sent yet."""
         headers = {"Content-Type": "application/octet-stream", "Content-Length": str(size)}
         return self.start("POST", f"sessions/{chat.id}/uploads", headers=headers)
+
+    def hold_uploads(self, chat: Chat, size: int) -> list[Call]:
+        """Two such uploads, once the plugin has admitted them. A device may have two, so a refused third shows it."""
+        uploads = [self.start_upload(chat, size) for _ in range(3)]
+        take_first_over(uploads).reply().expect(429)
+        return uploads
+
+
+def _ask[T](wanted: str, look: Callable[[], T], holds: Callable[[T], object]) -> T:
+    return until(wanted, look, holds, rationed=True)
 
 
 def _absolute(target: str) -> str:

@@ -1,26 +1,86 @@
 """The computer as the API's clients meet it: who may pair, with what rights, and how DSH treats the plugin's calls."""
 
+import base64
+import json
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from pathlib import PurePosixPath
 from typing import Any
 
 from dshm_e2e.client.calls import Endpoint
 from dshm_e2e.client.device import Client
+from dshm_e2e.dsh.probe import Probe
 from dshm_e2e.errors import Broken
+from dshm_e2e.scenario.chat import Chat
 from dshm_e2e.scenario.computer import Computer
 from dshm_e2e.scenario.rig import Rig
 from dshm_e2e.waiting import until
 
 
 class Host:
-    """A scope is `all`, or workspace ids with commas between them."""
+    """A scope is `all` or, after `list_workspaces_in_config`, workspace ids with commas between them."""
 
     def __init__(self, rig: Rig, computer: Computer) -> None:
         self._rig = rig
         self._computer = computer
         self._probe = rig.stack.probe
-        self._endpoints: list[Endpoint] = []
         self._devices: list[Client] = []
+        self._undo = ExitStack()
+
+    @property
+    def workspace_id(self) -> str:
+        """Where chats are made unless another workspace is named."""
+        return self._rig.stack.workspace_id
+
+    def create_workspace(self, title: str = "Another") -> str:
+        workspace_id = self._probe.create_workspace(title)
+        self._undo.callback(self._probe.call, "deleteWorkspace", id=workspace_id)
+        return workspace_id
+
+    def list_workspaces_in_config(self) -> None:
+        """Restarts the plugin with DSH's present workspaces in its configuration, in place of the whole registry."""
+        config = self._rig.stack.lane.plugin_config()
+        path = str(PurePosixPath(config["statePath"]).with_name("config.json"))
+        self._undo.callback(self._write, path, json.dumps(config).encode())
+        del config["workspaceSource"]
+        self._write(path, json.dumps({**config, "workspaces": self._probe.call("workspaces")}).encode())
+        self._computer.restart("plugin", kill=False)
+
+    def blank_chat(self) -> Chat:
+        """Made at the desktop, and never prompted."""
+        return self.chat(self._probe.controller("create", workspaceId=self.workspace_id)["sessionId"])
+
+    def chat(self, chat_id: str) -> Chat:
+        """Takes a chat that a device made into the scenario's history."""
+        self._rig.chat_ids.append(chat_id)
+        return Chat(self._rig, chat_id, "")
+
+    def journal(self, chat: Chat) -> list[dict[str, Any]]:
+        return self._probe.journal(chat.id)
+
+    @property
+    def desktop(self) -> Probe:
+        """Acts on DSH past the plugin."""
+        return self._probe
+
+    def expect_desktop_cards(self, chat: Chat, count: int) -> None:
+        wanted = f"the desktop to show {count} questions"
+        until(wanted, lambda: self._probe.question_cards(chat.id), lambda cards: len(cards) == count)
+
+    def read_state(self, suffix: str) -> bytes:
+        """The file whose path is the plugin's `statePath` with this suffix."""
+        return base64.b64decode(self._probe.call("readFile", path=self._state_path(suffix)))
+
+    def write_state(self, suffix: str, data: bytes | None) -> None:
+        """None removes the file."""
+        with self._rig.notes.fault(f"The plugin's {suffix} is {'removed' if data is None else 'overwritten'}"):
+            self._write(self._state_path(suffix), data)
+
+    def peak_memory_mib(self) -> float:
+        """The most that the plugin's process has had resident."""
+        if not (peaks := self._probe.call("childrenPeakKib")):
+            raise Broken("DSH has no child process, so the plugin's memory cannot be measured")
+        return float(sum(peaks) / 1024)
 
     def invite(self, *, read: str = "all", execute: str | None = "all", ttl_s: int = 300) -> dict[str, Any]:
         with self._rig.notes.step("The owner makes an invitation"):
@@ -30,8 +90,9 @@ class Host:
 
     def stranger(self, invitation: dict[str, Any]) -> Client:
         """A client that trusts the computer of this invitation, and has no token."""
-        self._endpoints.append(Endpoint(self._rig.stack.lane.addresses.plugin, invitation))
-        return Client(self._endpoints[-1], self._rig.notes)
+        endpoint = Endpoint(self._rig.stack.lane.addresses.plugin, invitation)
+        self._undo.callback(endpoint.close)
+        return Client(endpoint, self._rig.notes)
 
     def adopt(self, client: Client, pairing: dict[str, Any]) -> Client:
         """Makes the client the device of this reply to a pairing."""
@@ -81,13 +142,18 @@ class Host:
         return self._probe.counts()[method]
 
     def close(self) -> None:
-        self._rig.stack.heal()
-        for device in self._devices:
-            # A device over its rate cannot revoke itself.
-            if device.delete("device").status not in (204, 401):
-                self.revoke(device)
-        for endpoint in self._endpoints:
-            endpoint.close()
+        with self._undo:
+            self._rig.stack.heal()
+            for device in self._devices:
+                # A device over its rate cannot revoke itself.
+                if device.delete("device").status not in (204, 401):
+                    self.revoke(device)
+
+    def _write(self, path: str, data: bytes | None) -> None:
+        self._probe.call("writeFile", path=path, data=None if data is None else base64.b64encode(data).decode())
+
+    def _state_path(self, suffix: str) -> str:
+        return str(self._rig.stack.lane.plugin_config()["statePath"] + suffix)
 
     def _owner(self, verb: str, *arguments: str) -> None:
         with self._rig.notes.step(f"The owner runs dshm-plugin {verb} {' '.join(arguments)}"):

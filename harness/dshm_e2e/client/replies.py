@@ -1,5 +1,6 @@
 """A reply, and the rules that every reply must keep whatever was asked."""
 
+import contextlib
 import gzip
 import json
 from collections.abc import Iterator, Mapping
@@ -32,6 +33,7 @@ STATUS_OF_CODE = {
     "workspace_registry_unavailable": 503,
     "recovery_hold": 503,
 }
+UNREADABLE = (ValueError, TypeError, gzip.BadGzipFile)
 RETRYABLE = ("rate_limited", "unavailable", "workspace_registry_unavailable")
 
 
@@ -65,13 +67,15 @@ class Reply:
         return self.json
 
     def __repr__(self) -> str:
-        message = self.json.get("error", {}).get("message")
-        return f"{self.method} {self.path[:200]} answered {self.gist}" + (f" ({message})" if message else "")
+        told = str(self.status)
+        with contextlib.suppress(*UNREADABLE):
+            told = self.gist + (f" ({self.json['error'].get('message')})" if "error" in self.json else "")
+        return f"{self.method} {self.path[:200]} answered {told}"
 
     def check(self) -> None:
         try:
             breaches = list(self._breaches())
-        except (ValueError, TypeError, gzip.BadGzipFile) as error:
+        except UNREADABLE as error:
             breaches = [f"its body cannot be read: {error}"]
         if breaches:
             raise Failed(f"The app would refuse the {self.status} to {self.method} {self.path}: {'; '.join(breaches)}")

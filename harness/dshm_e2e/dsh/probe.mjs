@@ -1,6 +1,6 @@
 // The harness's hands inside DSH: it plays the desktop, reads the journal, and watches the plugin's calls.
 // Each operation is POST /<name> with a JSON object.
-import { mkdtempSync, readFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { buffer, json } from "node:stream/consumers";
 
@@ -11,6 +11,15 @@ const WATCHED = [
   "list", "projections", "follow", "page", "modelCatalog", "attachment",
   "create", "prompt", "updateQueue", "cancel", "rename", "selectModel",
 ];
+
+/** Empty for what is not a process, or is one no longer. */
+function processStatus(pid) {
+  try {
+    return readFileSync(`/proc/${pid}/status`, "utf8");
+  } catch {
+    return "";
+  }
+}
 
 export function apply(ctx, config) {
   const controller = ctx.sessionController;
@@ -41,6 +50,9 @@ export function apply(ctx, config) {
     call: ({ method, request }) => own(method, request),
     flush: ({ sessionId }) => ctx.sessions.flush(ctx.sessions.get(sessionId)),
     workspace: async ({ title }) => (await ctx.workspaceRegistry.create(mkdtempSync(config.workspaces), title)).id,
+    workspaces: () => ctx.workspaceRegistry.list().map(({ id, title, path }) => ({ id, name: title, path })),
+    deleteWorkspace: ({ id }) => ctx.workspaceRegistry.delete(id),
+    idle: ({ sessionId }) => ctx.agents.get(sessionId)?.whenIdle(),
     archive: ({ sessionId }) => ctx.workspaceRegistry.archiveSession(sessionId),
     async retire({ sessionId }) {
       const agent = ctx.agents.get(sessionId);
@@ -71,6 +83,14 @@ export function apply(ctx, config) {
       }
       return records.map((record) => record.event);
     },
+    // The plugin is DSH's child, so on every lane its files and its process can be reached from here.
+    readFile: ({ path }) => readFileSync(path, "base64"),
+    writeFile: ({ path, data }) => (data === null ? rmSync(path, { force: true }) : writeFileSync(path, data, "base64")),
+    childrenPeakKib: () =>
+      readdirSync("/proc")
+        .map(processStatus)
+        .filter((status) => status.includes(`\nPPid:\t${process.pid}\n`))
+        .map((status) => Number(/VmHWM:\s*(\d+)/.exec(status)?.[1] ?? 0)),
     counts: () => counts,
     fault({ method, code }) {
       if (!WATCHED.includes(method)) throw new Error(`${method} is not one of ${WATCHED.join(", ")}`);

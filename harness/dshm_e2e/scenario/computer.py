@@ -24,11 +24,12 @@ class Computer:
         self._lane = rig.stack.lane
         self._probe = rig.stack.probe
 
-    def create_chat(self, title: str = "Chat") -> Chat:
+    def create_chat(self, title: str = "Chat", workspace_id: str | None = None) -> Chat:
         """Its title is made unique. It has one finished turn, since a blank chat is hidden from the phone."""
         title = f"{title} {secrets.token_hex(3)}"
+        workspace_id = workspace_id or self._rig.stack.workspace_id
         with self._rig.notes.step(f"The desktop starts the chat “{title}”"):
-            chat = Chat(self._rig, self._probe.create_chat(self._rig.stack.workspace_id, title), title)
+            chat = Chat(self._rig, self._probe.create_chat(workspace_id, title), title)
             self._rig.chat_ids.append(chat.id)
             self._probe.prompt(chat.id, "Hello")
             until(
@@ -36,6 +37,7 @@ class Computer:
                 lambda: any(event["type"] == "turn/end" for event in self._probe.journal(chat.id)),
                 error=Broken,
             )
+            self._probe.call("idle", sessionId=chat.id)
         return chat
 
     def invite(self, route: Route, *, ttl_s: int = INVITATION_TTL_S) -> dict[str, Any]:
