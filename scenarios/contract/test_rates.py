@@ -1,0 +1,72 @@
+"""How much one device or address may ask for in a minute."""
+
+import pytest
+
+from dshm_e2e import Chat, Client, Computer, Host, Reply
+
+pytestmark = pytest.mark.contract
+
+LIMITED = "429 rate_limited"
+
+
+def gists(request, times: int) -> list[str]:
+    return [request().gist for _ in range(times)]
+
+
+def test_each_device_has_its_own_rates_and_the_address_ten_pairings(host: Host, chat: Chat) -> None:
+    """Refused requests count too. The rate comes after the URL and the token, and before the route and the body."""
+    client, other = host.pair(), host.pair()
+    session = f"sessions/{chat.id}"
+
+    assert gists(lambda: client.command(f"{session}/title", title=" "), 31) == ["400 invalid_request"] * 30 + [LIMITED]
+    assert client.command("sessions", workspaceId=host.workspace_id).gist == LIMITED
+    assert gists(lambda: client.upload(chat, b"file"), 13) == ["201"] * 12 + [LIMITED]
+    assert gists(lambda: client.get(f"{session}/files/none"), 31) == ["404 not_found"] * 30 + [LIMITED]
+    assert gists(lambda: client.get("capabilities"), 45) == ["200"] * 44 + [LIMITED]
+    assert client.get("no-such-route").gist == LIMITED
+    assert client.get("capabilities?x=1").gist == "400 invalid_request"
+
+    other.run(f"{session}/title", title="Still served")
+    other.upload(chat, b"file").expect(201)
+    guess = {"pairingToken": "A" * 43, "deviceName": "Guess"}
+    anonymous = {"Authorization": None}
+    assert gists(lambda: other.post("pairings", guess, headers=anonymous), 9) == ["401 unauthorized"] * 8 + [LIMITED]
+
+
+def test_a_device_has_three_streams_and_polls_take_none(client: Client, chat: Chat) -> None:
+    events = f"sessions/{chat.id}/events"
+    client.hold_poll(chat, client.id)
+    streams = [client.stream(chat) for _ in range(3)]
+    assert client.get(events).gist == LIMITED
+
+    streams[0].close()
+    client.stream(chat, once_free=True).expect("the first snapshot")
+
+
+@pytest.mark.slow
+def test_the_host_has_32_streams(host: Host, computer: Computer, chat: Chat) -> None:
+    devices = [host.pair() for _ in range(10)]
+    computer.restart("plugin")  # which forgets the pairing rate
+    last = host.pair()
+
+    streams = [device.stream(chat) for device in devices for _ in range(3)] + [last.stream(chat), last.stream(chat)]
+    assert last.get(f"sessions/{chat.id}/events").gist == LIMITED
+    chat.send_from_desktop("Tell everyone").finish("Told")
+    for stream in streams:
+        stream.expect("the answer", lambda snapshot: snapshot["messages"][-1]["text"] == "Told")
+
+
+@pytest.mark.slow
+def test_a_rate_is_restored_after_a_minute_but_staged_uploads_stay_capped(client: Client, chat: Chat) -> None:
+    def upload() -> Reply:
+        return client.upload(chat, b"file")
+
+    staged = [upload().expect(201)["uploadId"] for _ in range(12)]
+    for _ in range(2):
+        client.outlast(chat, 20)
+        assert upload().gist == LIMITED
+    client.outlast(chat, 21)
+
+    assert gists(upload, 9) == ["201"] * 8 + [LIMITED]
+    client.delete(f"sessions/{chat.id}/uploads/{staged[0]}").expect(204)
+    assert upload().gist == "201"
