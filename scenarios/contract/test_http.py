@@ -108,6 +108,6 @@ def test_only_larger_replies_are_gzipped_and_only_on_request(client: Client, cha
         assert reply.headers["Content-Encoding"] == coding, accepted
         assert reply.json["messages"] == plain.json["messages"]
 
-    small = client.get("no-such-route", {"Accept-Encoding": "gzip"})
+    small = client.get("capabilities", {"Accept-Encoding": "gzip"})
     assert len(small.content) < KIB
     assert small.headers["Content-Encoding"] is None

@@ -56,8 +56,9 @@ def test_every_ending_has_its_outcome_and_keeps_it_after_a_crash(
     client: Client, computer: Computer, chat: Chat
 ) -> None:
     def after(ending, status: str) -> dict:
+        client.wait_until_idle(chat)
         task, request_id = client.send(chat, f"End as {status}")
-        task.wait_until("running")
+        client.outcome(chat, request_id, "running")
         ending(task)
         return client.outcome(chat, request_id, status)
 
@@ -71,7 +72,6 @@ def test_every_ending_has_its_outcome_and_keeps_it_after_a_crash(
     assert not approval.get("pendingQuestions")
     chat.stop_on_desktop()
     stopped = client.outcome(chat, waiting["requestId"], "rejected")
-    client.snapshot(chat, "an idle chat", lambda snapshot: snapshot["activity"] == "idle")
 
     def crash(_) -> None:
         # The flush after another prompt makes the running turn durable.

@@ -60,7 +60,7 @@ def test_narrowed_rights_reach_a_stream_an_upload_a_replay_and_a_held_poll(host:
     assert elsewhere in [item["id"] for item in client.get("workspaces").json["items"]], "`all` covers later ones"
     host.list_workspaces_in_config()
     task, request_id = client.send(chat, "Work on")
-    task.wait_until("running")
+    client.outcome(chat, request_id, "running")
     stream, uploads = client.stream(chat), client.hold_uploads(chat, 4)
 
     host.grant(client, read="all", execute=None)
@@ -82,7 +82,7 @@ def test_narrowed_rights_reach_a_stream_an_upload_a_replay_and_a_held_poll(host:
 def test_a_change_ends_what_is_under_way(host: Host, client: Client, chat: Chat, change: str, refusal: str) -> None:
     task, request_id = client.send(chat, "Work on")
     task.finish("Done")
-    client.snapshot(chat, "an idle chat", lambda snapshot: not snapshot["session"]["running"])
+    client.wait_until_idle(chat)
     client.outcome(chat, request_id, "completed")
     stream, uploads, poll = client.stream(chat), client.hold_uploads(chat, 4), client.hold_poll(chat, request_id)
 

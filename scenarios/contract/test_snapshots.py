@@ -33,7 +33,9 @@ def test_a_stream_follows_a_turn_from_its_prompt_to_its_failure(host: Host, clie
     assert working["activityDetail"] == {"turnStartedAt": started}
 
     task.finish(" and whole")
-    done = stream.expect("the end of the turn", lambda snapshot: snapshot["activity"] == "idle")
+    done = stream.expect(
+        "the end of the turn", lambda s: s["activity"] == "idle" and "provisional" not in s["messages"][-1]
+    )
     assert said(done) == [*said(opening), ("user", task.text), ("assistant", "Half and whole")]
     assert not any(message.get("provisional") for message in done["messages"])
     sent = next(message for message in done["messages"] if message["text"] == task.text)
@@ -42,6 +44,7 @@ def test_a_stream_follows_a_turn_from_its_prompt_to_its_failure(host: Host, clie
     chat.send_from_desktop("Fail").fail("Out of\n\t credit " + "x" * 600)
     failure = stream.expect("the failure", lambda snapshot: "failure" in snapshot)["failure"]
     assert "Out of credit xxx" in failure["message"]
+    client.wait_until_idle(chat)
     chat.send_from_desktop("Recover").finish("Fine")
     recovered = stream.expect("the recovery", lambda s: said(s)[-1][1] == "Fine" and s["activity"] == "idle")
     assert "failure" not in recovered
@@ -68,7 +71,8 @@ def test_a_long_chat_loses_its_oldest_messages_and_never_part_of_one(client: Cli
 
 def test_a_snapshot_has_at_most_the_newest_100_messages(host: Host, client: Client, chat: Chat) -> None:
     task = chat.send_from_desktop("Take notes")
-    task.wait_until("running")
+    task.say("Listening")
+    client.snapshot(chat, "the agent at work", lambda snapshot: said(snapshot)[-1][1] == "Listening")
     notes = [f"Note {number}" for number in range(110)]
     for note in notes:
         host.desktop.controller(

@@ -74,7 +74,7 @@ def test_a_stop_needs_a_running_turn_and_the_cursor_that_the_device_saw(client: 
     receipt = client.run(stop, expectedCursor=seen["cursor"])
     task.wait_until("stopped")
     assert "turnId" in client.outcome(chat, request_id, "rejected")
-    assert "failure" not in client.snapshot(chat, "an idle chat", lambda snapshot: snapshot["activity"] == "idle")
+    assert "failure" not in client.wait_until_idle(chat)
 
     later, _ = client.send(chat, "The next turn")
     later.wait_until("running")

@@ -104,6 +104,8 @@ class Call:
     def reply(self) -> Reply:
         """Fails if the app would refuse it."""
         with contextlib.closing(self):
+            if self.status() == 200 and self.response.headers.get_content_type() == "text/event-stream":
+                raise Failed(f"Wanted a reply that ends, but {self!r} opened a stream")
             reply = Reply(
                 self._method, self._path, self.status(), self.response.headers, self._read(self.response.read)
             )

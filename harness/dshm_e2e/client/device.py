@@ -100,6 +100,10 @@ class Client:
         """Asks until this holds."""
         return _ask(wanted, lambda: self.get(f"sessions/{chat.id}").expect(200), holds)
 
+    def wait_until_idle(self, chat: Chat) -> Snapshot:
+        """DSH's agent winds down a little after its journal shows the end of the turn."""
+        return self.snapshot(chat, "an idle chat", lambda snapshot: not snapshot["session"]["running"])
+
     def stream(self, chat: Chat, *, once_free: bool = False) -> Stream:
         """`once_free` asks again for as long as the plugin says that it has no room."""
 
