@@ -5,8 +5,7 @@ import secrets
 
 import pytest
 
-from dshm_e2e.errors import Broken
-from dshm_e2e.lanes.compose import engine, images, sweeper
+from dshm_e2e.lanes.compose import engine, sweeper
 from dshm_e2e.lanes.compose.containers import Container
 from dshm_e2e.lanes.compose.lane import PORTS
 from dshm_e2e.processes import Sandbox
@@ -58,10 +57,3 @@ def test_nothing_runs_as_root_and_ports_are_on_loopback_only(docker, project):
 def test_a_run_does_not_sweep_it_away(docker, project):
     sweeper.sweep(sweeper.is_abandoned)
     assert containers(docker, project).keys() >= SERVERS
-
-
-def test_the_emulator_is_not_built_without_the_licence():
-    """Any base image will do, since the refusal is the first step."""
-    variables = {"DSHM_NODE_IMAGE": images.relay(None).name(), "DSHM_ACCEPT_SDK_LICENSE": ""}
-    with pytest.raises(Broken, match="pass --accept-sdk-license"):
-        engine.compose(["build", "emulator"], variables)

@@ -5,6 +5,7 @@ import functools
 import os
 import shutil
 import subprocess
+import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 
 import docker
@@ -52,18 +53,21 @@ def obstacles() -> list[str]:
     return found
 
 
-def compose(arguments: Sequence[str], env: Mapping[str, str], *, holding: Sequence[int] = ()) -> None:
-    """`holding` are file descriptors that stay open for as long as the command runs."""
-    done = subprocess.run(
-        ["docker", "compose", "--file", COMPOSE_FILE, "--env-file", os.devnull, *arguments],
-        env={**os.environ, **env},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        pass_fds=holding,
-        text=True,
-        errors="replace",
-    )
-    if done.returncode:
-        tail = "\n".join(done.stdout.splitlines()[-OUTPUT_TAIL_LINES:])
-        raise Broken(mask(f"`docker compose {' '.join(arguments)}` exited with {done.returncode}:\n{tail}"))
+def compose(arguments: Sequence[str], env: Mapping[str, str], *, holding: Sequence[int] = ()) -> str:
+    """Returns what it printed. `holding` are file descriptors that stay open for as long as the command runs."""
+    # A pipe would break with the harness, and end Compose while the engine is still making what it had asked for.
+    with tempfile.TemporaryFile("w+", errors="replace") as file:
+        status = subprocess.call(
+            ["docker", "compose", "--file", COMPOSE_FILE, "--env-file", os.devnull, *arguments],
+            env={**os.environ, **env},
+            stdin=subprocess.DEVNULL,
+            stdout=file,
+            stderr=subprocess.STDOUT,
+            pass_fds=holding,
+        )
+        file.seek(0)
+        output = file.read()
+    if status:
+        tail = "\n".join(output.splitlines()[-OUTPUT_TAIL_LINES:])
+        raise Broken(mask(f"`docker compose {' '.join(arguments)}` exited with {status}:\n{tail}"))
+    return output

@@ -1,0 +1,32 @@
+"""The emulator's service, as far as it can be judged without starting it."""
+
+import json
+
+import pytest
+
+from dshm_e2e.errors import Broken
+from dshm_e2e.lanes import emulator
+from dshm_e2e.lanes.compose import engine, images
+from dshm_e2e.options import Options
+from dshm_e2e.processes import Sandbox
+
+
+def test_it_is_not_built_without_the_licence():
+    """Any base image will do, since the refusal is the first step."""
+    variables = {"DSHM_NODE_IMAGE": images.relay(None).name(), "DSHM_ACCEPT_SDK_LICENSE": ""}
+    with pytest.raises(Broken, match="pass --accept-sdk-license"):
+        engine.compose(["build", "emulator"], variables)
+
+
+def test_the_phone_dials_toxiproxy_on_the_loopback_of_its_own_container(monkeypatch, tmp_path):
+    monkeypatch.setattr(emulator, "KVM", tmp_path)
+    with Sandbox() as sandbox:
+        lane = emulator.EmulatorLane(Options(lane="emulator"), sandbox)
+        services = json.loads(engine.compose(["config", "--format", "json"], lane._variables()))["services"]
+        lane.close()
+
+    assert services["emulator"]["network_mode"] == services["toxiproxy"]["network_mode"] == "service:links"
+    assert services["emulator"]["group_add"] == [str(tmp_path.stat().st_gid)]
+    assert {port["target"] for port in services["links"]["ports"]} >= {8443, 9443, 4723}
+    assert lane.addresses.phone_to_relay == "wss://10.0.2.2:8443"
+    assert services["setup"]["environment"]["DSHM_PUBLIC_URL"] == "https://10.0.2.2:9443"
