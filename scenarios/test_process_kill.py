@@ -18,7 +18,7 @@ def test_answer_is_announced_after_the_app_is_killed(phone: Phone, chat: Chat) -
     phone.shade.expect(Ongoing())
     task.finish("All quiet")
 
-    phone.shade.expect(Answer(chat.title))
+    phone.shade.expect(Answer(chat.title))  # and nothing else
     task.expect(receipt="accepted", outcome="completed")
     assert task.runs == 1
 
