@@ -47,7 +47,7 @@ class Services:
         self.dispatcher = Dispatcher(db, self.changes)
         planner = Planner(dsh, self.directory, self.staging, self.board)
         self.admission = Admission(db, self.directory, planner, self.staging, self.dispatcher)
-        self.relay = config.relay and RelayLink(config.relay, config.port, db, config.state_path)
+        self.relay = RelayLink(config.relay, config.port, db, config.state_path) if config.relay else None
 
     def take_notice(self, notice: Json) -> None:
         match notice["notice"]:

@@ -29,6 +29,7 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, encoding):
     ("changes", "message"),
     [
         ({"prot": 1}, "prot"),
+        ({"hostName": "two\nlines"}, "hostName: must not hold a line break"),
         ({"port": 70_000}, "port"),
         ({"version": 2}, "newer plugin"),
         ({"tls": None}, "exactly one of tls"),

@@ -11,7 +11,7 @@ from dshm_plugin import config as configuration
 from dshm_plugin.config import Config
 from dshm_plugin.errors import OwnerError
 from dshm_plugin.owner import certificate
-from dshm_plugin.private_files import write_private
+from dshm_plugin.private_files import make_private_directory, write_private
 from dshm_plugin.tls import server_context
 
 type Settings = dict[str, object]
@@ -77,6 +77,7 @@ def _with_own_certificate(path: Path, names: Sequence[str], settings: Settings) 
     if config.tls.key_path.exists():
         raise OwnerError("config_exists", f"{config.tls.key_path} exists. Move it away to get a new identity.")
     public, private = certificate.create(names)
+    make_private_directory(path.parent)
     write_private(config.tls.cert_path, public)
     write_private(config.tls.key_path, private)
     # Last, since a plugin that is waiting for it starts at once.

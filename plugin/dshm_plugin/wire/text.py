@@ -50,9 +50,15 @@ def explain(error: ValidationError) -> str:
     """Says where and what, without quoting the value, which may be a secret."""
     problems = error.errors(include_url=False, include_input=False)[:5]
     return "; ".join(
-        f"{'.'.join(str(step)[:64] for step in each['loc'])}: {each['msg'].removeprefix('Value error, ')}".lstrip(": ")
+        f"{'.'.join(str(step)[:64] for step in each['loc'])}: {_in_words(each['msg'])}".lstrip(": ")
         for each in problems
     )
+
+
+def _in_words(message: str) -> str:
+    if _CONTROLS in message:
+        return "must not hold a line break, tab or other control character"
+    return message.removeprefix("Value error, ")
 
 
 def within(limit_bytes: int) -> AfterValidator:

@@ -26,7 +26,8 @@ def test_pair_pins_the_certificate_and_keeps_the_token_off_the_screen(direct):
     assert set(invitation) == {"version", "baseUrl", "pairingToken", "pinSha256", "certificatePem"}
     assert invitation["pinSha256"] == f"sha256/{base64.b64encode(digest).decode()}"
     assert (status, "█" in output, invitation["pairingToken"] in output + errors) == (0, True, False)
-    assert [path for path in direct.config_path.parent.rglob("*") if path.stat().st_mode & 0o077] == []
+    directory = direct.config_path.parent
+    assert [path for path in (directory, *directory.rglob("*")) if path.stat().st_mode & 0o077] == []
 
 
 def test_a_cleartext_invitation_has_no_pin(owner, tmp_path):
