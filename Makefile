@@ -17,6 +17,8 @@ lint: $(READY)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32 plugin/dshm_plugin
+	$(BIN)/mypy --platform darwin --cache-dir .mypy_cache/darwin plugin/dshm_plugin
 	$(BIN)/lint-imports
 	$(BIN)/python -m dshm_e2e.android lint
 	$(BIN)/python tools/lint_workflows.py
