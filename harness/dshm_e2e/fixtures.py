@@ -14,6 +14,7 @@ from dshm_e2e.scenario.phone import Phone
 from dshm_e2e.scenario.phone_witness import PhoneWitness
 from dshm_e2e.scenario.rig import RIG, Rig
 from dshm_e2e.scenario.selection import SETUP_FAILURE, wanted
+from dshm_e2e.scenario.user import User
 from dshm_e2e.stack import Stack
 
 
@@ -90,3 +91,9 @@ def phone(unpaired_phone: Phone, computer: Computer, route: Route, chat: Chat) -
     """Paired as a new device, and showing the chat list. `chat` comes first so that the list has it at once."""
     unpaired_phone.pair(computer.invite(route))
     return unpaired_phone
+
+
+@pytest.fixture
+def user(rig: Rig, unpaired_phone: Phone) -> User:
+    """The person who holds the phone. Ask for `phone` too, to have it paired."""
+    return User(rig, unpaired_phone)

@@ -15,6 +15,7 @@ from dshm_e2e.scenario.computer import Computer
 from dshm_e2e.scenario.network import Network
 from dshm_e2e.scenario.phone import Phone
 from dshm_e2e.scenario.task import Task
+from dshm_e2e.scenario.user import User
 
 __all__ = [
     "Access",
@@ -38,4 +39,5 @@ __all__ = [
     "Question",
     "Reply",
     "Task",
+    "User",
 ]

@@ -2,6 +2,7 @@
 
 import json
 import secrets
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Literal
@@ -50,6 +51,13 @@ class Computer:
             self._rig.notes.secret(invitation["relay"]["accessToken"])
             # The plugin names the connector's link, and the phone has its own.
             invitation["relay"]["url"] = self._lane.addresses.phone_to_relay
+        return invitation
+
+    def expired_invitation(self) -> dict[str, Any]:
+        """A direct one, whose second of life has passed."""
+        invitation = self.invite("direct", ttl_s=1)
+        expiry = time.time() + 1
+        until("the invitation to expire", lambda: time.time() > expiry, error=Broken)
         return invitation
 
     def command(self, verb: str, *arguments: str) -> Any:

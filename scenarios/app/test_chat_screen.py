@@ -1,0 +1,73 @@
+import io
+import random
+
+import pytest
+from PIL import Image
+
+from dshm_e2e import Chat, Computer, Host, Network, Phone, User, pictures
+
+
+@pytest.fixture
+def other(computer: Computer) -> Chat:
+    """Ask for it before `phone`, so that the app's first list has it."""
+    return computer.create_chat("Other")
+
+
+def test_markdown_is_shown_while_it_streams(phone: Phone, user: User, chat: Chat) -> None:
+    task = phone.send(chat, "What fills the disk?")
+
+    task.say("# Disk\n- **logs**\n- `cache`\n\n```sh\nrm *.log")
+    user.expect("Disk\n\n• logs\n• cache\n\nrm *.log", "Working…", "Stop task")
+
+    task.finish(" *.tmp\n```\n| Folder | Size |\n|---|---|\n| logs | 4 GB |")
+    user.expect("Disk\n\n• logs\n• cache\n\nrm *.log *.tmp\n\nFolder: logs\nSize: 4 GB", without=("Stop task",))
+
+
+def test_chosen_model_reaches_dsh(
+    phone: Phone, user: User, chat: Chat, host: Host, request: pytest.FixtureRequest
+) -> None:
+    catalog = host.desktop.controller("modelCatalog")
+    # DSH makes a chosen model the owner's default, which later scenarios would inherit.
+    request.addfinalizer(lambda: host.desktop.controller("selectModel", sessionId=chat.id, **catalog["default"]))
+    model = next(model for model in catalog["groups"][0]["models"] if model["id"] != catalog["default"]["model"])
+    effort = model["reasoning"]["efforts"][-1]
+
+    phone.open(chat)
+    user.tap("Chat options", "Choose model", model["name"], effort["name"])
+
+    user.expect(chat.title, model["id"])
+    chosen = host.desktop.controller("projections", sessionId=chat.id)["values"]["modelSelection"]["next"]
+    assert (chosen["model"], chosen["reasoningEffort"]) == (model["id"], effort["id"])
+
+
+def test_each_chat_keeps_its_own_draft(other: Chat, phone: Phone, user: User, chat: Chat, network: Network) -> None:
+    first = phone.draft(chat, "Half a thought")
+    second = phone.draft(other, "Another,\nin two lines")
+    phone.open_app()
+    user.expect("Draft")
+
+    phone.open(chat)
+    phone.expect_draft(first)
+    phone.open(other)
+    phone.expect_draft(second)
+    assert not any(exchange.is_message for exchange in network.requests())
+
+
+def test_sent_picture_is_previewed_and_sent_file_is_saved(phone: Phone, user: User, chat: Chat) -> None:
+    photo, trace = pictures.marked_heic(), random.Random(1).randbytes(100_000)
+    phone.open(chat)
+    phone.tray.pick({"photo.heic": photo, "trace.bin": trace}, source="files")
+    phone.tray.expect_uploaded()
+    phone.send(chat, "Keep these").finish("Kept")
+
+    user.tap_attachment("photo.jpg")
+    user.expect_view("photo.jpg", corners, lambda seen: seen == pictures.CORNER_COLOURS)
+    user.tap("Close")
+
+    user.tap_attachment("trace.bin")
+    assert user.save_download("trace.bin") == trace
+
+
+def corners(view: Image.Image) -> tuple[str, ...]:
+    view.save(file := io.BytesIO(), "PNG")
+    return pictures.corners(file.getvalue())
