@@ -1,52 +1,40 @@
 """The `dshm-e2e` command."""
 
 import argparse
-import shlex
+import pkgutil
+import signal
+import sys
+from importlib import import_module
+from types import ModuleType
 
-import typer
+from dshm_e2e import commands
+from dshm_e2e.errors import Broken
 
-from dshm_e2e import options, sources
-
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-
-
-@app.callback()
-def _commands() -> None:
-    """Breaks DSH Mobile on purpose and checks that its promises hold."""
-
-
-@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True}, add_help_option=False)
-def run(context: typer.Context) -> None:
-    """Run the scenarios and write a report."""
-    import pytest
-
-    parser = argparse.ArgumentParser(
-        "dshm-e2e run",
-        description="Runs the scenarios and writes a report.",
-        epilog="Every other argument goes to pytest: -k NAME, -m core, -n 2, --pdb, a path.",
-        allow_abbrev=False,
-    )
-    options.declare(parser.add_argument)
-    ours, theirs = parser.parse_known_args(context.args)
-    defaults = ["--scenario-report", "--rootdir=.", f"--override-ini=testpaths={shlex.quote(str(sources.SCENARIOS))}"]
-    raise typer.Exit(
-        pytest.main([*defaults, "--tb=short", "-v", "-ra", *options.Options.of(ours).as_arguments(), *theirs])
-    )
-
-
-@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True}, add_help_option=False)
-def doctor(context: typer.Context) -> None:
-    """Say which lanes can run here, and what the others need."""
-    from dshm_e2e.doctor import examine
-
-    parser = argparse.ArgumentParser(
-        "dshm-e2e doctor",
-        description="Says which lanes can run here with these options. Exits with 1 if the one in --lane cannot.",
-        allow_abbrev=False,
-    )
-    options.declare(parser.add_argument)
-    raise typer.Exit(0 if examine(options.Options.of(parser.parse_args(context.args))) else 1)
+VERBS = [module.name for module in pkgutil.iter_modules(commands.__path__)]
 
 
 def main() -> None:
-    app()
+    words = sys.argv[1:]
+    if not words or words[0] not in VERBS:
+        _overview().parse_args(words or ["--help"])
+    try:
+        sys.exit(_command(words[0]).main(words[1:]))
+    except Broken as error:
+        sys.exit(f"dshm-e2e {words[0]}: {error}")
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+
+
+def _command(verb: str) -> ModuleType:
+    """Imported on demand, so that no verb pays for the others' libraries."""
+    return import_module(f"{commands.__name__}.{verb}")
+
+
+def _overview() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "dshm-e2e", description="Breaks DSH Mobile on purpose and checks that its promises hold."
+    )
+    verbs = parser.add_subparsers(required=True, metavar="COMMAND")
+    for verb in VERBS:
+        verbs.add_parser(verb, help=str(_command(verb).__doc__).splitlines()[0])
+    return parser
