@@ -27,6 +27,7 @@ class Options:
     appium: str | None = None
     capability: list[str] = dataclasses.field(default_factory=list)
     out: Path | None = None
+    patch: list[Path] = dataclasses.field(default_factory=list)
     photo: Path | None = None
     relay_command: str | None = None
     relay_image: str | None = None
@@ -119,6 +120,7 @@ def declare(add: Callable[..., object]) -> None:
     add("--appium", type=_server_url, metavar="URL", help="use the phone behind this Appium server or Selenium Grid")
     add("--capability", type=_pair, action="append", default=[], metavar="KEY=VALUE", help="add an Appium capability")
     add("--out", type=_absolute, metavar="DIR", help="where the report goes (default: reports/latest)")
+    add("--patch", type=_absolute, action="append", default=[], metavar="FILE", help="test the source with this patch")
     add("--photo", type=_heic, metavar="FILE", help="run the HEIC scenario on this picture")
     add("--relay-command", type=_command, metavar="COMMAND", help="put another relay under test (local lane)")
     add("--relay-image", metavar="IMAGE", help="put another relay's image under test (compose and emulator lanes)")

@@ -5,6 +5,7 @@ from functools import cached_property
 from importlib.metadata import version
 from typing import Self
 
+from dshm_e2e import patching
 from dshm_e2e.control import Control
 from dshm_e2e.dsh.probe import Probe
 from dshm_e2e.errors import Broken
@@ -21,6 +22,9 @@ WORKSPACE_TITLE = "Scenarios"
 
 def usable_lane(options: Options) -> type[Lane]:
     lane = lane_named(options.lane)
+    if options.patch and any((options.apk, options.relay_command, options.relay_image, options.plugin_image)):
+        raise Broken("--patch changes our own source, and cannot change another build. Leave out one of the two.")
+    patching.tree(options.patch)
     if obstacles := [*lane.obstacles(options), *real_phone.obstacles(options)]:
         raise Broken("\n".join([f"The {options.lane} lane cannot run here.", *obstacles]))
     return lane
@@ -71,6 +75,7 @@ class Stack:
         """What ran, for the report."""
         return {
             **self.lane.builds(),
+            **patching.described(self.lane.options.patch),
             "DSH": self.probe.version(),
             "toxiproxy": self.links.version(),
             "mitmproxy": version("mitmproxy"),

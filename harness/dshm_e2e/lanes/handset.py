@@ -4,10 +4,12 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from dshm_e2e.device import Device
 from dshm_e2e.processes import Sandbox
 from dshm_e2e.processes.ports import listening
+from dshm_e2e.sources import ANDROID
 
 PACKAGE = "dev.dshmobile.app"
 
@@ -25,13 +27,13 @@ class Handset:
     """A release build does not, and so can only take the direct route."""
 
 
-def prepare_embedded() -> None:
+def prepare_embedded(android: Path = ANDROID) -> None:
     from dshm_e2e.embedded import prepare
 
-    prepare()
+    prepare(android)
 
 
-def launch_embedded(sandbox: Sandbox) -> Callable[[], Handset]:
+def launch_embedded(sandbox: Sandbox, android: Path = ANDROID) -> Callable[[], Handset]:
     """Starts it beside whatever else is starting. The function that it returns waits for it."""
     from dshm_e2e.embedded.console import EmbeddedConsole
 
@@ -39,6 +41,7 @@ def launch_embedded(sandbox: Sandbox) -> Callable[[], Handset]:
     url = f"http://127.0.0.1:{port}"
     state = sandbox.subdirectory("phone/state")
     command = [sys.executable, "-m", "dshm_e2e.embedded", f"--port={port}", f"--state={state}"]
+    command.append(f"--android-sources={android}")
     process = sandbox.child("phone", command, partial(listening, port))
     process.launch()
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
+from dshm_e2e import patching
+from dshm_e2e.device import Unsupported
 from dshm_e2e.lanes import real_phone
 from dshm_e2e.lanes.handset import Handset, launch_embedded, prepare_embedded
 from dshm_e2e.options import Options
@@ -82,14 +84,14 @@ class Lane(ABC):
         if options.appium:
             real_phone.apk(options)
         else:
-            prepare_embedded()
+            prepare_embedded(patching.tree(options.patch).android)
 
     def launch_phone(self) -> Callable[[], Handset]:
         """May be called before `start`. The function that it returns is called after it, and waits for the phone."""
         if self.options.appium:
             dialled = (self.addresses.phone_to_relay, self.addresses.phone_to_plugin)
             return lambda: real_phone.connect_other(self.options, dialled)
-        return launch_embedded(self.sandbox)
+        return launch_embedded(self.sandbox, patching.tree(self.options.patch).android)
 
     @abstractmethod
     def start(self) -> None:
@@ -102,6 +104,10 @@ class Lane(ABC):
     @abstractmethod
     def plugin_command(self, verb: str, *arguments: str) -> str:
         """Runs the owner's CLI on the stack's configuration and returns its standard output."""
+
+    def install_plugin(self, tree: patching.Tree) -> None:
+        """Points DSH, which must be down, at the plugin of this source. Its configuration and database stay."""
+        raise Unsupported("it replaces the plugin's code, which this lane's image fixes")
 
     @abstractmethod
     def invitation(self, verb: str, *arguments: str) -> dict[str, Any]:

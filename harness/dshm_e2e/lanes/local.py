@@ -12,7 +12,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from dshm_e2e import certificates, toolchain
+from dshm_e2e import certificates, patching, toolchain
 from dshm_e2e.dsh.launch import LocalDsh
 from dshm_e2e.lanes import deployment, real_phone
 from dshm_e2e.lanes.bridged_plugin import BridgedPlugin
@@ -41,6 +41,7 @@ class LocalLane(Lane):
         super().__init__(options, sandbox)
         self._ports = {name: sandbox.port() for name in PORTS}
         self._dsh = LocalDsh(sandbox)
+        self._tree = self._plugin_tree = patching.tree(options.patch)
         self._config = sandbox.subdirectory("plugin") / "config.json"
         self.addresses = Addresses(
             model=self._dsh.model_url,
@@ -104,7 +105,11 @@ class LocalLane(Lane):
 
     def plugin_command(self, verb: str, *arguments: str) -> str:
         command: list[str | Path] = [COMMANDS / "dshm-plugin", verb, "--config", self._config, *arguments]
-        return toolchain.run(command, env={"DSH_HOME": str(self._dsh.home)})
+        return toolchain.run(command, env={"DSH_HOME": str(self._dsh.home), **self._plugin_tree.python_env})
+
+    def install_plugin(self, tree: patching.Tree) -> None:
+        self._plugin_tree = tree
+        self.plugin_command("install")
 
     def invitation(self, verb: str, *arguments: str) -> dict[str, Any]:
         file = self.sandbox.subdirectory("plugin/invitations") / f"{uuid.uuid4()}.json"
@@ -115,7 +120,7 @@ class LocalLane(Lane):
         return dict(json.loads(self._config.read_bytes()))
 
     def relay_command(self, verb: str, *arguments: str) -> None:
-        toolchain.run(self._relay_words(verb, *arguments))
+        toolchain.run(self._relay_words(verb, *arguments), env=self._tree.python_env)
 
     def provision_route(self) -> dict[str, str]:
         file = self.sandbox.subdirectory("relay") / f"{uuid.uuid4()}.json"
@@ -146,7 +151,8 @@ class LocalLane(Lane):
         self.relay_command("init")
         identity, port = deployment.relay_identity(self.sandbox.subdirectory("relay")), self._ports["relay"]
         serve = ["--port", str(port), "--cert", str(identity.certificate), "--key", str(identity.key)]
-        relay = self.sandbox.child("relay", self._relay_words("serve", *serve), partial(listening, port))
+        env = {**os.environ, **self._tree.python_env}
+        relay = self.sandbox.child("relay", self._relay_words("serve", *serve), partial(listening, port), env)
         return relay, self.provision_route()
 
     def _relay_words(self, verb: str, *arguments: str) -> list[str]:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from dshm_e2e import patching
 from dshm_e2e.android import build, candidate
 from dshm_e2e.device import Console, Device, emulator
 from dshm_e2e.device.adb import AdbConsole
@@ -39,7 +40,7 @@ def dialled_host(options: Options) -> str:
 
 
 def apk(options: Options) -> Path:
-    return options.apk or build.apk()
+    return options.apk or build.apk(patching.tree(options.patch).android)
 
 
 def connect(

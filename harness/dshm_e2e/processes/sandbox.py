@@ -42,6 +42,18 @@ class Sandbox:
         self._children.append(child)
         return child
 
+    def popen(self, command: Sequence[str], *, stdout: int, stderr: int) -> subprocess.Popen[str]:
+        """A process that runs in the caller's directory, and ends with the sandbox if not before."""
+        return subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=stdout,
+            stderr=stderr,
+            encoding="utf-8",
+            errors="replace",
+            process_group=self._warden.pid,
+        )
+
     def close(self) -> None:
         # The warden's output ends only once the directory is gone.
         self._warden.communicate()

@@ -6,12 +6,14 @@ import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import filelock
 from docker.errors import ImageNotFound
 
-from dshm_e2e import cache, sources
+from dshm_e2e import cache
 from dshm_e2e.lanes.compose import engine
+from dshm_e2e.sources import ROOT
 
 PACKAGING = ("pyproject.toml", "requirements.txt")
 BASE_IMAGE_VARIABLES = ("DSHM_PYTHON_IMAGE", "DSHM_GO_IMAGE", "DSHM_NODE_IMAGE")
@@ -28,6 +30,7 @@ class Image:
     build_arguments: Mapping[str, str] = field(default_factory=dict)
     consents: Mapping[str, str] = field(default_factory=dict)
     """Not part of the tag, so that a licence is accepted once."""
+    context: Path = ROOT
 
     def name(self) -> str:
         return self.given or f"dshm-{self.part}:{cache.digest(self._inputs())[:16]}"
@@ -54,7 +57,8 @@ class Image:
                 return
             print(f"setup: building the {self.part} image", file=sys.stderr, flush=True)
             started = time.monotonic()
-            engine.compose(["build", self.service], {**self.variables(), **self.build_arguments, **self.consents})
+            build = [f"--project-directory={self.context}", "build", self.service]
+            engine.compose(build, {**self.variables(), **self.build_arguments, **self.consents})
             print(f"setup: the {self.part} image is ready after {time.monotonic() - started:.0f} s", file=sys.stderr)
 
     def described(self) -> str:
@@ -67,23 +71,24 @@ class Image:
     def _inputs(self) -> Iterator[cache.Input]:
         yield from (os.environ.get(name, "") for name in BASE_IMAGE_VARIABLES)
         yield from self.build_arguments.values()
-        yield from map(_source_digest, self.sources)
+        yield from (_source_digest(self.context, source) for source in self.sources)
 
 
 @functools.cache
-def _source_digest(source: str) -> str:
+def _source_digest(root: Path, source: str) -> str:
     """Read once, so that a file saved during a run does not rename the image that the run has built."""
-    top = sources.ROOT / source
+    top = root / source
     files = (file for file in sorted([top, *top.rglob("*")]) if file.is_file() and "__pycache__" not in file.parts)
-    return cache.digest(piece for file in files for piece in (str(file.relative_to(sources.ROOT)), file))
+    return cache.digest(piece for file in files for piece in (str(file.relative_to(root)), file))
 
 
-def relay(given: str | None) -> Image:
-    return Image("relay", "relay", (*PACKAGING, "relay/Dockerfile", "relay/dshm_relay"), given)
+def relay(given: str | None, context: Path = ROOT) -> Image:
+    return Image("relay", "relay", (*PACKAGING, "relay/Dockerfile", "relay/dshm_relay"), given, context=context)
 
 
-def plugin(given: str | None) -> Image:
-    return Image("plugin", "plugin", (*PACKAGING, "plugin/Dockerfile", "plugin/dshm_plugin", "relay/dshm_relay"), given)
+def plugin(given: str | None, context: Path = ROOT) -> Image:
+    parts = (*PACKAGING, "plugin/Dockerfile", "plugin/dshm_plugin", "relay/dshm_relay")
+    return Image("plugin", "plugin", parts, given, context=context)
 
 
 def rig() -> Image:

@@ -8,7 +8,7 @@ import uuid
 from functools import partial
 from typing import Any
 
-from dshm_e2e import certificates
+from dshm_e2e import certificates, patching
 from dshm_e2e.control import Control
 from dshm_e2e.dsh.probe import Probe
 from dshm_e2e.errors import Broken
@@ -96,7 +96,8 @@ class ComposeLane(Lane):
 
     @classmethod
     def _images(cls, options: Options) -> list[images.Image]:
-        return [images.relay(options.relay_image), images.plugin(options.plugin_image), images.rig()]
+        root = patching.tree(options.patch).root
+        return [images.relay(options.relay_image, root), images.plugin(options.plugin_image, root), images.rig()]
 
     def _at(self, name: str) -> str:
         return f"127.0.0.1:{self._ports[name]}"
