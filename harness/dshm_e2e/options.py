@@ -18,6 +18,7 @@ LANES = ("local", "compose", "emulator")
 API_LEVEL = 36
 MAX_PHOTO_BYTES = 20 * 2**20
 OLDEST_API_LEVEL = 30
+MOST_REPEATS = 1000
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Options:
     out: Path | None = None
     patch: list[Path] = dataclasses.field(default_factory=list)
     photo: Path | None = None
+    repeat: int | None = None
     relay_command: str | None = None
     relay_image: str | None = None
     plugin_image: str | None = None
@@ -95,6 +97,12 @@ def _api_level(text: str) -> int:
     return int(text)
 
 
+def repeats(text: str) -> int:
+    if not (text.isdecimal() and 1 <= int(text) <= MOST_REPEATS):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 1 to {MOST_REPEATS}")
+    return int(text)
+
+
 def _absolute(text: str) -> Path:
     return Path(text).expanduser().absolute()
 
@@ -122,6 +130,7 @@ def declare(add: Callable[..., object]) -> None:
     add("--out", type=_absolute, metavar="DIR", help="where the report goes (default: reports/latest)")
     add("--patch", type=_absolute, action="append", default=[], metavar="FILE", help="test the source with this patch")
     add("--photo", type=_heic, metavar="FILE", help="run the HEIC scenario on this picture")
+    add("--repeat", type=repeats, metavar="N", help="run each scenario N times, and give its pass rate")
     add("--relay-command", type=_command, metavar="COMMAND", help="put another relay under test (local lane)")
     add("--relay-image", metavar="IMAGE", help="put another relay's image under test (compose and emulator lanes)")
     add("--plugin-image", metavar="IMAGE", help="put another image of DSH and the plugin under test (the same lanes)")

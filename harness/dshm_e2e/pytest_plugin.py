@@ -11,6 +11,7 @@ import pytest
 from dshm_e2e import options, verdict
 from dshm_e2e.device import Unsupported
 from dshm_e2e.errors import Broken
+from dshm_e2e.repeats import Repeats
 from dshm_e2e.report.run import FACTS, RESULTS, Run
 from dshm_e2e.scenario.rig import RIG
 from dshm_e2e.scenario.selection import SETUP_FAILURE, wanted
@@ -38,6 +39,8 @@ def pytest_configure(config: pytest.Config) -> None:
     for name, meaning in MARKERS.items():
         config.addinivalue_line("markers", f"{name}: {meaning}")
     config.stash[FACTS] = {}
+    if config.option.repeat:
+        config.pluginmanager.register(Repeats(config.option.repeat))
     if hasattr(config, "workerinput") and hasattr(config, "workeroutput"):
         config.option.allure_report_dir = config.workerinput.get(RESULTS, config.option.allure_report_dir)
         config.workeroutput["facts"] = config.stash[FACTS]

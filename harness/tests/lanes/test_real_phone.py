@@ -43,6 +43,7 @@ def test_capabilities_get_their_types_and_survive_the_way_to_pytest():
         ("--appium=127.0.0.1:4723", "http://"),
         ("--relay-command=node 'relay", "close every quote"),
         ("--relay-command= ", "Name a program"),
+        ("--repeat=0", "from 1 to 1000"),
         ("--api-level=16", "30 or later"),
     ],
 )
