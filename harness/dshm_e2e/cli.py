@@ -7,13 +7,15 @@ import sys
 from importlib import import_module
 from types import ModuleType
 
-from dshm_e2e import commands
+from dshm_e2e import commands, extra
 from dshm_e2e.errors import Broken
 
 VERBS = [module.name for module in pkgutil.iter_modules(commands.__path__)]
 
 
 def main() -> None:
+    if not extra.IS_INSTALLED:
+        sys.exit("dshm-e2e: the harness's libraries are missing. Install this package as dsh-mobile-rig[e2e].")
     words = sys.argv[1:]
     if not words or words[0] not in VERBS:
         _overview().parse_args(words or ["--help"])

@@ -18,4 +18,6 @@ def main(arguments: list[str]) -> int:
     options.declare(parser.add_argument)
     ours, theirs = parser.parse_known_args(arguments)
     defaults = ["--scenario-report", "--rootdir=.", f"--override-ini=testpaths={shlex.quote(str(sources.SCENARIOS))}"]
+    # Two directories of scenarios may hold modules of one name.
+    defaults.append("--import-mode=importlib")
     return pytest.main([*defaults, "--tb=short", "-v", "-ra", *options.Options.of(ours).as_arguments(), *theirs])
