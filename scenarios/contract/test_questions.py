@@ -147,3 +147,40 @@ def test_the_first_of_desktop_and_device_to_answer_closes_the_others_card(
         "resolvedQuestions"
     ]
     assert [(each["callId"], each["answers"]) for each in resolved] == [(lost, blue), (won, red)]
+
+
+def test_answering_does_not_list_the_owners_chats(host: Host, client: Client, chat: Chat) -> None:
+    """A list takes seconds once the owner has thousands of chats."""
+    task = chat.send_from_desktop("Ask me")
+    call_id = ask(client, chat, task, FORM[2:])["pendingQuestions"][0]["callId"]
+    client.get("sessions").expect(200)
+    before = host.calls("list")
+    assert before, "the probe does not see the plugin's lists"
+
+    client.run(f"sessions/{chat.id}/answers", callId=call_id, skip=True)
+
+    task.wait_until("running")
+    lists = host.calls("list") - before
+    assert lists == 0, f"To take one answer, the plugin listed all chats {lists} times"
+
+
+def test_long_desktop_answers_leave_the_chat_readable_after_a_restart(
+    host: Host, computer: Computer, client: Client, chat: Chat
+) -> None:
+    """Together they are more than a snapshot may hold, so the newest is kept and the oldest is not."""
+    task = chat.send_from_desktop("Interview me")
+    form = [{"id": f"q{number}", "question": "Go on?"} for number in range(20)]
+    for letter in "abcd":
+        task.script.call("ask_user_question", {"questions": form})
+        task.wait_until("waiting")
+        host.desktop.answer(chat.id, custom=letter * 30_000)
+        task.wait_until("running")
+    task.finish("Thank you")
+
+    computer.restart("dsh", kill=False)
+
+    snapshot = client.get(f"sessions/{chat.id}")
+    assert snapshot.gist == "200"
+    kept = [record["answers"][0]["custom"][0] for record in snapshot.json["resolvedQuestions"]]
+    assert kept[-1] == "d"
+    assert "a" not in kept

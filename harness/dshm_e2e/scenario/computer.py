@@ -3,11 +3,14 @@
 import json
 import secrets
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, Literal
 
+from dshm_e2e import patching
 from dshm_e2e.errors import Broken
+from dshm_e2e.field_bugs import catalog
 from dshm_e2e.history.events import State
 from dshm_e2e.scenario.chat import Chat
 from dshm_e2e.scenario.rig import Rig
@@ -86,6 +89,20 @@ class Computer:
     def restart(self, part: Part, *, kill: bool = True) -> None:
         with self.down(part, kill=kill):
             pass
+
+    @contextmanager
+    def with_old_plugin(self, field_bug: str) -> Iterator[None]:
+        """The block runs with a plugin that has this bug. Then the owner upgrades it, and keeps its database."""
+        try:
+            self._install(f"a plugin with the bug {field_bug}", [catalog.find(field_bug).patch])
+            yield
+        finally:
+            self._install("the plugin under test", self._lane.options.patch)
+
+    def _install(self, which: str, patches: Sequence[Path]) -> None:
+        tree = patching.tree(patches)
+        with self._rig.notes.step(f"The owner installs {which}"), self.down("dsh", kill=False):
+            self._lane.install_plugin(tree)
 
     @contextmanager
     def slow_to(self, call: str) -> Iterator[Callable[[], None]]:
