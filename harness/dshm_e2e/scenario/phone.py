@@ -60,6 +60,18 @@ class Phone(PhoneSystem):
             self._screen.tap(Locator.text(chat.title))
             self._expect_opened(chat)
 
+    def reopen(self, chat: Chat) -> None:
+        """After a fault: opens the chat afresh, and waits until the app follows it on a new connection."""
+        with self._notes.step(f"Open “{chat.title}” afresh and wait for it to be live"):
+            self.open_app()
+            first = len(self._rig.exchanges())
+            self.open(chat)
+            until(
+                "the app to stream the chat",
+                lambda: self._rig.exchanges()[first:],
+                lambda seen: any(e.path.endswith(f"/{chat.id}/events") and e.status == 200 for e in seen),
+            )
+
     def open_from_shade(self, notice: Notice, chat: Chat) -> None:
         """Taps the notification, and expects it to lead to this chat."""
         with self._notes.step(f"Tap {notice!r} and expect “{chat.title}” to open"):
