@@ -40,9 +40,6 @@ class Links:
             return False
         return True
 
-    def version(self) -> str:
-        return str(self._call("get", "/version").json()["version"])
-
     def create(self, links: Mapping[LinkName, Link]) -> None:
         self._call("post", "/populate", json=[{"name": name, **vars(link)} for name, link in links.items()])
 

@@ -5,14 +5,14 @@ import threading
 import time
 from collections.abc import Generator
 
-import allure
 import pytest
 
 from dshm_e2e import options, verdict
 from dshm_e2e.device import Unsupported
 from dshm_e2e.errors import Broken
 from dshm_e2e.repeats import Repeats
-from dshm_e2e.report.run import FACTS, RESULTS, Run
+from dshm_e2e.report.captions import Captions
+from dshm_e2e.report.run import FACTS, RESULTS, Run, Selection
 from dshm_e2e.scenario.rig import RIG
 from dshm_e2e.scenario.selection import SETUP_FAILURE, wanted
 from dshm_e2e.stack import usable_lane
@@ -47,6 +47,9 @@ def pytest_configure(config: pytest.Config) -> None:
         threading.Thread(target=_exit_with, args=(os.getppid(),), daemon=True).start()
     elif (config.option.scenario_report or config.option.out) and not (config.option.collectonly or config.option.help):
         config.pluginmanager.register(Run(config))
+    if config.option.allure_report_dir:
+        config.pluginmanager.register(Captions(config))
+        config.pluginmanager.register(Selection())
 
 
 def _exit_with(controller_pid: int) -> None:
@@ -78,8 +81,6 @@ def pytest_collection_finish(session: pytest.Session) -> None:
 
 @pytest.hookimpl(wrapper=True, trylast=True)
 def pytest_runtest_setup(item: pytest.Item) -> Generator[None]:
-    if item.config.option.allure_report_dir:
-        allure.dynamic.feature(item.path.stem.removeprefix("test_").replace("_", " ").capitalize())  # type: ignore[no-untyped-call]
     try:
         yield
     except Unsupported as reason:

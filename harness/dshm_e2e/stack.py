@@ -5,7 +5,7 @@ from functools import cached_property
 from importlib.metadata import version
 from typing import Self
 
-from dshm_e2e import patching
+from dshm_e2e import patching, toolchain
 from dshm_e2e.control import Control
 from dshm_e2e.dsh.probe import Probe
 from dshm_e2e.errors import Broken
@@ -77,7 +77,7 @@ class Stack:
             **self.lane.builds(),
             **patching.described(self.lane.options.patch),
             "DSH": self.probe.version(),
-            "toxiproxy": self.links.version(),
+            "toxiproxy": toolchain.TOXIPROXY.rpartition("@v")[2],
             "mitmproxy": version("mitmproxy"),
         }
 

@@ -13,6 +13,7 @@ from dshm_e2e.errors import Broken
 from dshm_e2e.options import LANES
 from dshm_e2e.processes import Sandbox
 from dshm_e2e.processes.child import LOG_TAIL_LINES
+from dshm_e2e.report.results import own_message
 
 LAST_EVENTS = "The last events:"
 JOBS = 2
@@ -88,5 +89,5 @@ def _read(out: Path) -> dict[str, Result]:
 
 
 def _result(stored: dict[str, Any]) -> Result:
-    message = stored.get("statusDetails", {}).get("message", "").partition(LAST_EVENTS)[0].strip()
+    message = own_message(stored).partition(LAST_EVENTS)[0].strip()
     return Result(stored["name"], stored.get("status", "broken"), message)

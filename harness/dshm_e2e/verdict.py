@@ -11,7 +11,8 @@ from dshm_e2e.device import Unsupported
 from dshm_e2e.errors import Broken, Failed
 from dshm_e2e.history import timeline
 from dshm_e2e.history.history import History
-from dshm_e2e.report.evidence import attach_text
+from dshm_e2e.report.evidence import attach_history, attach_text
+from dshm_e2e.report.wording import AT_THAT_MOMENT
 from dshm_e2e.scenario.rig import Rig
 
 LAST_EVENTS = 15
@@ -39,7 +40,7 @@ def explain(rig: Rig, error: Exception) -> None:
         history = rig.notes.so_far()
         history.logs.update(rig.logs())
     for breach in promises.breaches(history):
-        error.add_note(f"At that moment: {breach}")
+        error.add_note(AT_THAT_MOMENT + breach)
     error.add_note(_last_events(history))
     try:
         _attach(rig, history, red=True)
@@ -63,7 +64,7 @@ def _last_events(history: History) -> str:
 
 
 def _attach(rig: Rig, history: History, *, red: bool) -> None:
-    attach_text("History", timeline.render(history))
+    attach_history(history)
     for part, log in history.logs.items():
         attach_text(f"Log: {part}", log)
     if rig.phone:

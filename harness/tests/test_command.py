@@ -1,6 +1,9 @@
 """`dshm-e2e run` as its user meets it, on tests that need no stack."""
 
+import base64
 import json
+import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -11,7 +14,7 @@ TESTS = """
 import pytest
 from dshm_e2e import Broken, Failed
 
-def test_green(): assert True
+def test_green(): "All is well."
 def test_red(): raise Failed("no alert came")
 def test_broken(): raise Broken("the fault missed")
 def test_not_run(): pytest.skip("Not run: no root")
@@ -42,6 +45,25 @@ def test_a_red_run_on_workers_leaves_every_result(run, tmp_path):
     }
     assert (done.returncode, done.stdout.splitlines()[-1]) == (1, f"Report: {out / 'report.html'}")
     assert "no alert came" in (out / "junit.xml").read_text()
+
+
+def test_a_failure_leads_with_a_command_that_repeats_it_and_the_next_report_remembers_it(run, tmp_path):
+    run("-k", "test_red or test_green", "--out", "out")
+    results = {r["name"]: r for r in map(json.loads, map(Path.read_text, tmp_path.glob("out/*/*-result.json")))}
+    line, _, command = results["test_red"]["statusDetails"]["message"].splitlines()[0].partition(". Repeat with: ")
+    assert line == '"Red" does not hold: no alert came'
+    assert results["test_green"]["description"] == "All is well."
+
+    program, *arguments = shlex.split(command)
+    again = [Path(sys.executable).with_name(program), *arguments, "--out", "out"]
+    output = subprocess.run(again, cwd=tmp_path, capture_output=True, text=True, timeout=300).stdout
+    assert "collected 1 item" in output
+    assert line in output
+    files = re.findall(r'"([\w/.-]+)\.json",\s*"([\w+/=]+)"', (tmp_path / "out/report.html").read_text())
+    data = {name: json.loads(base64.b64decode(content)) for name, content in files}
+    (red,) = (test for name, test in data.items() if name.startswith("data/test-results/"))
+    assert [earlier["status"] for earlier in red["history"]] == ["failed"]
+    assert [category["name"] for category in red["categories"]] == ["The product failed"]
 
 
 @pytest.mark.parametrize(("chosen", "status"), [("green", 0), ("not_run", 5), ("no_such_test", 5)])

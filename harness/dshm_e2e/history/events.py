@@ -13,7 +13,7 @@ class Action:
     """Something that the scenario did."""
 
     time: float
-    kind: Literal["step", "fault"]
+    kind: Literal["step", "fault", "cure"]
     text: str
 
 

@@ -27,7 +27,13 @@ class Notes:
             yield
 
     @contextmanager
-    def _action(self, kind: Literal["step", "fault"], text: str, title: str) -> Iterator[None]:
+    def cure(self, text: str) -> Iterator[None]:
+        """The end of a fault that lasted."""
+        with self._action("cure", text, text):
+            yield
+
+    @contextmanager
+    def _action(self, kind: Literal["step", "fault", "cure"], text: str, title: str) -> Iterator[None]:
         self._history.actions.append(Action(time.time(), kind, text))
         with allure.step(title):
             yield

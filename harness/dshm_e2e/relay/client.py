@@ -15,6 +15,8 @@ from urllib.parse import urlsplit
 
 from dshm_e2e import certificates
 from dshm_e2e.errors import Failed
+from dshm_e2e.history.exchanges import Exchange
+from dshm_e2e.history.history import History
 from dshm_e2e.lanes.lane import Lane
 from dshm_e2e.relay.websocket import TIMEOUT_S, Reply, WebSocket
 
@@ -50,6 +52,8 @@ class Relay:
         self._tls = ssl.create_default_context(cafile=certificates.authority().certificate)
         self._sockets: list[WebSocket] = []
         self._log_start = 0
+        self.history = History()
+        """The upgrades that the present process was asked for."""
 
     def renew(self) -> None:
         """Starts a new process, whose rate limits nothing has used."""
@@ -57,6 +61,7 @@ class Relay:
         self._service.stop()
         self._log_start = len(self._service.log())
         self._service.start()
+        self.history = History(began=time.time())
 
     def hang_up(self) -> None:
         while self._sockets:
@@ -92,8 +97,11 @@ class Relay:
         lines = [f"{method} {path} HTTP/1.1"]
         for name, values in {**handshake, **headers}.items():
             lines += [f"{name}: {value}" for value in ([values] if isinstance(values, str) else values or ())]
-        websocket = self.connect()
-        return websocket.ask("\r\n".join([*lines, "", ""]).encode()), websocket
+        started, websocket = time.time(), self.connect()
+        reply = websocket.ask("\r\n".join([*lines, "", ""]).encode())
+        asked = self.history.exchanges
+        asked.append(Exchange(method, path, started, time.time(), reply.status, delivered=True, number=len(asked)))
+        return reply, websocket
 
     def status(self, path: str, headers: Headers, method: str = "GET") -> int:
         return self.upgrade(path, headers, method)[0].status

@@ -16,12 +16,15 @@ def _relay_with_routes(stack: Stack) -> tuple[Relay, RelayRoute, RelayRoute]:
 
 
 @pytest.fixture
-def relay(stack: Stack, _relay_with_routes: tuple[Relay, RelayRoute, RelayRoute]) -> Iterator[Relay]:
+def relay(
+    stack: Stack, request: pytest.FixtureRequest, _relay_with_routes: tuple[Relay, RelayRoute, RelayRoute]
+) -> Iterator[Relay]:
     """A fresh relay process. The stack's own connector is kept away from it, and the plugin is not restarted."""
     relay = _relay_with_routes[0]
     stack.used = True
     stack.links.set_enabled("connector", False)
     relay.renew()
+    request.node.stash[evidence.OWN_HISTORY] = relay.history
     yield relay
     relay.hang_up()
     stack.links.set_enabled("connector", True)

@@ -9,6 +9,7 @@ from pathlib import Path
 import filelock
 
 from dshm_e2e.errors import Broken
+from dshm_e2e.report import record
 
 KEPT_RUNS = 10
 RUN_PREFIX = "run-"
@@ -23,6 +24,9 @@ class ReportDirectory:
         self.results = self.path / "allure-results"
         self.junit = self.path / "junit.xml"
         self.html = self.path / "report.html"
+        self.durations = self.path / "durations.json"
+        self.lasting = out or reports
+        """Where the next run will look for this one's trends."""
         self._lock = _lock(self.path)
 
     def claim(self) -> None:
@@ -38,8 +42,8 @@ class ReportDirectory:
             ) from None
         shutil.rmtree(self.results, ignore_errors=True)
         self.results.mkdir()
-        self.junit.unlink(missing_ok=True)
-        self.html.unlink(missing_ok=True)
+        for file in (self.junit, self.html, self.path / record.FILE_NAME):
+            file.unlink(missing_ok=True)
 
     def publish(self) -> Path:
         """Returns the path by which the user should find it."""

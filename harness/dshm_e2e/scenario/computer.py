@@ -81,7 +81,7 @@ class Computer:
         try:
             yield
         finally:
-            with self._rig.notes.step(f"The {part} starts again"):
+            with self._rig.notes.cure(f"The {part} starts again"):
                 service.start()
                 self._lane.services["plugin"].start()
                 self._rig.note_instances()
@@ -115,7 +115,7 @@ class Computer:
             self._probe.hold(call)
         yield wait_until_held
         wait_until_held()
-        with self._rig.notes.step(f"DSH goes on with {call}"):
+        with self._rig.notes.cure(f"DSH goes on with {call}"):
             self._probe.heal(call)
 
     @contextmanager

@@ -102,7 +102,7 @@ class Network(PhoneLinks):
         yield
         if not recorder.impostor_meetings():
             raise Broken("The fault missed: the phone never met the impostor")
-        with self._rig.notes.step("The computer is back"):
+        with self._rig.notes.cure("The computer is back"):
             recorder.heal()
             self._rig.notes.leave(State.REFUSED)
 

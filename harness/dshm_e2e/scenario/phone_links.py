@@ -25,7 +25,7 @@ class PhoneLinks:
             for link in PHONE_LINKS:
                 self._links.set_enabled(link, False)
         yield
-        with self._rig.notes.step("They are reachable again"):
+        with self._rig.notes.cure("They are reachable again"):
             for link in PHONE_LINKS:
                 self._links.set_enabled(link, True)
 
@@ -69,6 +69,6 @@ class PhoneLinks:
                 for stream in streams
             ]
         yield
-        with self._rig.notes.step(f"Healed: {fault}"):
+        with self._rig.notes.cure(f"Healed: {fault}"):
             for link, name in toxics:
                 self._links.remove_toxic(link, name)

@@ -62,7 +62,8 @@ class PhoneSystem:
             self._notes.app_died()
             self._leave_chat()
             yield
-            self._notes.happened("The phone is switched on")
+            with self._notes.cure("The phone is switched on"):
+                pass
         if not self.device.is_reachable:
             self._notes.enter(State.LOCKED)
 
@@ -88,7 +89,7 @@ class PhoneSystem:
         with self._notes.fault("Airplane mode is switched on"):
             self.device.radios.set_airplane_mode(True)
         yield
-        with self._notes.step("Airplane mode is switched off"):
+        with self._notes.cure("Airplane mode is switched off"):
             self.device.radios.set_airplane_mode(False)
 
     def doze(self) -> None:

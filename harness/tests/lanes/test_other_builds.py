@@ -112,7 +112,9 @@ async def run(directory, *arguments):
 
 def verdicts(report):
     cases = ElementTree.parse(report / "junit.xml").iter("testcase")
-    return {case.get("name"): [(each.tag, each.get("message").splitlines()[0]) for each in case] for case in cases}
+    return {
+        case.get("name"): [(each.tag, each.get("message").partition(". Repeat")[0]) for each in case] for case in cases
+    }
 
 
 def embedded_text(report):
@@ -138,7 +140,7 @@ async def test_the_report_names_the_builds_and_what_could_not_run_on_them(phone_
             ("skipped", "Not run: it needs the relay, and this build of the app does not trust the test relay")
         ],
         "test_kill": [("skipped", "Not run: `kill` needs root, which this phone does not give")],
-        "test_red": [("failure", "assert False")],
+        "test_red": [("failure", '"Red" does not hold: assert False')],
     }, output
     assert phone.capabilities["appium:udid"] == "R5CT10"
     assert phone.installed == (files / "candidate.apk").read_bytes()
