@@ -49,7 +49,7 @@ class Captions:
     def report_result(self, result: Any) -> None:
         item = self._item
         labels = {
-            NODE_ID: RUN.sub("", item.nodeid),
+            NODE_ID: item.nodeid,
             "epic": wording.sentence(item.path.parent.name),
             "feature": wording.sentence(item.path.stem),
         }

@@ -20,7 +20,8 @@ SETTINGS = {
     "historyPath": "trends.jsonl",
     "globalAttachments": ["*.md"],
     "categories": [{**category, "groupByMessage": False, "expand": True} for category in CATEGORIES],
-    "hideLabels": ["epic", "feature", "framework", "host", "language", "package", "parentSuite", "suite", "thread"],
+    # Allure cannot group by a label that it hides.
+    "hideLabels": ["framework", "host", "language", "package", "parentSuite", "suite", "thread"],
 }
 # Allure has no switch for its usage statistics, and a report must make no request. The browser is told so too.
 _ANALYTICS = re.compile(rb'<script async src="https://www\.googletagmanager\.com/[^>]*></script>')
