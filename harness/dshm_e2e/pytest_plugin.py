@@ -25,7 +25,12 @@ MARKERS = {
 }
 ORPHAN_CHECK_S = 0.2
 
-pytest_plugins = ["dshm_e2e.fixtures", "dshm_e2e.client.fixtures", "dshm_e2e.relay.fixtures"]
+pytest_plugins = [
+    "dshm_e2e.fixtures",
+    "dshm_e2e.client.fixtures",
+    "dshm_e2e.relay.fixtures",
+    "dshm_e2e.report.discretion",
+]
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

@@ -64,6 +64,16 @@ def test_a_failure_leads_with_a_command_that_repeats_it_and_the_next_report_reme
     (red,) = (test for name, test in data.items() if name.startswith("data/test-results/"))
     assert [earlier["status"] for earlier in red["history"]] == ["failed"]
     assert [category["name"] for category in red["categories"]] == ["The product failed"]
+    assert "Them" in [group["name"] for group in data["widgets/tree"]["groupsById"].values()]
+
+
+@pytest.mark.parametrize("workers", ["0", "1"])
+def test_a_failure_shows_no_token_in_the_terminal(run, tmp_path, workers):
+    body = 'token = "Secret" + "x" * 37; print(token); assert not token, f"refused: {token}"'
+    (tmp_path / "test_them.py").write_text(f"def test_leaky(): {body}")
+    output = run("--showlocals", "--tb=long", "-vv", "-n", workers).stdout
+    assert "AssertionError: refused: [masked]" in output
+    assert "Secretx" not in output
 
 
 @pytest.mark.parametrize(("chosen", "status"), [("green", 0), ("not_run", 5), ("no_such_test", 5)])
