@@ -1,9 +1,11 @@
 """The directory of one run's report."""
 
 import contextlib
+import json
 import os
 import shutil
 import time
+from collections.abc import Mapping
 from pathlib import Path
 
 import filelock
@@ -42,8 +44,13 @@ class ReportDirectory:
             ) from None
         shutil.rmtree(self.results, ignore_errors=True)
         self.results.mkdir()
-        for file in (self.junit, self.html, self.path / record.FILE_NAME):
+        for file in (self.junit, self.html, self.durations, self.path / record.FILE_NAME):
             file.unlink(missing_ok=True)
+
+    def write_durations(self, seconds: Mapping[str, float]) -> None:
+        """In the format of pytest-split's `.test_durations`."""
+        rounded = {test: round(duration, 2) for test, duration in sorted(seconds.items())}
+        self.durations.write_text(json.dumps(rounded, indent=1) + "\n")
 
     def publish(self) -> Path:
         """Returns the path by which the user should find it."""

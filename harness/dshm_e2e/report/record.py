@@ -32,6 +32,10 @@ class Source(BaseModel, frozen=True):
         changes = hashlib.sha256(diff).hexdigest()[:8] if diff else ""
         return cls(commit=commit.decode().strip(), clean=not _git(tree, "status", "--porcelain"), changes=changes)
 
+    def is_same_as(self, other: Self) -> bool:
+        """Untracked files do not count, since a run's own output may be among them."""
+        return (self.commit, self.changes) == (other.commit, other.changes)
+
     def __str__(self) -> str:
         if not self.commit:
             return "unknown: not a git checkout"

@@ -1,6 +1,5 @@
 """The pytest plugin of a whole run: it claims a directory at the start, and writes the report at the end."""
 
-import json
 import os
 import platform
 from collections import defaultdict
@@ -109,7 +108,7 @@ class Run:
             if file.exists():
                 file.write_text(mask(file.read_text(encoding="utf-8", errors="replace")), encoding="utf-8")
         record.write(self._directory.path)
-        self._directory.durations.write_text(json.dumps(self._durations, indent=1))
+        self._directory.write_durations(self._durations)
         # A patched source is meant to fail, which is no news about the real one.
         kept_in = self._directory.path if self._options.patch else self._directory.lasting
         store = trends.store_in(kept_in, record.lane)
