@@ -10,7 +10,7 @@ from types import ModuleType
 from dshm_e2e import commands, extra
 from dshm_e2e.errors import Broken
 
-VERBS = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+VERBS = [module.name.replace("_", "-") for module in pkgutil.iter_modules(commands.__path__)]
 
 
 def main() -> None:
@@ -29,7 +29,7 @@ def main() -> None:
 
 def _command(verb: str) -> ModuleType:
     """Imported on demand, so that no verb pays for the others' libraries."""
-    return import_module(f"{commands.__name__}.{verb}")
+    return import_module(f"{commands.__name__}.{verb.replace('-', '_')}")
 
 
 def _overview() -> argparse.ArgumentParser:
