@@ -1,4 +1,4 @@
-"""The three network links that toxiproxy carries, and their faults."""
+"""The network links that toxiproxy carries, and their faults."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,8 +13,9 @@ from dshm_e2e.errors import Broken
 
 TIMEOUT_S = 30.0
 
-type LinkName = Literal["relay", "direct", "connector"]
-"""From the phone to the relay, from the phone to the plugin, and from the plugin's connector to the relay."""
+type LinkName = Literal["relay", "direct", "connector", "lan"]
+"""From the phone to the relay, from the phone to the plugin, and from the plugin's connector to the relay.
+`dshm-e2e up --lan` adds one more, which leads into the second."""
 
 
 @dataclass(frozen=True)

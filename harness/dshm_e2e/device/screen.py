@@ -92,6 +92,14 @@ class Screen:
 
         self._act("type into", locator, replace, 0, within_s, Failed)
 
+    def scroll(self, downwards: bool) -> bool:
+        """Whether the page goes on in that direction."""
+        pages = self._elements("//*[@scrollable='true']")
+        direction = "down" if downwards else "up"
+        return bool(pages) and bool(
+            self._session.mobile("scrollGesture", elementId=pages[0].id, direction=direction, percent=SCROLL_SHARE)
+        )
+
     def back(self) -> None:
         self._session.mobile("pressKey", keycode=KEYCODE_BACK)
 
@@ -131,19 +139,11 @@ class Screen:
             nonlocal downwards
             if attempt():
                 return True
-            if scroll and time.monotonic() > patience_ends and not self.shows(locator) and not self._scroll(downwards):
+            if scroll and time.monotonic() > patience_ends and not self.shows(locator) and not self.scroll(downwards):
                 downwards = not downwards
             return False
 
         return seek
-
-    def _scroll(self, downwards: bool) -> bool:
-        """Whether the page goes on in that direction."""
-        pages = self._elements("//*[@scrollable='true']")
-        direction = "down" if downwards else "up"
-        return bool(pages) and bool(
-            self._session.mobile("scrollGesture", elementId=pages[0].id, direction=direction, percent=SCROLL_SHARE)
-        )
 
     def _until(self, wanted: str, attempt: Callable[[], bool], within_s: float, error: type[Exception]) -> None:
         def look() -> bool:
