@@ -20,6 +20,15 @@ def test_file_of_twenty_mebibytes_arrives_intact(phone: Phone, chat: Chat) -> No
     phone.send(chat, "Read this dump").expect_files({"dump.bin": content})
 
 
+def test_large_uploads_are_not_taken_for_a_flood(phone: Phone, chat: Chat) -> None:
+    """TLS leaves short tails between the full messages. How many is up to the scheduler, so there are four files."""
+    files = {f"dump{n}.bin": noise(12_000_000 + n) for n in range(4)}
+    for name, content in files.items():
+        phone.attach(chat, name, content, source="files")
+
+    phone.send(chat, "Read these dumps").expect_files(files)
+
+
 def test_file_one_byte_larger_is_refused_on_the_phone(phone: Phone, chat: Chat, network: Network) -> None:
     phone.open(chat)
 

@@ -30,6 +30,9 @@ private const val CONNECT_HEAD_MS = 5_000
 private const val MAX_HEAD_LINES = 16
 private const val MAX_HEAD_LINE_BYTES = 1024L
 
+// Room for two of loopback's 64 KiB segments. With less, the kernel picks a smaller segment for some connections.
+private const val RECEIVE_BUFFER_BYTES = 128 * 1024
+
 @Serializable
 private data class Greeting(val type: String, val version: Int)
 
@@ -58,7 +61,7 @@ internal class RelayTunnel(route: RelayRoute, private val log: ConnectionLog) : 
 
     fun listen(): Proxy {
         val listener = ServerSocket().also(open::add)
-        listener.receiveBufferSize = SOCKET_BUFFER_BYTES
+        listener.receiveBufferSize = RECEIVE_BUFFER_BYTES
         listener.bind(InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0))
         untilClosed(listener) {
             while (true) listener.accept().let { client -> untilClosed(client) { serve(client) } }

@@ -73,12 +73,22 @@ open class PhoneContentResolver : ShadowContentResolver() {
         Documents.file(uri)?.outputStream() ?: super.openOutputStream(uri, mode)
 }
 
-/** As slow as a phone's storage. At a computer's speed an upload would be cut into different TLS records. */
+/**
+ * As slow as a phone's storage, and slower as the file goes on. How an upload is cut into messages depends on whether
+ * the network keeps up with its source, and this way a large one meets such a pace on a busy machine too.
+ */
 private class PacedStream(source: InputStream) : FilterInputStream(source) {
-    override fun read(buffer: ByteArray, offset: Int, length: Int): Int =
-        super.read(buffer, offset, length).also { LockSupport.parkNanos(it * 1_000_000L / BYTES_PER_MS) }
+    private var position = 0L
+
+    override fun read(buffer: ByteArray, offset: Int, length: Int): Int = super.read(buffer, offset, length).also {
+        position += it
+        val slowness = (1 + position / BYTES_PER_STEP).coerceAtMost(MAX_SLOWNESS)
+        LockSupport.parkNanos(it * slowness * 1_000_000L / FIRST_BYTES_PER_MS)
+    }
 
     private companion object {
-        const val BYTES_PER_MS = 32 * 1024
+        const val FIRST_BYTES_PER_MS = 32 * 1024
+        const val BYTES_PER_STEP = 2 * 1024 * 1024
+        const val MAX_SLOWNESS = 4L
     }
 }
