@@ -1,9 +1,11 @@
 """The fixtures that scenarios ask for."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 import pytest
 
+from dshm_e2e.lanes import real_phone
 from dshm_e2e.lanes.handset import Handset
 from dshm_e2e.options import Options
 from dshm_e2e.report.run import FACTS
@@ -68,9 +70,13 @@ def own_photo(pytestconfig: pytest.Config) -> bytes | None:
     return photo.read_bytes() if photo else None
 
 
-@pytest.fixture(scope="session")
+def _handset_scope(fixture_name: str, config: pytest.Config) -> Literal["function", "session"]:
+    return "function" if real_phone.is_lent(config.option.appium) else "session"
+
+
+@pytest.fixture(scope=_handset_scope)
 def handset(stack: Stack, pytestconfig: pytest.Config) -> Iterator[Handset]:
-    """This worker's phone."""
+    """This worker's phone, or the one that a Grid has lent to this scenario."""
     handset = stack.handset()
     pytestconfig.stash[FACTS].update(handset.facts)
     yield handset

@@ -2,6 +2,7 @@
 
 import argparse
 import dataclasses
+import ipaddress
 import json
 import shlex
 from collections.abc import Callable
@@ -19,6 +20,7 @@ API_LEVEL = 36
 MAX_PHOTO_BYTES = 20 * 2**20
 OLDEST_API_LEVEL = 30
 MOST_REPEATS = 1000
+PRIVATE_NETWORKS = list(map(ipaddress.IPv4Network, ("127.0.0.0/8", "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")))
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Options:
     apk: Path | None = None
     appium: str | None = None
     capability: list[str] = dataclasses.field(default_factory=list)
+    host: str | None = None
     out: Path | None = None
     patch: list[Path] = dataclasses.field(default_factory=list)
     photo: Path | None = None
@@ -75,11 +78,28 @@ def _pair(text: str) -> str:
     return text
 
 
-def _server_url(text: str) -> str:
+def server_url(text: str) -> str:
     url = urlsplit(text)
     if url.scheme not in ("http", "https") or not url.hostname:
         raise argparse.ArgumentTypeError(f"{text!r} is not a URL such as http://127.0.0.1:4723")
     return text
+
+
+def private_address(text: str) -> str:
+    """Nothing that listens there asks for a password."""
+    try:
+        address = ipaddress.IPv4Address(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not an IPv4 address such as 192.168.1.20") from None
+    if not any(address in network for network in PRIVATE_NETWORKS):
+        raise argparse.ArgumentTypeError(f"{text} is not private. Give this machine's address on a network of your own")
+    return text
+
+
+def port(text: str) -> int:
+    if not (text.isdecimal() and 1024 < int(text) < 2**16):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a port from 1025 to 65535")
+    return int(text)
 
 
 def _command(text: str) -> str:
@@ -125,8 +145,9 @@ def declare(add: Callable[..., object]) -> None:
     """Takes argparse's `add_argument` or pytest's `addoption`."""
     add("--lane", type=str.lower, choices=LANES, default="local", help="where the parts run (default: local)")
     add("--apk", type=_absolute, metavar="FILE", help="put this build of the app under test (not the embedded phone)")
-    add("--appium", type=_server_url, metavar="URL", help="use the phone behind this Appium server or Selenium Grid")
+    add("--appium", type=server_url, metavar="URL", help="use the phone behind this Appium server or Selenium Grid")
     add("--capability", type=_pair, action="append", default=[], metavar="KEY=VALUE", help="add an Appium capability")
+    add("--host", type=private_address, metavar="ADDRESS", help="this machine, as a phone on another reaches it")
     add("--out", type=_absolute, metavar="DIR", help="where the report goes (default: reports/latest)")
     add("--patch", type=_absolute, action="append", default=[], metavar="FILE", help="test the source with this patch")
     add("--photo", type=_heic, metavar="FILE", help="run the HEIC scenario on this picture")

@@ -5,7 +5,7 @@ from dshm_e2e.device.device import Device
 from dshm_e2e.device.dumpsys import Network, Notification, Service
 from dshm_e2e.device.locator import Locator
 from dshm_e2e.device.logcat import Crash, LogLine, ProcessStart
-from dshm_e2e.device.session import Unsupported
+from dshm_e2e.device.session import Session, Unsupported
 from dshm_e2e.device.shade import Post
 
 __all__ = [
@@ -19,5 +19,6 @@ __all__ = [
     "Post",
     "ProcessStart",
     "Service",
+    "Session",
     "Unsupported",
 ]

@@ -1,6 +1,6 @@
 """The parts of a phone put together, and what concerns them all: resetting and power."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from dshm_e2e.device.app import App
@@ -20,12 +20,10 @@ from dshm_e2e.errors import Broken
 class Device:
     """Every fault proves that it struck, or raises `Broken`. What this phone cannot do raises `Unsupported`."""
 
-    def __init__(
-        self, appium_url: str, capabilities: Mapping[str, object], console: Console | None, package: str
-    ) -> None:
-        """`capabilities` add to ours, or replace them. Without a console the phone cannot be switched off."""
+    def __init__(self, session: Session, console: Console | None, package: str) -> None:
+        """Without a console the phone cannot be switched off."""
         self._console = console
-        self.session = Session(appium_url, capabilities)
+        self.session = session
         self.screen = Screen(self.session)
         self.clock = Clock(self.session)
         self.app = App(self.session, self.screen, package)

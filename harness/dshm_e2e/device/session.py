@@ -48,6 +48,7 @@ class ShellFailed(Broken):
 
 class Session:
     def __init__(self, url: str, capabilities: Mapping[str, object]) -> None:
+        """`capabilities` add to ours, or replace them."""
         self._url = url.rstrip("/")
         self._options = AppiumOptions().load_capabilities({**CAPABILITIES, **_prefixed(capabilities)})
         self._driver: WebDriver | None = None

@@ -20,7 +20,7 @@ HOST = "127.0.0.1"
 log = logging.getLogger(__name__)
 
 
-async def serve(image: Image, port: int, state: Path, spares: int) -> None:
+async def serve(image: Image, port: int, state: Path, spares: int, node: dict[str, str] | None) -> None:
     """Runs until SIGTERM or SIGINT, or until the runtime fails."""
     loop, this = asyncio.get_running_loop(), asyncio.current_task()
     assert this
@@ -38,7 +38,7 @@ async def serve(image: Image, port: int, state: Path, spares: int) -> None:
         )
         for _ in range(spares):
             zygote.add_spare()
-        await _listen(Server(android, Display(android, state / "processes", image.font)), port)
+        await _listen(Server(android, Display(android, state / "processes", image.font), node), port)
 
 
 async def _listen(server: Server, port: int) -> None:

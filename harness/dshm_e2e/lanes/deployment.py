@@ -24,9 +24,10 @@ def write_plugin_config(
     port: int,
     recorder_port: int,
     bind: str = "127.0.0.1",
+    more_hosts: Sequence[str] = (),
 ) -> certificates.Identity:
     """Writes `config.json` and the files that it names. `route` is what `dshm-relay provision` wrote."""
-    hosts = [*PHONE_HOSTS, f"h-{route['routeId']}.dsh.invalid"]
+    hosts = [*PHONE_HOSTS, *more_hosts, f"h-{route['routeId']}.dsh.invalid"]
     identity = certificates.issue(directory, "plugin", hosts, issuer=None)
     authority = directory / "authority.crt"
     authority.write_bytes(certificates.authority().certificate.read_bytes())

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from dshm_e2e.device import emulator
+from dshm_e2e.device import Session, emulator
 from dshm_e2e.device.adb import AdbConsole
 from dshm_e2e.lanes import real_phone, stack_volume
 from dshm_e2e.lanes.compose import ComposeLane, engine, images
@@ -67,9 +67,8 @@ class EmulatorLane(ComposeLane):
         phone.start(BOOT_DEADLINE_S)
         with engine.asking("find the emulator"):
             console = AdbConsole.in_container(engine.client().containers.get(phone.id))
-        return real_phone.connect(
-            self.options, f"http://{self._at('APPIUM')}", emulator.CAPABILITIES, console, phone.log
-        )
+        session = Session(f"http://{self._at('APPIUM')}", {**emulator.CAPABILITIES, **self.options.capabilities()})
+        return real_phone.connect(self.options, session, console, phone.log)
 
     @classmethod
     def _images(cls, options: Options) -> list[images.Image]:

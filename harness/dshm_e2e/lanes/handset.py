@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from dshm_e2e.device import Device
-from dshm_e2e.processes import Sandbox
+from dshm_e2e.device import Device, Session
+from dshm_e2e.processes import Child, Sandbox
 from dshm_e2e.processes.ports import listening
 from dshm_e2e.sources import ANDROID
 
 PACKAGE = "dev.dshmobile.app"
+EMBEDDED_PHONE = "embedded: the app's classes on Robolectric, under a model of Android 16. No APK was run"
 
 
 @dataclass(frozen=True)
@@ -33,21 +34,24 @@ def prepare_embedded(android: Path = ANDROID) -> None:
     prepare(android)
 
 
+def embedded_process(sandbox: Sandbox, port: int, *options: str) -> Child:
+    state = sandbox.subdirectory("phone/state")
+    command = [sys.executable, "-m", "dshm_e2e.embedded", f"--port={port}", f"--state={state}", *options]
+    return sandbox.child("phone", command, partial(listening, port))
+
+
 def launch_embedded(sandbox: Sandbox, android: Path = ANDROID) -> Callable[[], Handset]:
     """Starts it beside whatever else is starting. The function that it returns waits for it."""
     from dshm_e2e.embedded.console import EmbeddedConsole
 
     port = sandbox.port()
     url = f"http://127.0.0.1:{port}"
-    state = sandbox.subdirectory("phone/state")
-    command = [sys.executable, "-m", "dshm_e2e.embedded", f"--port={port}", f"--state={state}"]
-    command.append(f"--android-sources={android}")
-    process = sandbox.child("phone", command, partial(listening, port))
+    process = embedded_process(sandbox, port, f"--android-sources={android}")
     process.launch()
 
     def wait() -> Handset:
         process.start()
-        facts = {"Phone": "embedded: the app's classes on Robolectric, under a model of Android 16. No APK was run"}
-        return Handset(Device(url, {}, EmbeddedConsole(url), PACKAGE), facts, process.log, embedded=True)
+        device = Device(Session(url, {}), EmbeddedConsole(url), PACKAGE)
+        return Handset(device, {"Phone": EMBEDDED_PHONE}, process.log, embedded=True)
 
     return wait

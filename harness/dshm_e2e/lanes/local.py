@@ -40,6 +40,7 @@ class LocalLane(Lane):
     def __init__(self, options: Options, sandbox: Sandbox) -> None:
         super().__init__(options, sandbox)
         self._ports = {name: sandbox.port() for name in PORTS}
+        self._more_hosts = [options.host] if options.host else []
         self._dsh = LocalDsh(sandbox)
         self._tree = self._plugin_tree = patching.tree(options.patch)
         self._config = sandbox.subdirectory("plugin") / "config.json"
@@ -80,6 +81,7 @@ class LocalLane(Lane):
             public_url=self.addresses.phone_to_plugin,
             port=self._ports["plugin"],
             recorder_port=self._ports["mitmproxy"],
+            more_hosts=self._more_hosts,
         )
         self.plugin_certificate = identity.certificate
         mitmproxy = self._mitmproxy(identity)
@@ -135,10 +137,13 @@ class LocalLane(Lane):
     def _at(self, name: str) -> str:
         return f"127.0.0.1:{self._ports[name]}"
 
+    def _for_phone(self, name: str) -> str:
+        return f"{self.options.host or '127.0.0.1'}:{self._ports[name]}"
+
     def _links(self) -> dict[LinkName, Link]:
         return {
-            "relay": Link(self._at("relay link"), self._at("relay")),
-            "direct": Link(self._at("direct link"), self._at("mitmproxy")),
+            "relay": Link(self._for_phone("relay link"), self._at("relay")),
+            "direct": Link(self._for_phone("direct link"), self._at("mitmproxy")),
             "connector": Link(self._at("connector link"), self._at("relay")),
         }
 
@@ -149,7 +154,8 @@ class LocalLane(Lane):
     def _relay(self) -> tuple[Child, dict[str, str]]:
         """The relay, and the route provisioned on it."""
         self.relay_command("init")
-        identity, port = deployment.relay_identity(self.sandbox.subdirectory("relay")), self._ports["relay"]
+        identity = deployment.relay_identity(self.sandbox.subdirectory("relay"), self._more_hosts)
+        port = self._ports["relay"]
         serve = ["--port", str(port), "--cert", str(identity.certificate), "--key", str(identity.key)]
         env = {**os.environ, **self._tree.python_env}
         relay = self.sandbox.child("relay", self._relay_words("serve", *serve), partial(listening, port), env)

@@ -4,15 +4,18 @@ import os
 import shutil
 import zipfile
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from dshm_e2e import patching
 from dshm_e2e.android import build, candidate
-from dshm_e2e.device import Console, Device, emulator
+from dshm_e2e.device import Console, Device, Session, emulator
 from dshm_e2e.device.adb import AdbConsole
 from dshm_e2e.errors import Broken
-from dshm_e2e.lanes.handset import Handset
+from dshm_e2e.grid import status
+from dshm_e2e.grid.lease import Lease
+from dshm_e2e.lanes.handset import EMBEDDED_PHONE, PACKAGE, Handset
 from dshm_e2e.options import Options
 
 LOOPBACK = "127.0.0.1"
@@ -31,11 +34,15 @@ def obstacles(options: Options) -> list[str]:
         found.append("--appium takes the place of the lane's emulator. Use it with --lane compose or --lane local.")
     if options.appium and _is_cabled(options) and not shutil.which("adb"):
         found.append("A phone on a cable reaches the services through adb. Put Android's platform tools on the PATH.")
+    if options.host and not (options.appium and options.lane == "local"):
+        found.append("--host is for a phone on another machine. Use it with --appium URL, on the local lane.")
     return found
 
 
 def dialled_host(options: Options) -> str:
-    """The name by which the phone reaches this computer's loopback, where the services listen."""
+    """The name by which the phone reaches this computer."""
+    if options.host:
+        return options.host
     return emulator.HOST_ADDRESS if options.appium and not _is_cabled(options) else LOOPBACK
 
 
@@ -43,16 +50,18 @@ def apk(options: Options) -> Path:
     return options.apk or build.apk(patching.tree(options.patch).android)
 
 
-def connect(
-    options: Options,
-    appium_url: str,
-    capabilities: Mapping[str, object],
-    console: Console | None,
-    log: Callable[[], str] = str,
-) -> Handset:
+def is_lent(appium_url: str | None) -> bool:
+    """Whether each scenario borrows a phone from a Grid. Connecting will report a server that does not answer."""
+    try:
+        return appium_url is not None and status.lends_phones(appium_url)
+    except Broken:
+        return False
+
+
+def connect(options: Options, session: Session, console: Console | None, log: Callable[[], str] = str) -> Handset:
     """Installs the app under test on a phone that has booted."""
     app = candidate.examine(apk(options))
-    device = Device(appium_url, {**capabilities, **options.capabilities()}, console, app.package)
+    device = Device(session, console, app.package)
     device.app.install(app.path)
     model = device.session.shell("getprop", "ro.product.model").strip()
     facts = {"Phone": f"{model}, API {device.session.api_level()}, through Appium", "App": str(app)}
@@ -62,15 +71,41 @@ def connect(
 def connect_other(options: Options, dialled_urls: Iterable[str]) -> Handset:
     """The phone behind `--appium`."""
     assert options.appium
+    if status.lends_phones(options.appium):
+        return _borrow(options, Lease(options.appium, options.capabilities()))
     serial = _serial(options)
     if serial and int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1")) > 1:
         raise Broken(f"Workers cannot share the phone {serial}. Leave out -n.")
     console = AdbConsole.attached(serial) if serial and shutil.which("adb") else None
-    handset = connect(options, options.appium, {}, console)
+    handset = connect(options, Session(options.appium, options.capabilities()), console)
     if console and _is_cabled(options):
         console.lend_ports(port for url in dialled_urls if (port := urlsplit(url).port))
         handset.device.radios.bypassed = True
     return handset
+
+
+def _borrow(options: Options, lease: Lease) -> Handset:
+    with ExitStack() as undo:
+        undo.callback(lease.close)
+        held = lease.driver.capabilities.get(status.EMBEDDED)
+        handset = _embedded(options, lease, held) if held else connect(options, lease, None)
+        undo.pop_all()
+    return handset
+
+
+def _embedded(options: Options, lease: Lease, held: Mapping[str, str]) -> Handset:
+    """Nothing can be installed on it, so it must already hold the build under test."""
+    from dshm_e2e.embedded.console import EmbeddedConsole
+    from dshm_e2e.embedded.identity import identity
+
+    ours = identity(patching.tree(options.patch).android)
+    if options.apk:
+        raise Broken("The Grid lent an embedded phone, which runs no APK. Leave out --apk, or ask for another phone.")
+    if held["sources"] != ours["sources"]:
+        raise Broken("The Grid's phone holds other sources of the app than this run. Start its nodes from the same.")
+    device = Device(lease, EmbeddedConsole(lease.url), PACKAGE)
+    facts = {"Phone": f"{EMBEDDED_PHONE}. Lent by {options.appium}"}
+    return Handset(device, facts, embedded=True, trusts_test_relay=held["authority"] == ours["authority"])
 
 
 def _serial(options: Options) -> str | None:
@@ -80,4 +115,4 @@ def _serial(options: Options) -> str | None:
 
 def _is_cabled(options: Options) -> bool:
     serial = _serial(options)
-    return serial is not None and not serial.startswith("emulator-")
+    return serial is not None and not serial.startswith("emulator-") and not options.host

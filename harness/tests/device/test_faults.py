@@ -41,7 +41,7 @@ def device(answers, sent, monkeypatch):
     for module in (app, radios):
         monkeypatch.setattr(module, "until", lambda *what, **how: waiting.until(*what, **{**how, "within_s": 0}))
     console = SimpleNamespace(boot_id=lambda: "same", reboot=lambda: None, locked=lambda: False)
-    return Device("http://127.0.0.1:1", {}, console, "dev.dshmobile.app")
+    return Device(Session("http://127.0.0.1:1", {}), console, "dev.dshmobile.app")
 
 
 def test_a_process_that_outlives_its_kill(device):
@@ -85,7 +85,7 @@ def test_what_this_phone_cannot_do(device, answers):
         (device.app.kill, "needs root"),
         (device.app.revoke_notifications, "needs API 33, and this phone has API 30"),
         (partial(device.radios.set_network, "none"), "over adb"),
-        (Device("http://127.0.0.1:1", {}, None, "dev.dshmobile.app").reboot, "needs adb"),
+        (Device(Session("http://127.0.0.1:1", {}), None, "dev.dshmobile.app").reboot, "needs adb"),
     ]:
         with pytest.raises(Unsupported, match=reason):
             fault()

@@ -16,7 +16,7 @@ from PIL import Image
 from selenium.common.exceptions import StaleElementReferenceException
 
 from dshm_e2e import certificates
-from dshm_e2e.device import Device, Locator
+from dshm_e2e.device import Device, Locator, Session
 from dshm_e2e.embedded import prepare
 from dshm_e2e.embedded.console import EmbeddedConsole
 from dshm_e2e.processes import Sandbox
@@ -36,7 +36,7 @@ class Specimen:
         command = [sys.executable, "-m", "dshm_e2e.embedded", *options]
         self.system = sandbox.child("phone", command, partial(listening, port))
         self.system.start()
-        self.device = Device(self.url, {}, EmbeddedConsole(self.url), PACKAGE)
+        self.device = Device(Session(self.url, {}), EmbeddedConsole(self.url), PACKAGE)
         self.seen = 0
 
     def tap(self, text, typed=None):

@@ -19,6 +19,10 @@ ASSETS = "robolectric-nativeruntime-assets"
 """Fonts and ICU data, which Robolectric unpacks into the temporary directory unless it finds them there."""
 FONT = "fonts/Roboto-Regular.ttf"
 
+OPENS = [
+    f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in ("java.io", "java.lang", "java.net", "jdk.internal.access")
+]
+"""What Robolectric needs of any JVM."""
 FLAGS = (
     # A process lives for seconds, and its start is most of its cost.
     "-XX:TieredStopAtLevel=1",
@@ -30,10 +34,7 @@ FLAGS = (
     "-Xmx1g",
     "-XX:-UsePerfData",
     *jvm.QUIET,
-    *(
-        f"--add-opens=java.base/{name}=ALL-UNNAMED"
-        for name in ("java.io", "java.lang", "java.net", "jdk.internal.access")
-    ),
+    *OPENS,
     "-Duser.timezone=UTC",
     "-Drobolectric.offline=true",
     "-Drobolectric.installFakeMediaProvider=false",
@@ -49,6 +50,7 @@ class Image:
     runtime: RuntimeBuild
     warmed: Path
     """Holds the class-data archive and Robolectric's unpacked assets."""
+    on_lan: bool = False
 
     @property
     def font(self) -> Path:
@@ -58,7 +60,7 @@ class Image:
         """Furnishes the process's own temporary directory, and returns the command that runs in it."""
         (scratch / ASSETS).symlink_to(self.warmed / ASSETS)
         archive = f"-XX:SharedArchiveFile={self.warmed / 'classes.jsa'}"
-        return _command(self.app, self.runtime, scratch, archive)
+        return _command(self.app, self.runtime, scratch, archive, f"-Ddshm.lan={self.on_lan}")
 
 
 def prepare(sources: Path = ANDROID) -> Image:
@@ -89,7 +91,7 @@ def _warm(app: AppBuild, runtime: RuntimeBuild, target: Path) -> None:
         (target / "font.ttf").write_bytes(archive.read(FONT))
 
 
-def _command(app: AppBuild, runtime: RuntimeBuild, scratch: Path, archive: str) -> list[str]:
+def _command(app: AppBuild, runtime: RuntimeBuild, scratch: Path, *flags: str) -> list[str]:
     # Robolectric would instantiate the receivers of the real one. The package manager reads the APK's.
     (scratch / "AndroidManifest.xml").write_text(_BARE_MANIFEST.format(manifest.parse(app.manifest.read_bytes())))
     (scratch / "hosts").write_text("127.0.0.1 localhost\n")
@@ -105,7 +107,7 @@ def _command(app: AppBuild, runtime: RuntimeBuild, scratch: Path, archive: str) 
     return [
         str(jvm.program("java")),
         *FLAGS,
-        archive,
+        *flags,
         "-Xlog:cds=off",
         f"-XX:ErrorFile={scratch.parent}/crash-%p.log",
         *(f"-D{name}={value}" for name, value in properties.items()),

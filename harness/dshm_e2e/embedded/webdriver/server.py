@@ -14,6 +14,7 @@ from dshm_e2e.embedded.screen.display import Display, Gone
 from dshm_e2e.embedded.system.android import Android
 from dshm_e2e.embedded.webdriver.errors import WebDriverError
 from dshm_e2e.embedded.webdriver.session import ROUTES, Command, Session
+from dshm_e2e.grid.status import EMBEDDED
 
 LARGEST_BODY_BYTES = 512 * 1024 * 1024
 LOCAL_HOSTS = ("127.0.0.1", "localhost")
@@ -24,19 +25,23 @@ log = logging.getLogger(__name__)
 
 
 class Server:
-    def __init__(self, android: Android, display: Display) -> None:
+    def __init__(self, android: Android, display: Display, node: dict[str, str] | None = None) -> None:
+        """A Grid's phone is given its identity. Its session is its holder's claim to it, and so outlasts a reboot."""
+        self._node = {EMBEDDED: node} if node else {}
         self._android = android
         self._display = display
         self._session: Session | None = None
 
     def application(self) -> web.Application:
+        # A hub passes on only what is asked under a session.
+        console = "/session/{session}/console" if self._node else "/console"
         routes: list[tuple[str, str, Handler]] = [
             ("GET", "/status", self._status),
             ("POST", "/session", self._open),
             ("DELETE", "/session/{session}", self._close),
             *((verb, f"/session/{{session}}{path}", partial(self._run, run)) for (verb, path), run in ROUTES.items()),
-            ("GET", "/console", self._console),
-            ("POST", "/console/{button:power-off|power-on|unlock}", self._press),
+            ("GET", console, self._console),
+            ("POST", f"{console}/{{button:power-off|power-on|unlock}}", self._press),
             ("*", "/{rest:.*}", _unknown),
         ]
         application = web.Application(client_max_size=LARGEST_BODY_BYTES)
@@ -45,11 +50,13 @@ class Server:
         return application
 
     async def _status(self, request: web.Request) -> object:
-        return {"ready": True, "message": "The embedded phone is ready to accept new connections"}
+        return {"ready": True, "message": "The embedded phone is ready to accept new connections", **self._node}
 
     async def _open(self, request: web.Request) -> object:
         """A new session replaces the old. It neither wipes nor starts the app, and must not have been asked to."""
         wanted = _capabilities(await _body(request))
+        if self._node and not self._android.on:
+            self._android.power_on()
         if not self._android.on:
             raise WebDriverError("session not created", "The phone is off. Power it on from the console.")
         if str(wanted.get("platformName")).lower() != "android":
@@ -60,7 +67,7 @@ class Server:
             raise WebDriverError("session not created", "Give no 'app', and set noReset=true and autoLaunch=false")
         self._session = Session(str(uuid.uuid4()), self._android.boot_id, self._android, self._display)
         facts = {"platformVersion": "16", "deviceApiLevel": 36, "deviceModel": "Embedded phone"}
-        return {"sessionId": self._session.id, "capabilities": wanted | facts}
+        return {"sessionId": self._session.id, "capabilities": wanted | facts | self._node}
 
     async def _close(self, request: web.Request) -> None:
         self._current(request)
@@ -71,11 +78,15 @@ class Server:
         arguments = {**await _body(request), **request.match_info}
         for name in ("session", "sessionId", "id"):
             arguments.pop(name, None)
-        return await command(self._current(request), **arguments)
+        session = self._current(request)
+        if not self._android.on:
+            raise WebDriverError("unknown error", "The phone is off")
+        return await command(session, **arguments)
 
     def _current(self, request: web.Request) -> Session:
         session, android = self._session, self._android
-        if session and android.on and (session.id, session.boot_id) == (request.match_info["session"], android.boot_id):
+        is_alive = session and (self._node or (android.on and session.boot_id == android.boot_id))
+        if session and is_alive and session.id == request.match_info["session"]:
             return session
         raise WebDriverError("invalid session id", "A session is either terminated or not started")
 
@@ -83,6 +94,8 @@ class Server:
         return {"on": self._android.on, "locked": self._android.locked, "boot_id": self._android.boot_id}
 
     async def _press(self, request: web.Request) -> object:
+        if self._node:
+            self._current(request)
         match request.match_info["button"]:
             case "power-off":
                 self._android.power_off()

@@ -47,8 +47,7 @@ class RadioSocket : SocketImpl() {
     }
 
     override fun connect(to: SocketAddress, timeoutMs: Int) = io {
-        RadioSockets.admit(this, to as InetSocketAddress)
-        real.connect(to, timeoutMs)
+        real.connect(RadioSockets.admit(this, to as InetSocketAddress), timeoutMs)
         address = real.inetAddress
         port = real.port
         localport = real.localPort

@@ -12,6 +12,9 @@ import java.util.WeakHashMap
 
 /** Puts the phone's radios under every [Socket] of this process. */
 object RadioSockets {
+    /** What an emulator calls its computer's loopback. */
+    private const val HOST_ALIAS = "10.0.2.2"
+    private val onLan = System.getProperty("dshm.lan").toBoolean()
     private val listeners = Collections.newSetFromMap(WeakHashMap<SocketImpl, Boolean>())
     private val onAir = HashMap<RadioSocket, Int>()
 
@@ -21,17 +24,19 @@ object RadioSockets {
         ServerSocket.setSocketFactory { platformSocket(server = true).also { synchronized(this) { listeners += it } } }
     }
 
-    /** Decides whether a socket may connect, and ties it to the default network unless it stays inside the process. */
+    /** Returns where a socket may connect, and ties it to the default network unless it stays inside the process. */
     @Synchronized
-    fun admit(socket: RadioSocket, to: InetSocketAddress) {
+    fun admit(socket: RadioSocket, to: InetSocketAddress): InetSocketAddress {
         if (!Connectivity.permitted) throw SocketException("socket failed: EPERM (Operation not permitted)")
-        if (to.address?.isLoopbackAddress != true) {
+        val target = if (to.address?.hostAddress == HOST_ALIAS) InetSocketAddress("127.0.0.1", to.port) else to
+        if (target.address?.run { isLoopbackAddress || (onLan && isSiteLocalAddress) } != true) {
             throw ConnectException("failed to connect to $to: the embedded phone dials only loopback addresses")
         }
-        if (listeners.any { it.listensOn(to.port) }) return
+        if (to.address.isLoopbackAddress && listeners.any { it.listensOn(to.port) }) return to
         val route = Connectivity.route?.takeUnless { it.blocked }
             ?: throw ConnectException("failed to connect to $to: connect failed: ENETUNREACH (Network is unreachable)")
         onAir[socket] = route.id
+        return target
     }
 
     @Synchronized
