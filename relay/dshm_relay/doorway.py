@@ -65,6 +65,7 @@ class Doorway(asyncio.BufferedProtocol):
         self._socket.set_protocol(peer)
         peer.connection_made(self._socket)
         peer.get_buffer(self._size)[: self._size] = self._buffer[: self._size]
+        self._buffer = bytearray()  # this object lives as long as the socket
         peer.buffer_updated(self._size)
 
     def _answer(self, status: HTTPStatus, body: bytes = b"") -> None:

@@ -14,17 +14,19 @@ from dshm_relay.wire import limits
 from dshm_relay.wire.messages import Violation
 from dshm_relay.wire.window import Window
 
-# picows doubles a buffer that gets nine tenths full, without end, and parses all that it has read. Keeping the last
-# tenth from the socket caps a read at 86 KiB, so a paused source adds no more than that to a send queue.
-READ_BUFFER_BYTES = 96 * 1024
-READ_RESERVE_BYTES = 10 * 1024
+# All that is read is parsed, so a paused source adds no more than this and an unfinished message to a send queue.
+READ_BYTES = 64 * 1024
 # If reading is paused while aiofastnet holds undecrypted bytes, they stay there until the peer sends more. So all that
-# it can hold, and a part of a TLS record, must fit in the read buffer beside an unfinished message.
-TLS_BUFFER_BYTES = 34 * 1024
+# it can hold, and a part of a TLS record, must fit in one read.
+TLS_BUFFER_BYTES = 17 * 1024
+# picows doubles a buffer that gets nine tenths full, without end. This one holds a message with the last tenth unused.
+PARSER_BYTES = 37 * 1024
+PARSER_RESERVE_BYTES = 4 * 1024
 OFFENDER_LINGER_S = 1.0
 
 _BINARY = WSMsgType.BINARY
-_DISCARDED = memoryview(bytearray(READ_BUFFER_BYTES))
+# Each read is passed on before the next begins, so the sockets of the one event loop share this.
+_READ = memoryview(bytearray(READ_BYTES))
 _parser_log = logging.getLogger("picows.relay")
 _parser_log.setLevel(logging.ERROR)
 
@@ -140,18 +142,22 @@ class Link(WSListener, asyncio.BufferedProtocol):
         self.on_connect()
 
     def get_buffer(self, sizehint: int) -> memoryview:
-        # After a malformed frame the parser's buffer may be full for good, and the offender may still be sending.
-        if self.ended:
-            return _DISCARDED
-        buffer: memoryview = self._parser.get_buffer(sizehint)
-        return buffer[:-READ_RESERVE_BYTES]
+        return _READ
 
     def buffer_updated(self, nbytes: int) -> None:
-        if self.ended:
-            return
-        self._parser.buffer_updated(nbytes)
-        if self._parser.transport.is_close_frame_sent and not self.ended:
-            self.finish(f"malformed frame ({int(self._parser.transport.close_handshake.sent.code)})", OFFENDER_LINGER_S)
+        """Once it has ended, what comes is thrown away: an offender may still be sending."""
+        parsed = 0
+        while parsed < nbytes and not self.ended:
+            room: memoryview = self._parser.get_buffer(-1)
+            if (size := min(nbytes - parsed, len(room) - PARSER_RESERVE_BYTES)) <= 0:
+                self.drop("an upgrade that does not end")
+                break
+            room[:size] = _READ[parsed : parsed + size]
+            parsed += size
+            self._parser.buffer_updated(size)
+            if self._parser.transport.is_close_frame_sent and not self.ended:
+                code = int(self._parser.transport.close_handshake.sent.code)
+                self.finish(f"malformed frame ({code})", OFFENDER_LINGER_S)
 
     def eof_received(self) -> None:
         if not self.ended:
@@ -268,5 +274,5 @@ def _parser(listener: WSListener, host: str | None, path: str | None, headers: M
         enable_auto_pong=False,
         max_frame_size=limits.MESSAGE_BYTES,
         extra_headers=headers,
-        read_buffer_init_size=READ_BUFFER_BYTES,
+        read_buffer_init_size=PARSER_BYTES,
     )

@@ -68,7 +68,7 @@ async def test_a_reader_that_pauses_at_every_message_gets_them_all_and_never_man
         if arrived.empty():
             server.hold(False)
         assert await asyncio.wait_for(arrived.get(), 5) == len(FULL)
-        assert (arrived.qsize() + 1) * len(FULL) <= link.READ_BUFFER_BYTES - link.READ_RESERVE_BYTES
+        assert (arrived.qsize() + 1) * len(FULL) <= link.READ_BYTES
 
 
 async def test_finishing_delivers_the_queue_though_the_peer_keeps_sending(pair):
