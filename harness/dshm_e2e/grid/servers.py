@@ -91,7 +91,7 @@ def jars() -> list[Path]:
 
 
 def _server(sandbox: Sandbox, role: str, host: str, port: int, options: list[str]) -> Child:
-    java = [jvm.program("java"), *FLAGS, "-cp", jvm.joined(jars()), "org.openqa.selenium.grid.Main"]
+    java = [str(jvm.program("java")), *FLAGS, "-cp", jvm.joined(jars()), "org.openqa.selenium.grid.Main"]
     listen = ["--host", host, "--port", str(port), "--tracing", "false"]
     env = {**os.environ, "SE_AVOID_STATS": "true", "SE_OFFLINE": "true"}
     return sandbox.child(role, [*java, role, *listen, *options], partial(_listening, host, port), env)

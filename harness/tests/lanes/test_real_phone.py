@@ -44,6 +44,8 @@ def test_capabilities_get_their_types_and_survive_the_way_to_pytest():
         ("--relay-command=node 'relay", "close every quote"),
         ("--relay-command= ", "Name a program"),
         ("--repeat=0", "from 1 to 1000"),
+        ("--host=runner", "not an IPv4 address"),
+        ("--host=0.0.0.0", "not private"),
         ("--api-level=16", "30 or later"),
     ],
 )
@@ -59,6 +61,7 @@ def test_a_malformed_option_is_refused(word, cure):
         ([APPIUM, f"--apk={__file__}"], "is not an APK"),
         ([APPIUM, "--apk=/missing.apk"], "is not an APK"),
         (["--capability=udid=1"], "takes no --capability"),
+        (["--host=10.1.2.3"], "a phone on another machine"),
         ([APPIUM, "--lane=emulator"], "takes the place of"),
         ([APPIUM, "--capability=udid=R5CT10"], "platform tools"),
     ],
@@ -73,6 +76,7 @@ def test_options_that_cannot_work_are_obstacles(words, reason, monkeypatch):
     [
         ([], "127.0.0.1"),
         ([APPIUM], "10.0.2.2"),
+        ([APPIUM, "--host=10.1.2.3", "--capability=udid=R5CT10"], "10.1.2.3"),
         ([APPIUM, "--capability=udid=emulator-5556"], "10.0.2.2"),
         ([APPIUM, "--capability=appium:udid=R5CT10"], "127.0.0.1"),
     ],
