@@ -45,45 +45,28 @@ class Access:
         }
 
 
-class Relay:
-    def __init__(self, lane: Lane) -> None:
-        self._lane = lane
-        self._service = lane.services["relay"]
+class Dialer:
+    def __init__(self, url: str, source: str = "127.0.0.1") -> None:
+        """`source` is the loopback address from which it calls."""
+        self._address = urlsplit(url)
+        self._source = source
         self._tls = ssl.create_default_context(cafile=certificates.authority().certificate)
         self._sockets: list[WebSocket] = []
-        self._log_start = 0
         self.history = History()
-        """The upgrades that the present process was asked for."""
-
-    def renew(self) -> None:
-        """Starts a new process, whose rate limits nothing has used."""
-        self.hang_up()
-        self._service.stop()
-        self._log_start = len(self._service.log())
-        self._service.start()
-        self.history = History(began=time.time())
+        """The upgrades that it has asked for."""
 
     def hang_up(self) -> None:
         while self._sockets:
             self._sockets.pop().close()
 
-    def provision(self) -> "RelayRoute":
-        provisioned = self._lane.provision_route()
-        return RelayRoute(self, provisioned["routeId"], provisioned["connectorToken"])
-
-    def revoke(self, route: "RelayRoute") -> None:
-        self._lane.relay_command("revoke-route", "--route", route.id)
-
-    def log(self) -> str:
-        """That of the present process."""
-        return self._service.log()[self._log_start :]
-
     def connect(self) -> WebSocket:
-        """A TLS connection on which nothing has been asked yet."""
-        address = urlsplit(self._lane.addresses.relay)
-        plain = socket.create_connection((address.hostname, address.port or 443), TIMEOUT_S)
-        plain.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._sockets.append(WebSocket(self._tls.wrap_socket(plain, server_hostname=address.hostname)))
+        """A connection on which nothing has been asked yet."""
+        host = self._address.hostname
+        connection = socket.create_connection((host, self._address.port or 443), TIMEOUT_S, (self._source, 0))
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        if self._address.scheme == "wss":
+            connection = self._tls.wrap_socket(connection, server_hostname=host)
+        self._sockets.append(WebSocket(connection))
         return self._sockets[-1]
 
     def upgrade(self, path: str, headers: Headers, method: str = "GET") -> tuple[Reply, WebSocket]:
@@ -113,9 +96,36 @@ class Relay:
         return websocket
 
 
+class Relay(Dialer):
+    def __init__(self, lane: Lane) -> None:
+        super().__init__(lane.addresses.relay)
+        self._lane = lane
+        self._service = lane.services["relay"]
+        self._log_start = 0
+
+    def renew(self) -> None:
+        """Starts a new process, whose rate limits nothing has used."""
+        self.hang_up()
+        self._service.stop()
+        self._log_start = len(self._service.log())
+        self._service.start()
+        self.history = History(began=time.time())
+
+    def provision(self) -> "RelayRoute":
+        provisioned = self._lane.provision_route()
+        return RelayRoute(self, provisioned["routeId"], provisioned["connectorToken"])
+
+    def revoke(self, route: "RelayRoute") -> None:
+        self._lane.relay_command("revoke-route", "--route", route.id)
+
+    def log(self) -> str:
+        """That of the present process."""
+        return self._service.log()[self._log_start :]
+
+
 @dataclass(frozen=True)
 class RelayRoute:
-    relay: Relay
+    relay: Dialer
     id: str
     token: str = field(repr=False)
 

@@ -1,0 +1,98 @@
+"""The app on the embedded phone."""
+
+import statistics
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from dshm_e2e.bench import machine
+from dshm_e2e.bench.figure import Reading, Readings
+from dshm_e2e.bench.robolectric import DefaultStart
+from dshm_e2e.bench.stage import Stage, local_stack, prepare, run_green, staged
+from dshm_e2e.device import Device
+from dshm_e2e.errors import Failed
+from dshm_e2e.notices import Answer, Ongoing
+from dshm_e2e.processes import Sandbox
+from dshm_e2e.report.html import allure_cli
+from dshm_e2e.scenario.phone import Phone
+from dshm_e2e.scenario.task import Task
+from dshm_e2e.stack import Stack
+from dshm_e2e.waiting import DEADLINE_S, until
+
+STARTS = 7
+ANDROID_DELAY_S = 1.0
+LOOK_PAUSE_S = 0.005
+TURNS = 5
+
+
+def core_run() -> Readings:
+    prepare(with_phone=True)
+    allure_cli()
+    with Sandbox() as sandbox:
+        baseline = DefaultStart(sandbox.subdirectory("robolectric"))
+        while True:
+            started = time.perf_counter()
+            run_green(["-m", "core"], sandbox)
+            yield Reading(time.perf_counter() - started, sum(baseline.seconds() for _ in range(STARTS)))
+
+
+def app_restart() -> Readings:
+    with Sandbox() as sandbox, local_stack(with_phone=True) as stack, closing(stack.handset().device) as device:
+        baseline = DefaultStart(sandbox.subdirectory("robolectric"))
+        while True:
+            with _paired(stack, device) as (stage, phone):
+                task = _leave_running(stage, phone)
+                restart_s = _restart_s(device)
+                task.finish("Done")
+                phone.shade.expect(Answer(stage.chat.title))
+            machine.wait_for_rest()
+            yield Reading(restart_s - ANDROID_DELAY_S, baseline.seconds())
+
+
+def notification_delay() -> Readings:
+    """Through the relay, with the app in the background."""
+    with local_stack(with_phone=True) as stack, closing(stack.handset().device) as device:
+        while True:
+            with _paired(stack, device) as (stage, phone):
+                delays = [_delay_s(stage, phone) * 1000 for _ in range(TURNS)]
+            yield Reading(statistics.median(delays), note=f"a new process's first: {delays[0]:.0f} ms")
+
+
+@contextmanager
+def _paired(stack: Stack, device: Device) -> Iterator[tuple[Stage, Phone]]:
+    with staged(stack) as stage:
+        device.reset()
+        phone = Phone(stage.rig, device)
+        phone.pair(stage.computer.invite("relay"))
+        yield stage, phone
+
+
+def _leave_running(stage: Stage, phone: Phone) -> Task:
+    """Returns once the phone's spare process is ready, and the app has nothing to do but wait."""
+    task = phone.send(stage.chat, "Work")
+    phone.go_home()
+    phone.expect_service(running=True)
+    machine.wait_for_rest()
+    return task
+
+
+def _restart_s(device: Device) -> float:
+    killed_at = time.perf_counter()
+    dead = device.app.kill()
+    time.sleep(max(0, killed_at + ANDROID_DELAY_S - time.perf_counter()))
+    # `until` looks too seldom for this.
+    while not any(service.pid not in (None, dead) and service.foreground for service in device.app.services()):
+        if time.perf_counter() > killed_at + DEADLINE_S:
+            raise Failed(f"The service was not back {DEADLINE_S:g} s after the kill")
+        time.sleep(LOOK_PAUSE_S)
+    return time.perf_counter() - killed_at
+
+
+def _delay_s(stage: Stage, phone: Phone) -> float:
+    def alerts() -> list[float]:
+        return [post.time for post in phone.shade.posts() if post.notice != Ongoing()]
+
+    task, before = _leave_running(stage, phone), len(alerts())
+    task.script.finish("Done")
+    posted_at = until("the answer's notification", lambda: alerts()[before:])[0]
+    return posted_at - stage.turn_ended_at()
