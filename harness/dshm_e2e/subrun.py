@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
@@ -17,6 +18,7 @@ from dshm_e2e.report.results import own_message
 
 LAST_EVENTS = "The last events:"
 JOBS = 2
+_EXCEPTION_NAME = re.compile(r"^(dshm_e2e\.errors\.\w+|AssertionError): ")
 
 _running: set[subprocess.Popen[str]] = set()
 
@@ -90,4 +92,5 @@ def _read(out: Path) -> dict[str, Result]:
 
 def _result(stored: dict[str, Any]) -> Result:
     message = own_message(stored).partition(LAST_EVENTS)[0].strip()
+    message = _EXCEPTION_NAME.sub("", message)
     return Result(stored["name"], stored.get("status", "broken"), message)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dshm_e2e import promises, subrun
-from dshm_e2e.chaos.schedule import IMPORTS, Schedule
+from dshm_e2e.chaos.schedule import Schedule, module
 from dshm_e2e.errors import Broken
 from dshm_e2e.subrun import Result
 
@@ -49,11 +49,11 @@ class Runner:
 
 
 def _write_module(schedules: Sequence[Schedule], out: Path) -> Path:
-    module = out / "test_chaos.py"
+    file = out / "test_chaos.py"
     tests = [schedule.scenario(f"test_schedule_{number}") for number, schedule in enumerate(schedules, 1)]
     try:
         out.mkdir(parents=True, exist_ok=True)
-        module.write_text("\n\n".join([IMPORTS, *tests]), encoding="utf-8")
+        file.write_text(module(tests), encoding="utf-8")
     except OSError as error:
         raise Broken(f"Cannot write to {out}: {error.strerror}. Name another place with --out.") from None
-    return module
+    return file

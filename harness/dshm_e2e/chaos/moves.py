@@ -142,7 +142,9 @@ def desktop_answer(world: World, chat: Chat) -> None:
 @fault(6, lambda world, _: world.app_alive and world.kills < MAX_KILLS)
 def kill_app(world: World, _: Chat) -> None:
     """an app that has been opened since it last died, and at most one kill before"""
-    world.write("phone.go_home()", "phone.kill_app()")
+    if not (world.lines and world.lines[-1].endswith("phone.go_home()")):
+        world.write("phone.go_home()")
+    world.write("phone.kill_app()")
     world.app_alive, world.kills = False, world.kills + 1
 
 

@@ -13,7 +13,6 @@ ROUTES = ("relay", "direct")
 ROUTE_WEIGHTS = (2, 1)
 CHAT_WEIGHTS = (4, 1)
 LENGTHS = (5, 10)
-IMPORTS = "import pytest\n\nfrom dshm_e2e import Chat, Computer, Network, Phone\n"
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ class Schedule:
         return f"{', '.join(map(str, self.steps))} ({self.route})"
 
     def scenario(self, name: str) -> str:
-        """A test function, which needs `IMPORTS`. It asserts little, since the promises are checked after it."""
+        """A test function, for `module`. It asserts little, since the promises are checked after it."""
         world = World(self.route == "relay")
         if any(step.chat != CHATS[0] for step in self.steps):
             world.write(f'{CHATS[1]} = computer.create_chat("Other")')
@@ -79,3 +78,11 @@ class Schedule:
         route = "" if world.relayed else '@pytest.mark.parametrize("route", ["direct"])\n'
         fixtures = ", ".join(["phone: Phone", "chat: Chat", *wanted])
         return f'{route}def {name}({fixtures}) -> None:\n    """{self}"""\n{body}'
+
+
+def module(scenarios: Iterable[str]) -> str:
+    """The scenarios under the imports that they need."""
+    text = "\n\n".join(scenarios)
+    types = [name for name in ("Chat", "Computer", "Network", "Phone") if f": {name}" in text]
+    marks = "import pytest\n\n" if "@pytest." in text else ""
+    return f"{marks}from dshm_e2e import {', '.join(types)}\n\n\n{text}"

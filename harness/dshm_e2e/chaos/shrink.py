@@ -31,7 +31,8 @@ def _selections(steps: tuple[Step, ...]) -> Iterator[Sequence[Step]]:
     # Most bugs need only a task and one more thing.
     for place in places:
         yield [steps[0], replace(steps[place], chat=steps[0].chat)]
-    yield [step for step in steps if not step.is_fault]
+    plain = (replace(step, move="send") if step.move.startswith("send-") else step for step in steps)
+    yield [step for step in plain if not step.is_fault]
     for chat in CHATS:
         yield [step for step in steps if step.chat == chat]
     for place in places:

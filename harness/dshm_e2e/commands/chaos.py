@@ -11,7 +11,7 @@ from pathlib import Path
 from dshm_e2e import subrun
 from dshm_e2e.chaos import schedule_file
 from dshm_e2e.chaos.batch import Runner, fault_of
-from dshm_e2e.chaos.schedule import IMPORTS, Schedule
+from dshm_e2e.chaos.schedule import Schedule, module
 from dshm_e2e.chaos.shrink import shrink
 from dshm_e2e.subrun import Result
 
@@ -84,4 +84,4 @@ def _save(parsed: argparse.Namespace, number: int, schedule: Schedule, result: R
     repeat = shlex.join(["dshm-e2e", "replay", str(file), *lane, *(f"--patch={patch}" for patch in parsed.patch)])
     file.write_text(schedule_file.dumps(schedule, [result.first_line, repeat]), encoding="utf-8")
     tell(f"\n{len(schedule.steps)} steps: {schedule}\n{result.message}\n\nRepeat it with: {repeat}")
-    tell(f"Or paste it into scenarios/:\n\n{IMPORTS}\n\n{schedule.scenario('test_found_by_chaos')}")
+    tell(f"Or paste it into scenarios/:\n\n{module([schedule.scenario('test_found_by_chaos')])}")

@@ -8,7 +8,7 @@ from pathlib import Path
 from dshm_e2e import subrun
 from dshm_e2e.chaos import schedule_file
 from dshm_e2e.chaos.batch import Runner
-from dshm_e2e.chaos.schedule import IMPORTS
+from dshm_e2e.chaos.schedule import module
 
 MAX_TIMES = 1000
 
@@ -27,7 +27,7 @@ def main(arguments: list[str]) -> int:
         parser.error(f"--times may be at most {MAX_TIMES}")
     schedule = schedule_file.load(parsed.file)
     if parsed.print:
-        print(f"{IMPORTS}\n\n{schedule.scenario('test_found_by_chaos')}", end="")
+        print(module([schedule.scenario("test_found_by_chaos")]), end="")
         return 0
 
     runner = Runner([*subrun.lane_arguments(parsed), *(f"--patch={patch}" for patch in parsed.patch)], parsed.jobs)

@@ -1,4 +1,6 @@
 import ast
+import subprocess
+import sys
 from collections import Counter
 
 import pytest
@@ -6,7 +8,7 @@ import pytest
 from dshm_e2e import Chat, Computer, Network, Phone, Task
 from dshm_e2e.chaos import schedule_file
 from dshm_e2e.chaos.moves import MOVES
-from dshm_e2e.chaos.schedule import Schedule, Step
+from dshm_e2e.chaos.schedule import Schedule, Step, module
 from dshm_e2e.chaos.shrink import shrink
 from dshm_e2e.errors import Broken
 from dshm_e2e.recorder.client import Trap
@@ -37,6 +39,14 @@ def test_a_scenario_uses_only_names_that_it_has_and_methods_that_exist():
             if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name) and node.value.id != "pytest":
                 assert node.value.id in known, drawn
                 assert hasattr(CLASSES.get(node.value.id, Task), node.attr), drawn
+
+
+def test_a_pasted_scenario_has_no_unused_or_missing_name(tmp_path):
+    for number, drawn in enumerate(DRAWN[:100]):
+        (tmp_path / f"test_{number}.py").write_text(module([drawn.scenario("test_it")]))
+    subprocess.run(
+        [sys.executable, "-m", "ruff", "check", "--isolated", "--select=F", "--no-cache", tmp_path], check=True
+    )
 
 
 def test_a_scenario_heals_its_faults_and_ends_its_tasks():
