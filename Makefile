@@ -3,10 +3,13 @@ LANE ?= local
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: apk e2e test lint setup lock
+.PHONY: apk e2e release-report test lint setup lock
 
 e2e: $(READY)
 	$(BIN)/dshm-e2e run --lane $(LANE) $(ARGS)
+
+release-report: $(READY)
+	$(BIN)/dshm-e2e release-report --lane $(LANE) $(ARGS)
 
 test: lint
 	$(BIN)/python -m dshm_e2e.android api
