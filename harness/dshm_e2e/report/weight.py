@@ -9,8 +9,8 @@ from PIL import Image
 from dshm_e2e.report import results
 from dshm_e2e.report.results import Entry
 
-# With base64, Allure's own 3 MB and the steps of some hundred tests, this leaves the file under 25 MB.
-BUDGET_BYTES = 10_000_000
+# Allure itself, and the steps, timelines and trends of 300 scenarios, take 14 MB. With base64 this adds 9.3 MB.
+BUDGET_BYTES = 7_000_000
 GREEN_TEXT_BYTES = 8_000
 RED_TEXT_BYTES = 200_000
 GREEN_PICTURE_PX = 700
