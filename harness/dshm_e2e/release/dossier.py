@@ -39,11 +39,14 @@ class Dossier:
     @property
     def verdict(self) -> str:
         statuses = self._statuses()
-        red = "".join(f", {statuses[status]} {status}" for status in results.RED if statuses[status])
-        scenarios = f"{statuses['passed']} of {len(self.tests) + len(self._left_out())} scenarios passed{red}"
-        bugs = f"{sum(trial.caught for trial in self.trials)} of {len(self.trials) + len(self._untried())}"
-        apk = ["The APK itself was not run."] if not self._apk_ran else []
-        return " ".join([f"{self.finding}: {scenarios}; {bugs} field bugs were caught.", *self.doubts(), *apk])
+        rest = {status: statuses[status] for status in results.RED}
+        rest["not run"] = statuses["skipped"] + len(self._left_out())
+        scenarios = f"{_several(statuses['passed'], 'scenario')} passed{_counted(rest)}"
+        caught = sum(trial.caught for trial in self.trials)
+        rest = {"not caught": len(self.trials) - caught, "not tried": len(self._untried())}
+        bugs = f"{_several(caught, 'field bug')} caught{_counted(rest)}"
+        apk = [] if self._apk_ran else ["The APK itself was not run."]
+        return " ".join([f"{self.finding}: {scenarios}; {bugs}.", *self.doubts(), *apk])
 
     def doubts(self) -> list[str]:
         unfinished = set(self.record.chosen) - set(map(results.node_id, self.tests))
@@ -97,6 +100,14 @@ class Dossier:
 
 def _name(test: results.Entry) -> str:
     return wording.sentence(test["name"])
+
+
+def _several(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def _counted(counts: dict[str, int]) -> str:
+    return "".join(f", {count} {what}" for what, count in counts.items() if count)
 
 
 def _some(names: list[str]) -> str:

@@ -49,9 +49,7 @@ def shown(**changes):
 
 def test_a_green_summary_says_what_was_tested_and_that_the_apk_was_not():
     page = shown()
-    assert page.findtext("p/strong") == (
-        "Passed: 2 of 2 scenarios passed; 1 of 1 field bugs were caught. The APK itself was not run."
-    )
+    assert page.findtext("p/strong") == ("Passed: 2 scenarios passed; 1 field bug caught. The APK itself was not run.")
     rows = [[cell.text for cell in row] for row in page.iterfind(".//tbody/tr")]
     assert rows[:3] == [["Commit", "0123456789ab, clean tree"], ["Lane", "local"], ["APK", f"{GREEN.apk}, not run"]]
     assert rows[-2:] == [["DSH", "0.2"], ["not-sticky", "No alert", "failed", "passed", "yes"]]
@@ -69,16 +67,25 @@ def test_a_phone_that_ran_an_apk_names_that_one():
     [
         ({"tests": ran("passed", "failed", message="No card. Repeat with: x")}, "Failed", "Two: No card\n"),
         ({"trials": [replace(CAUGHT, without=CAUGHT.with_bug)]}, "Failed", "NO. Without the bug the scenario is fail"),
-        ({"tests": ran("passed", "broken")}, "Inconclusive", "1 of 2 scenarios passed, 1 broken"),
+        ({"tests": ran("passed", "broken")}, "Inconclusive", "1 scenario passed, 1 broken"),
         ({"trials": [ESCAPED]}, "Inconclusive", "NO. The scenario passes with the bug"),
         ({"tests": ran("passed")}, "Inconclusive", "The run did not finish."),
         ({"record": record(exit_status=2)}, "Inconclusive", "The run did not finish."),
-        ({"record": record(exit_status=5), "tests": ran("skipped", "skipped")}, "Inconclusive", "0 of 2 scenarios"),
+        (
+            {"record": record(exit_status=5), "tests": ran("skipped", "skipped")},
+            "Inconclusive",
+            "0 scenarios passed, 2 not run",
+        ),
         ({"record": record(facts={"Patched with": "x.patch"})}, "Inconclusive", "The source was patched."),
         ({"source": Source(commit="fedc")}, "Inconclusive", "The source changed during the run."),
         ({"tests": ran("passed", "skipped", message="Skipped: Not run: no root")}, "Passed in part", "Two: no root"),
         ({"all_scenarios": [*IDS, "test_b.py::test_three"]}, "Passed in part", "Scenarios left out: Three"),
         ({"all_bugs": ["not-sticky", "dead-poll"]}, "Passed in part", "Field bugs left out: dead-poll"),
+        (
+            {"all_bugs": ["dead-poll"], "trials": [ESCAPED]},
+            "Inconclusive",
+            "0 field bugs caught, 1 not caught, 1 not tried",
+        ),
     ],
 )
 def test_anything_less_than_a_whole_green_run_is_said(changes, finding, words):
