@@ -198,6 +198,62 @@ def remote_status(config: ConfigPath = DEFAULT_CONFIG) -> None:
 
 
 @app.command()
+def setup_telegram(
+    group: Annotated[str, typer.Option(help="The group's id, or the link of one of its topics.")],
+    workspaces: Annotated[str, typer.Option(help="What Telegram may use: `all`, or ids with commas between.")],
+    token: Annotated[
+        str | None, typer.Option(envvar="DSHM_TELEGRAM_TOKEN", help="The bot's token; without this, it is asked for.")
+    ] = None,
+    user: Annotated[list[int] | None, typer.Option(help="The id of a user who may give tasks; once for each.")] = None,
+    copy_phone_answers: Annotated[
+        str | None, typer.Option(help="A topic's link or number, to get the answers to phones' prompts too.")
+    ] = None,
+    api_url: Annotated[str | None, typer.Option(help="A Bot API server other than Telegram's.")] = None,
+    ca: Annotated[Path | None, typer.Option(help="PEM authorities to trust for that server.")] = None,
+    config: ConfigPath = DEFAULT_CONFIG,
+) -> None:
+    """Take tasks from a Telegram group, and send their answers there. Telegram can then read both."""
+    from dshm_plugin.owner import telegram
+
+    section: dict[str, object] = {
+        "groupId": telegram.group_id(group),
+        "allowedUsers": user or [],
+        "phoneAnswersTopic": None if copy_phone_answers is None else telegram.thread_id(copy_phone_answers),
+        "apiUrl": api_url,
+        "caPath": str(ca.resolve()) if ca else None,
+        "botToken": token or _ask_for_token(),
+    }
+    _show(telegram.status(telegram.turn_on(config, workspaces, section)))
+    _hint(f'Next: dshm-plugin telegram-check --config "{config}"')
+
+
+@app.command()
+def telegram_check(config: ConfigPath = DEFAULT_CONFIG) -> None:
+    """Ask Telegram whether the bot, the group and the users will work."""
+    import asyncio
+
+    from dshm_plugin.owner import telegram, telegram_check
+
+    _show(asyncio.run(telegram_check.check(telegram.settings_of(configuration.load(config)))))
+
+
+@app.command()
+def telegram_status(config: ConfigPath = DEFAULT_CONFIG) -> None:
+    """Show the answers that have not reached Telegram, and why."""
+    from dshm_plugin.owner import telegram
+
+    _show(telegram.status(configuration.load(config)))
+
+
+@app.command()
+def telegram_off(config: ConfigPath = DEFAULT_CONFIG) -> None:
+    """Turn Telegram off, and erase the plugin's copies of answers, delivered or not. The chats stay in DSH."""
+    from dshm_plugin.owner import telegram
+
+    _show(telegram.turn_off(config))
+
+
+@app.command()
 def recovery_status(config: ConfigPath = DEFAULT_CONFIG) -> None:
     """Show whether new commands are on hold, and the most recent ones."""
     _show(state.recover(configuration.load(config), lambda db: None))
@@ -226,6 +282,12 @@ def recovery_release(
 
 def _common(host_name: str | None, dsh_version: str) -> dict[str, object]:
     return {"hostName": host_name, "dshVersion": None if dsh_version == "auto" else dsh_version}
+
+
+def _ask_for_token() -> str:
+    if not sys.stdin.isatty():
+        raise OwnerError("invalid_arguments", "Give the bot's token in DSHM_TELEGRAM_TOKEN, or with --token.")
+    return str(typer.prompt("The bot's token", hide_input=True, err=True))
 
 
 def _require_device(found: bool) -> None:
@@ -262,5 +324,7 @@ def main() -> None:
         _fail(error)
     except typer.TyperException as error:
         _fail(f"invalid_arguments: {error.format_message()} See `dshm-plugin --help`.")
+    except typer.Abort:
+        _fail("aborted: Nothing was changed.")
     except OSError as error:
         _fail(f"io_error: {error.filename or 'A file'}: {error.strerror}.")

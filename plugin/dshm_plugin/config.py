@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, model_validator
 from pydantic.alias_generators import to_camel
 
+from dshm_plugin.devices.rights import ALL, Rights
 from dshm_plugin.errors import OwnerError
 from dshm_plugin.wire.text import Id, Name, Token, explain
 
@@ -39,6 +40,18 @@ def _relay_url(text: str) -> str:
     if parts.scheme == "ws" and parts.hostname not in LOOPBACK_NAMES:
         raise ValueError("must begin with wss://, unless the host is 127.0.0.1 or localhost")
     return url
+
+
+def _bot_token(text: str) -> str:
+    if not re.fullmatch(r"[0-9]{1,20}:[A-Za-z0-9_-]{30,100}", text.strip()):
+        raise ValueError("must be the whole token from @BotFather: digits, a colon, then letters and digits")
+    return text.strip()
+
+
+def _group_id(number: int) -> int:
+    if not -(2**52) < number < 0:
+        raise ValueError("must be a group's id, which is negative and looks like -1001234567890")
+    return number
 
 
 def _address(text: str) -> str:
@@ -89,6 +102,21 @@ class Relay(_Section):
         return f"h-{self.route_id}.dsh.invalid"
 
 
+class Telegram(_Section):
+    bot_token: Annotated[str, AfterValidator(_bot_token), Field(repr=False)]
+    group_id: Annotated[int, AfterValidator(_group_id)]
+    allowed_users: list[Annotated[int, Field(gt=0, lt=2**52)]]
+    workspaces: Literal["all"] | Annotated[list[str], Field(min_length=1)]
+    phone_answers_topic: Annotated[int, Field(ge=0, lt=2**31)] | None = None
+    api_url: Annotated[str, AfterValidator(base_url)] = "https://api.telegram.org"
+    ca_path: Location | None = None
+
+    @property
+    def rights(self) -> Rights:
+        granted = frozenset([ALL] if self.workspaces == "all" else self.workspaces)
+        return Rights(granted, granted)
+
+
 class Config(_Section):
     version: Literal[1] = 1
     host_name: Name
@@ -102,6 +130,7 @@ class Config(_Section):
     workspaces: Annotated[list[Folder], Field(min_length=1, max_length=MAX_WORKSPACES)] | None = None
     workspace_source: Literal["dsh-registry"] | None = None
     relay: Relay | None = None
+    telegram: Telegram | None = None
     dsh_version: str | None = None
 
     @model_validator(mode="after")
@@ -121,6 +150,13 @@ class Config(_Section):
         folders = self.workspaces or []
         if not len(folders) == len({each.id for each in folders}) == len({each.path for each in folders}):
             raise ValueError("each of the workspaces needs an id and a path of its own")
+        return self
+
+    @model_validator(mode="after")
+    def _grants_known_workspaces(self) -> Self:
+        named = () if self.telegram is None or self.telegram.workspaces == "all" else self.telegram.workspaces
+        if not set(named) <= {each.id for each in self.workspaces or ()}:
+            raise ValueError('telegram.workspaces must be "all", or a list of ids from workspaces')
         return self
 
     @property

@@ -1,5 +1,7 @@
 """The parts of a running plugin, put together."""
 
+from collections.abc import Callable, Coroutine
+
 from dshm_plugin.chats.directory import Directory
 from dshm_plugin.chats.listing import Listing
 from dshm_plugin.chats.viewer import Viewer
@@ -48,6 +50,16 @@ class Services:
         planner = Planner(dsh, self.directory, self.staging, self.board)
         self.admission = Admission(db, self.directory, planner, self.staging, self.dispatcher)
         self.relay = RelayLink(config.relay, config.port, db, config.state_path) if config.relay else None
+        self.loops: list[Callable[[], Coroutine[None, None, None]]] = [self.staging.sweep_forever]
+        if self.relay:
+            self.loops.append(self.relay.run)
+        if config.telegram:
+            # Its library takes most of a second to load.
+            from dshm_plugin.telegram.channel import TelegramChannel
+
+            self.loops.append(
+                TelegramChannel(config.telegram, dsh, db, self.directory, self.admission, self.changes).run
+            )
 
     def take_notice(self, notice: Json) -> None:
         match notice["notice"]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from dshm_plugin.config import MAX_WORKSPACES, Folder
 from dshm_plugin.devices import registry
+from dshm_plugin.devices.rights import Rights
 from dshm_plugin.dsh.channel import DshError, Json
 from dshm_plugin.dsh.client import Dsh
 from dshm_plugin.errors import ApiError
@@ -41,6 +42,11 @@ class Directory:
         self._folders = {
             os.path.normcase(each.path): Workspace(each.id, each.name, each.path) for each in folders or ()
         }
+        self._granted: dict[str, Rights] = {}
+
+    def grant(self, device_id: str, rights: Rights) -> None:
+        """For a sender that is no paired phone, and has its rights from the configuration."""
+        self._granted[device_id] = rights
 
     async def workspaces(self) -> list[Workspace]:
         return list(self._folders.values()) or (await self._registered())[:MAX_WORKSPACES]
@@ -58,7 +64,7 @@ class Directory:
     async def chat(self, device_id: str, session_id: str, *, execute: bool = False) -> Chat:
         """Reads the rights last, so that they are fresh however long DSH took."""
         found = await self._dsh.locate(session_id)
-        rights = (await self._db.read(registry.current, device_id)).rights
+        rights = await self._rights(device_id)
         workspace_id = self.workspace_id_of(found) if found else None
         if found is None or workspace_id is None or not rights.may_read(workspace_id):
             raise ApiError("not_found", "There is no such chat.")
@@ -81,7 +87,7 @@ class Directory:
         return {"workspaceId": twin.id} if twin else {"cwd": str(workspace.path)}
 
     async def require_execute(self, device_id: str, workspace_id: str) -> None:
-        if not (await self._db.read(registry.current, device_id)).rights.may_execute(workspace_id):
+        if not (await self._rights(device_id)).may_execute(workspace_id):
             raise ApiError("forbidden", "This phone may not give commands in that workspace.")
 
     async def outside_workspaces(self, candidates: Sequence[Path]) -> Path:
@@ -92,6 +98,9 @@ class Directory:
             if not any(resolved.is_relative_to(path) for path in taken):
                 return candidate
         raise ApiError("unavailable", "The computer has no place for files outside its workspaces.")
+
+    async def _rights(self, device_id: str) -> Rights:
+        return self._granted.get(device_id) or (await self._db.read(registry.current, device_id)).rights
 
     async def _registered(self) -> list[Workspace]:
         try:

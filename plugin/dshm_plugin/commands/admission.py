@@ -2,6 +2,8 @@
 
 import asyncio
 import hashlib
+import sqlite3
+from collections.abc import Callable
 from contextlib import ExitStack
 from weakref import WeakValueDictionary
 
@@ -34,6 +36,11 @@ class Admission:
         self._db, self._directory, self._planner = db, directory, planner
         self._staging, self._dispatcher = staging, dispatcher
         self._turns: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
+        self._followers: list[Callable[[sqlite3.Connection, Record], None]] = []
+
+    def on_admit(self, follower: Callable[[sqlite3.Connection, Record], None]) -> None:
+        """It runs in the transaction that admits a command, so no crash can part what it stores from the receipt."""
+        self._followers.append(follower)
 
     async def submit(self, device_id: str, session_id: str | None, command: Command) -> Record:
         # A phone that hangs up between the commit and the dispatch must not leave the receipt pending.
@@ -64,6 +71,11 @@ class Admission:
         with ExitStack() as held:
             held.enter_context(self._dispatcher.capacity(plan))
             with self._staging.taking(plan.uploads):
-                await self._db.write(receipts.admit, record)
+                await self._db.write(self._admit, record)
             held.callback(self._staging.erase, plan.uploads)
             return self._dispatcher.start(record, plan, held.pop_all())
+
+    def _admit(self, db: sqlite3.Connection, record: Record) -> None:
+        receipts.admit(db, record)
+        for follower in self._followers:
+            follower(db, record)

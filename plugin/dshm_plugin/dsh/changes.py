@@ -4,6 +4,9 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+# In place of a session's id.
+EVERY_SESSION = "*"
+
 
 class Watch:
     def __init__(self, *, journal_only: bool) -> None:
@@ -40,7 +43,7 @@ class Changes:
                 del self._watches[session_id]
 
     def announce(self, session_id: str, *, journal: bool) -> None:
-        for watch in self._watches.get(session_id, ()):
+        for watch in (*self._watches.get(session_id, ()), *self._watches.get(EVERY_SESSION, ())):
             if journal or not watch.journal_only:
                 watch.wake()
 

@@ -58,11 +58,11 @@ def verify(config: Config) -> None:
         server_context(config.tls)
         host = config.relay.host if config.relay else urlsplit(config.base_url).hostname
         certificate.leaf_for(config.tls.cert_path, host or "")
-    _verify_authorities(config)
+    verify_authorities(config)
 
 
-def _verify_authorities(config: Config) -> None:
-    if config.relay and (path := config.relay.ca_path):
+def verify_authorities(config: Config) -> None:
+    for path in (section.ca_path for section in (config.relay, config.telegram) if section and section.ca_path):
         try:
             ssl.create_default_context(cafile=path)
         except OSError:
@@ -73,7 +73,7 @@ def _with_own_certificate(path: Path, names: Sequence[str], settings: Settings) 
     shared = {"tls": _OWN_TLS, "includeCertificatePem": True, "workspaceSource": "dsh-registry"}
     document, config = _draft(path, settings | shared)
     assert config.tls is not None
-    _verify_authorities(config)
+    verify_authorities(config)
     if config.tls.key_path.exists():
         raise OwnerError("config_exists", f"{config.tls.key_path} exists. Move it away to get a new identity.")
     public, private = certificate.create(names)

@@ -41,7 +41,7 @@ def explained(path: Path) -> Iterator[None]:
 
 
 def open_state(path: Path) -> sqlite3.Connection:
-    """Creates the database if need be, and sets the recovery hold if it is not the one last seen."""
+    """Creates or upgrades the database if need be, and sets the recovery hold if it is not the one last seen."""
     make_private_directory(path.parent)
     if not path.exists():
         # SQLite gives its side files the mode of this one.
@@ -50,7 +50,7 @@ def open_state(path: Path) -> sqlite3.Connection:
     try:
         db.execute("PRAGMA journal_mode = WAL")
         with transaction(db):
-            _create_tables(db, path)
+            _migrate(db, path)
             ledger.compare_with_witness(db, path)
         with transaction(db):
             ledger.restore_witness(db, path)
@@ -60,12 +60,13 @@ def open_state(path: Path) -> sqlite3.Connection:
     return db
 
 
-def _create_tables(db: sqlite3.Connection, path: Path) -> None:
+def _migrate(db: sqlite3.Connection, path: Path) -> None:
     (version,) = db.execute("PRAGMA user_version").fetchone()
     if version > schema.VERSION:
         raise OwnerError("newer_format", f"{path} has format {version}, from a newer plugin. Upgrade dshm-plugin.")
-    if version == 0:
-        for statement in schema.TABLES:
+    for reached, statements in enumerate(schema.MIGRATIONS[version:], version + 1):
+        for statement in statements:
             db.execute(statement)
+        db.execute(f"PRAGMA user_version = {reached}")
+    if version == 0:
         ledger.create(db)
-        db.execute(f"PRAGMA user_version = {schema.VERSION}")

@@ -1,8 +1,9 @@
-"""The database's tables. Tokens appear only as hashes, and prompts not at all."""
+"""The database's tables. Tokens appear only as hashes, and prompts not at all.
 
-VERSION = 1
+Each format is the one before it and some more statements, so a new database and an upgraded one cannot differ.
+"""
 
-TABLES = (
+_PHONES = (
     """CREATE TABLE ledger (
         ledger_id TEXT NOT NULL, epoch INTEGER NOT NULL, admitted INTEGER NOT NULL, completed INTEGER NOT NULL,
         newest_at INTEGER, updated_at INTEGER NOT NULL, hold_reason TEXT)""",
@@ -26,3 +27,25 @@ TABLES = (
         session_id TEXT NOT NULL, call_id TEXT NOT NULL, settled_at INTEGER NOT NULL, record TEXT NOT NULL,
         PRIMARY KEY (session_id, call_id))""",
 )
+
+_TELEGRAM = (
+    """CREATE TABLE telegram_topics (
+        group_id INTEGER NOT NULL, thread_id INTEGER NOT NULL, workspace_id TEXT NOT NULL, session_id TEXT NOT NULL,
+        message_id INTEGER NOT NULL, PRIMARY KEY (group_id, thread_id))""",
+    """CREATE TABLE telegram_watches (
+        run_id TEXT PRIMARY KEY, group_id INTEGER NOT NULL, thread_id INTEGER NOT NULL, device_id TEXT NOT NULL,
+        request_id TEXT NOT NULL, was_warned INTEGER NOT NULL)""",
+    # A number is never used again, or an old button would act on a new entry.
+    """CREATE TABLE telegram_outbox (
+        number INTEGER PRIMARY KEY AUTOINCREMENT, group_id INTEGER NOT NULL, thread_id INTEGER NOT NULL,
+        run_id TEXT NOT NULL, kind TEXT NOT NULL, finished_at INTEGER NOT NULL, due_at INTEGER NOT NULL,
+        next_part INTEGER NOT NULL DEFAULT 0, attempts INTEGER NOT NULL DEFAULT 0, revision INTEGER NOT NULL DEFAULT 0,
+        state TEXT NOT NULL DEFAULT 'waiting', reason TEXT, parts BLOB NOT NULL, UNIQUE (run_id, kind))""",
+    """CREATE TABLE telegram_latest (
+        group_id INTEGER NOT NULL, thread_id INTEGER NOT NULL, run_id TEXT NOT NULL, finished_at INTEGER NOT NULL,
+        was_queued INTEGER NOT NULL, parts BLOB NOT NULL, PRIMARY KEY (group_id, thread_id))""",
+    "CREATE TABLE telegram_pauses (group_id INTEGER PRIMARY KEY, until INTEGER NOT NULL)",
+)
+
+MIGRATIONS = (_PHONES, _TELEGRAM)
+VERSION = len(MIGRATIONS)

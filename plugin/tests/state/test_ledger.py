@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from dshm_plugin.errors import OwnerError
-from dshm_plugin.state import ledger
+from dshm_plugin.state import ledger, schema
 from dshm_plugin.state.connection import open_state, transaction
 
 
@@ -77,6 +77,6 @@ def test_files_of_a_newer_plugin_are_not_touched(db, state_path, witness):
         reopened(state_path)
 
     witness.unlink()
-    db.execute("PRAGMA user_version = 2")
+    db.execute(f"PRAGMA user_version = {schema.VERSION + 1}")
     with pytest.raises(OwnerError, match="newer_format"):
         reopened(state_path)

@@ -1,0 +1,109 @@
+"""The owner's side of the Telegram channel: turning it on and off, and seeing what it holds."""
+
+import json
+import re
+from pathlib import Path
+
+from dshm_plugin import config as configuration
+from dshm_plugin.clock import iso, now_ms
+from dshm_plugin.config import Config, Telegram
+from dshm_plugin.errors import OwnerError
+from dshm_plugin.owner import setup, state
+from dshm_plugin.private_files import write_private
+from dshm_plugin.telegram import latest, outbox, watches
+from dshm_plugin.telegram.parts import label
+
+# What “Copy link” gives for a topic of a private group, or for a message in one.
+_LINK = re.compile(r"(?:https?://)?t\.me/c/([0-9]{1,16})(?:/([0-9]{1,10}))?(?:/[0-9]+)?/?(?:\?.*)?", re.IGNORECASE)
+# A link has a group's id without the sign and the offset that mark a supergroup in the Bot API.
+SUPERGROUP_OFFSET = 10**12
+GENERAL_IN_LINKS = 1
+
+
+def settings_of(config: Config) -> Telegram:
+    if config.telegram is None:
+        raise OwnerError("telegram_off", "Telegram is off. `dshm-plugin setup-telegram` turns it on.")
+    return config.telegram
+
+
+def group_id(text: str) -> int:
+    if link := _LINK.fullmatch(text.strip()):
+        return -SUPERGROUP_OFFSET - int(link[1])
+    if not re.fullmatch("-[0-9]{1,16}", text.strip()):
+        message = "--group takes an id such as -1001234567890, or a topic's link such as https://t.me/c/1234567890/5."
+        raise OwnerError("invalid_arguments", message)
+    return int(text)
+
+
+def thread_id(text: str) -> int:
+    link = _LINK.fullmatch(text.strip())
+    if not re.fullmatch("[0-9]{1,10}", number := (link[2] or "") if link else text.strip()):
+        raise OwnerError("invalid_arguments", "--copy-phone-answers takes a topic's link or its number.")
+    return outbox.GENERAL if int(number) == GENERAL_IN_LINKS else int(number)
+
+
+def turn_on(path: Path, scope: str, section: dict[str, object]) -> Config:
+    """Replaces the section `telegram`, and keeps whatever the channel has stored."""
+    document = _without_telegram(path)
+    granted = state.rights(configuration.validate(document, path), scope, scope).execute
+    given = {key: value for key, value in section.items() if value is not None}
+    document["telegram"] = {**given, "workspaces": "all" if scope.strip().lower() == "all" else sorted(granted)}
+    config = configuration.validate(document, path)
+    setup.verify_authorities(config)
+    _write(path, document)
+    return config
+
+
+def turn_off(path: Path) -> dict[str, object]:
+    """A pause stays, since it is Telegram's to end."""
+    document = _without_telegram(path)
+    with state.opened(configuration.validate(document, path)) as db:
+        undelivered = db.execute("DELETE FROM telegram_outbox").rowcount
+        for table in "telegram_latest", "telegram_watches", "telegram_topics":
+            db.execute(f"DELETE FROM {table}")
+        if document != configuration.read_json(path):
+            _write(path, document)
+    return {"enabled": False, "erasedUndelivered": undelivered}
+
+
+def status(config: Config) -> dict[str, object]:
+    current, now = config.telegram.group_id if config.telegram else None, now_ms()
+    with state.opened(config) as db:
+        paused_until = outbox.paused_until(db, current) if current else 0
+        return {
+            "enabled": current is not None,
+            "groupId": current,
+            "pausedUntil": iso(paused_until) if paused_until > now else None,
+            "unfinished": [_run(each.topic, each.run_id) for each in watches.unfinished(db)],
+            "outbox": [_entry(each, current) for each in outbox.entries(db, now)],
+            "keptForLastOnly": [_run(*each) for each in latest.never_queued(db)],
+        }
+
+
+def _run(topic: outbox.Topic, run_id: str) -> dict[str, object]:
+    return {"run": label(run_id), "groupId": topic.group_id, "topic": topic.thread_id}
+
+
+def _entry(entry: outbox.Entry, current_group_id: int | None) -> dict[str, object]:
+    is_parked = entry.group_id != current_group_id
+    return _run(entry.topic, entry.run_id) | {
+        "kind": entry.kind,
+        "state": "other_group" if is_parked else entry.state,
+        "partsSent": entry.next_part,
+        "parts": len(entry.parts),
+        "attempts": entry.attempts,
+        "dueAt": None if is_parked or entry.is_blocked else iso(entry.due_at),
+        "reason": entry.reason,
+    }
+
+
+def _without_telegram(path: Path) -> dict[str, object]:
+    """A section that is wrong must not stand in the way of its own repair."""
+    document = configuration.read_json(path)
+    if not isinstance(document, dict):
+        raise OwnerError("invalid_config", f"{path} does not hold a JSON object.")
+    return {key: value for key, value in document.items() if key != "telegram"}
+
+
+def _write(path: Path, document: dict[str, object]) -> None:
+    write_private(path.resolve(), json.dumps(document, indent=2, ensure_ascii=False).encode() + b"\n")

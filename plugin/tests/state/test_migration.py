@@ -1,0 +1,44 @@
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from dshm_plugin.commands import receipts
+from dshm_plugin.devices import registry
+from dshm_plugin.state import ledger, schema
+from dshm_plugin.state.connection import connect, open_state
+
+
+@pytest.fixture
+def old_path(tmp_path):
+    with closing(connect(path := tmp_path / "old.db")) as db:
+        db.executescript(Path(__file__).with_name("format-1.sql").read_text())
+        ledger.witness_path(path).write_text(json.dumps(ledger.read(db).as_witness()))
+    return path
+
+
+def layout(db):
+    statements = db.execute("SELECT sql FROM sqlite_schema WHERE sql IS NOT NULL")
+    return db.execute("PRAGMA user_version").fetchone()[0], sorted(sql for (sql,) in statements)
+
+
+def test_format_1_is_upgraded_to_a_new_databases_layout_and_keeps_its_phones_and_receipts(db, old_path):
+    for _ in range(2):
+        with closing(open_state(old_path)) as upgraded:
+            assert layout(upgraded) == layout(db)
+            assert receipts.find(upgraded, registry.authenticate(upgraded, "t" * 43).id, "r1").status == "accepted"
+            assert (ledger.read(upgraded).admitted, ledger.read(upgraded).hold_reason) == (1, None)
+    assert layout(db)[0] == schema.VERSION == 2
+
+
+def test_an_upgrade_that_fails_half_way_changes_nothing(old_path):
+    with closing(connect(old_path)) as db:
+        db.execute("CREATE TABLE telegram_pauses (in_the_way)")
+        before = layout(db)
+
+        with pytest.raises(sqlite3.OperationalError, match="telegram_pauses already exists"):
+            open_state(old_path)
+
+        assert layout(db) == before
