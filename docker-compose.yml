@@ -3,6 +3,7 @@
 #
 #   phone ─ toxiproxy:8443 ─ relay:8088 ─ toxiproxy:8444 ─ connector ─┐
 #   phone ─ toxiproxy:9443 ───────────────────────────────────────────┴─ mitmproxy:9001 ─ plugin:9000 ─ DSH ─ model:8080
+#   plugin ─ toxiproxy:8445 ─ telegram:8443
 name: dshm
 
 x-labels: &labels
@@ -138,6 +139,21 @@ services:
     healthcheck:
       <<: *health
       test: [CMD, bash, -c, "</dev/tcp/127.0.0.1/8080"]
+
+  # The stand-in for Telegram's Bot API. The harness starts it, and its link, for the first scenario that wants it.
+  telegram:
+    <<: *rig
+    profiles: [telegram]
+    volumes: [stack:/stack]
+    command: >-
+      python -m dshm_e2e.telegram.server --bind 0.0.0.0 --port 8443 --control-port 8081
+      --cert /stack/relay/relay.crt --key /stack/relay/relay.key
+    ports:
+      - 127.0.0.1:${DSHM_TELEGRAM_PORT:-8081}:8081
+    healthcheck:
+      <<: *health
+      test: [CMD, bash, -c, "</dev/tcp/127.0.0.1/8081"]
+    depends_on: *configured
 
   toxiproxy:
     <<: *rig

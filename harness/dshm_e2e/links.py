@@ -13,8 +13,8 @@ from dshm_e2e.errors import Broken
 
 TIMEOUT_S = 30.0
 
-type LinkName = Literal["relay", "direct", "connector", "lan"]
-"""From the phone to the relay, from the phone to the plugin, and from the plugin's connector to the relay.
+type LinkName = Literal["relay", "direct", "connector", "telegram", "lan"]
+"""From the phone to the relay, from the phone to the plugin, and from the plugin to the relay and to Telegram.
 `dshm-e2e up --lan` adds one more, which leads into the second."""
 
 

@@ -11,6 +11,8 @@ _SECRET = re.compile(
     r"""
     # A token is 43 base64url characters. Only one in 10^9 lacks a capital, which sets it apart from a test's name.
       (?:(?<![\w-])|(?<=\\[nrt]))(?=[\w-]{0,42}[A-Z])[\w-]{43}(?![\w-])
+    # A Telegram bot's, after its id.
+    | (?<=\d{6}:)[\w-]{35}(?![\w-])
     | (?<=dshm1:)[\w-]{16,}
     | (?<=[?&]token=)[\w.~%-]+
     | (?<=://)[^\s/:@"\\]+:[^\s/@"\\]+(?=@)

@@ -16,6 +16,8 @@ from dshm_e2e.scenario.network import Network
 from dshm_e2e.scenario.phone import Phone
 from dshm_e2e.scenario.task import Task
 from dshm_e2e.scenario.user import User
+from dshm_e2e.telegram.group import Telegram
+from dshm_e2e.telegram.topic import Topic
 
 __all__ = [
     "Access",
@@ -39,5 +41,7 @@ __all__ = [
     "Question",
     "Reply",
     "Task",
+    "Telegram",
+    "Topic",
     "User",
 ]

@@ -21,6 +21,7 @@ MARKERS = {
     "core": "the scenarios that every change must pass",
     "both_routes": "runs once through the relay and once direct",
     "contract": "black-box checks of the plugin's API and the relay's protocol",
+    "telegram": "the plugin's Telegram channel, against a stand-in for the Bot API",
     "slow": "waits out a real timer, or repeats itself at length",
 }
 ORPHAN_CHECK_S = 0.2
@@ -29,6 +30,7 @@ pytest_plugins = [
     "dshm_e2e.fixtures",
     "dshm_e2e.client.fixtures",
     "dshm_e2e.relay.fixtures",
+    "dshm_e2e.telegram.fixtures",
     "dshm_e2e.report.discretion",
 ]
 

@@ -22,6 +22,10 @@ def test_a_compact_invitation_and_a_key_are_hidden():
     assert "MIG" not in mask("-----BEGIN PRIVATE KEY-----\nMIG+/=\nMIG\n-----END PRIVATE KEY-----")
 
 
+def test_a_bot_token_is_hidden_in_a_url():
+    assert mask(f"/bot7000000001:{'a-b_c' * 7}/getMe") == "/bot7000000001:[masked]/getMe"
+
+
 @pytest.mark.parametrize("text", ["test_answer_is_announced_after_it_is_killed", "0f" * 32, "task-0123456789"])
 def test_names_and_hashes_stay(text):
     assert mask(text) == text

@@ -9,6 +9,7 @@ from dshm_e2e.history.events import Action, Post, Send, Spell, Start, State
 from dshm_e2e.history.exchanges import Exchange
 from dshm_e2e.history.prompts import Prompt, read_prompts
 from dshm_e2e.notices import Notice
+from dshm_e2e.telegram.record import TelegramRecord
 
 
 @dataclass
@@ -24,6 +25,7 @@ class History:
     exchanges: list[Exchange] = field(default_factory=list)
     journals: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
     posts: list[Post] = field(default_factory=list)
+    telegram: TelegramRecord | None = None
 
     # How things stood when the history was taken.
     shade: list[Notice] = field(default_factory=list)

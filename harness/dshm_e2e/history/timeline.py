@@ -28,6 +28,8 @@ def lines(history: History) -> list[Line]:
         *(Line(spell.until, "state", f"no longer: {spell.state}") for spell in history.spells if spell.is_over),
         *(line for exchange in history.exchanges for line in _exchange_lines(exchange)),
     ]
+    if history.telegram:
+        found += [Line(time, "telegram", text) for time, text in history.telegram.lines()]
     for journal in history.journals.values():
         found += [Line(event["time"] / 1000, "agent", text) for event in journal if (text := _journal_text(event))]
     return sorted(found, key=lambda line: line.time)

@@ -58,7 +58,9 @@ class BridgedPlugin:
         return process
 
     def _end(self, number: signal.Signals) -> None:
+        process = self._signal(number)
+        # Only now, or a paused plugin would do some more work before it is killed.
         self.resume()
-        if process := self._signal(number):
+        if process:
             wanted = f"the plugin to exit on {number.name}"
             until(wanted, lambda: not process.is_running(), within_s=STOP_DEADLINE_S, error=Broken)

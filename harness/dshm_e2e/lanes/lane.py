@@ -53,6 +53,13 @@ class Addresses:
     phone_to_plugin: str
 
 
+@dataclass(frozen=True)
+class BotApiAddresses:
+    controls: str
+    from_plugin: str
+    """Through toxiproxy. Its certificate is the relay's."""
+
+
 class Lane(ABC):
     """The services of one stack.
 
@@ -96,6 +103,10 @@ class Lane(ABC):
     @abstractmethod
     def start(self) -> None:
         """Returns when every service answers and toxiproxy carries its links."""
+
+    @abstractmethod
+    def start_bot_api(self) -> BotApiAddresses:
+        """Starts the Bot API stand-in and its link, unless they are up. A run without Telegram never pays for it."""
 
     @abstractmethod
     def close(self) -> None:

@@ -7,16 +7,17 @@ import shlex
 import shutil
 import sys
 import uuid
-from functools import partial
+from functools import cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from dshm_e2e import certificates, patching, toolchain
+from dshm_e2e.control import Control
 from dshm_e2e.dsh.launch import LocalDsh
 from dshm_e2e.lanes import deployment, real_phone
 from dshm_e2e.lanes.bridged_plugin import BridgedPlugin
-from dshm_e2e.lanes.lane import Addresses, Lane
+from dshm_e2e.lanes.lane import Addresses, BotApiAddresses, Lane
 from dshm_e2e.links import Link, LinkName, Links
 from dshm_e2e.options import Options
 from dshm_e2e.processes import Child, Sandbox
@@ -102,6 +103,9 @@ class LocalLane(Lane):
         for service in self.services.values():
             service.start()
 
+    def start_bot_api(self) -> BotApiAddresses:
+        return self._bot_api
+
     def close(self) -> None:
         """The sandbox holds everything."""
 
@@ -146,6 +150,19 @@ class LocalLane(Lane):
             "direct": Link(self._for_phone("direct link"), self._at("mitmproxy")),
             "connector": Link(self._at("connector link"), self._at("relay")),
         }
+
+    @cached_property
+    def _bot_api(self) -> BotApiAddresses:
+        port, control_port, link_port = (self.sandbox.port() for _ in range(3))
+        addresses = BotApiAddresses(f"http://127.0.0.1:{control_port}", f"https://127.0.0.1:{link_port}")
+        identity = certificates.Identity.named(self.sandbox.subdirectory("relay"), "relay")
+        command = [
+            *(sys.executable, "-m", "dshm_e2e.telegram.server", f"--port={port}", f"--control-port={control_port}"),
+            *(f"--cert={identity.certificate}", f"--key={identity.key}"),
+        ]
+        self.sandbox.child("telegram", command, Control("Bot API stand-in", addresses.controls).answers).start()
+        Links(self.addresses.toxiproxy).create({"telegram": Link(f"127.0.0.1:{link_port}", f"127.0.0.1:{port}")})
+        return addresses
 
     def _toxiproxy(self) -> Child:
         command = [str(toolchain.toxiproxy()), "-host", "127.0.0.1", "-port", str(self._ports["toxiproxy"])]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from dshm_e2e.history.history import History
-from dshm_e2e.promises import alerts, commands, logs, orphans, uploads
+from dshm_e2e.promises import alerts, commands, deliveries, logs, orphans, uploads
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ PROMISES = (
     Promise("No false alert", alerts.false),
     Promise("No orphan", orphans.orphans, eventual=True),
     Promise("Bytes intact", uploads.altered),
+    Promise("Delivered or visibly blocked", deliveries.undelivered, eventual=True),
     Promise("No crash, no leak", logs.crashes_and_leaks),
 )
 

@@ -9,6 +9,7 @@ from dshm_e2e.history.exchanges import Exchange
 from dshm_e2e.history.history import History
 from dshm_e2e.history.prompts import Prompt
 from dshm_e2e.notices import Answer, Error, Notice, Ongoing, Question, Stray
+from dshm_e2e.telegram.record import BotCall
 
 type Tone = Literal["plain", "good", "notable", "bad"]
 
@@ -35,6 +36,7 @@ def rows(history: History) -> dict[str, list[Mark]]:
         "Shade": [Mark(_card(p.notice), NOTICE_TONES.get(type(p.notice), "bad"), p.time) for p in history.posts],
         "Requests": [_request(exchange, history.taken) for exchange in history.exchanges],
         "Agent": [mark for prompt in history.prompts.values() for mark in _agent(prompt, history.taken)],
+        **({"Telegram": [_write(call) for call in history.telegram.calls if call.writes]} if history.telegram else {}),
     }
 
 
@@ -80,6 +82,14 @@ def _request(exchange: Exchange, now: float) -> Mark:
     if exchange.receipt or exchange.is_upload or {"completed", "failed", "waiting"} & set(exchange.outcomes.values()):
         return Mark(f"{name}: {news or exchange.status or 'under way'}", "good", *span)
     return Mark(f"{name}: {news}" if news else name, "plain", *span, routine=not exchange.is_poll)
+
+
+def _write(call: BotCall) -> Mark:
+    part = call.message and call.message.part
+    name = f"part {part.number}/{part.of}" if part else "note" if call.message else "send"
+    if call.status == 200:
+        return Mark(name, "good" if part else "plain", call.time, call.ended, routine=not part)
+    return Mark(f"{name}: {call.status or 'no reply'}", "notable" if call.status else "bad", call.time, call.ended)
 
 
 def _agent(prompt: Prompt, now: float) -> Iterator[Mark]:

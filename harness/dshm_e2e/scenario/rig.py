@@ -12,6 +12,7 @@ from dshm_e2e.history.history import History
 from dshm_e2e.history.notes import Notes
 from dshm_e2e.scenario.phone_witness import PhoneWitness
 from dshm_e2e.stack import Stack
+from dshm_e2e.telegram.witness import TelegramWitness
 from dshm_e2e.waiting import until
 
 SUPERVISED = ("relay", "plugin", "dsh")
@@ -23,6 +24,7 @@ class Rig:
         self.notes = Notes()
         self.chat_ids: list[str] = []
         self.phone: PhoneWitness | None = None
+        self.telegram: TelegramWitness | None = None
         self._log_offsets = {name: len(service.log()) for name, service in stack.lane.services.items()}
         self._instances: dict[str, str | None] = {}
 
@@ -61,6 +63,8 @@ class Rig:
             self.phone.testify(history)
         history.exchanges = self.exchanges()
         history.journals = {chat_id: self.stack.probe.journal(chat_id) for chat_id in self.chat_ids}
+        if self.telegram:
+            self.telegram.testify(history)
         return history
 
     def heal(self) -> None:
@@ -69,6 +73,8 @@ class Rig:
         self.note_instances()
         if self.phone:
             self.phone.heal()
+        if self.telegram:
+            self.telegram.heal()
 
     def wait_for_quiet(self) -> None:
         """Running out of time is no error here: the promises will say what is missing."""

@@ -154,7 +154,9 @@ class PluginProcess:
         return pid
 
     def _end(self, name: str) -> None:
+        pid = self._signal(name)
+        # Only now, or a paused plugin would do some more work before it is killed.
         self.resume()
-        if pid := self._signal(name):
+        if pid:
             wanted = f"the plugin to exit on SIG{name}"
             until(wanted, lambda: self._pid() != pid, within_s=STOP_DEADLINE_S, error=Broken)

@@ -5,7 +5,7 @@ import secrets
 import socket
 import ssl
 import uuid
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from dshm_e2e import certificates, patching
@@ -15,14 +15,25 @@ from dshm_e2e.errors import Broken
 from dshm_e2e.lanes import deployment, real_phone, stack_volume
 from dshm_e2e.lanes.compose import engine, images, sweeper
 from dshm_e2e.lanes.compose.containers import Container, DshContainer, PluginProcess
-from dshm_e2e.lanes.lane import Addresses, Lane, Service
-from dshm_e2e.links import Links
+from dshm_e2e.lanes.lane import Addresses, BotApiAddresses, Lane, Service
+from dshm_e2e.links import Link, Links
 from dshm_e2e.options import Options
 from dshm_e2e.processes import Sandbox
 from dshm_e2e.processes.child import start_failure
 from dshm_e2e.recorder.client import Recorder
 
-PORTS = ("RELAY", "PLUGIN", "RECORDER", "PROBE", "MODEL", "TOXIPROXY", "RELAY_LINK", "DIRECT_LINK", "APPIUM")
+PORTS = (
+    "RELAY",
+    "PLUGIN",
+    "RECORDER",
+    "PROBE",
+    "MODEL",
+    "TOXIPROXY",
+    "RELAY_LINK",
+    "DIRECT_LINK",
+    "APPIUM",
+    "TELEGRAM",
+)
 HANDSHAKE_TIMEOUT_S = 2.0
 
 
@@ -67,6 +78,9 @@ class ComposeLane(Lane):
             service.start()
         self.plugin_certificate = self.sandbox.subdirectory("plugin") / "plugin.crt"
         self.plugin_certificate.write_text(self._computer.run("cat", f"{stack_volume.PLUGIN}/plugin.crt"))
+
+    def start_bot_api(self) -> BotApiAddresses:
+        return self._bot_api
 
     def close(self) -> None:
         self._sweeper.close()
@@ -117,9 +131,18 @@ class ComposeLane(Lane):
             **{name: value for image in self._images(self.options) for name, value in image.variables().items()},
         }
 
-    def _up(self) -> None:
+    @cached_property
+    def _bot_api(self) -> BotApiAddresses:
+        port = stack_volume.TELEGRAM_LINK_PORT
+        addresses = BotApiAddresses(f"http://{self._at('TELEGRAM')}", f"https://{stack_volume.LINKS_HOST}:{port}")
+        self._up("--no-deps", "telegram")
+        Container(self.project, "telegram", Control("Bot API stand-in", addresses.controls).answers).start()
+        Links(self.addresses.toxiproxy).create({"telegram": Link(f"0.0.0.0:{port}", stack_volume.BOT_API)})
+        return addresses
+
+    def _up(self, *arguments: str) -> None:
         # Compose holds the lease too, or after a SIGKILL it would go on making containers behind the sweeper.
-        command = ["--project-name", self.project, "up", "--detach", "--no-build"]
+        command = ["--project-name", self.project, "up", "--detach", "--no-build", *arguments]
         try:
             engine.compose(command, self._variables(), holding=[self._sweeper.lease])
         except Broken as error:

@@ -1,0 +1,41 @@
+"""A prompt's run and its answer, by DSH's journal alone."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from dshm_e2e.history.prompts import marker_in
+from dshm_e2e.telegram.record import LABEL_CHARACTERS
+
+
+@dataclass
+class FinishedAnswer:
+    runs: dict[str, str] = field(default_factory=dict)
+    """The label of each marked prompt that the turn took."""
+    text: str = ""
+
+
+def run_of(marker: str, journal: Iterable[dict[str, Any]]) -> str | None:
+    entered = (m for event in journal if event["type"] == "agent/inbox/spliced" for m in event["data"]["inserted"])
+    return next((_label(message) for message in entered if marker_in(message) == marker), None)
+
+
+def finished_answers(journal: Iterable[dict[str, Any]]) -> list[FinishedAnswer]:
+    finished, answer = [], FinishedAnswer()
+    for event in journal:
+        match event["type"], event["data"]:
+            case "turn/start", _:
+                answer = FinishedAnswer()
+            case "user/message", message if marker := marker_in(message):
+                answer.runs[marker] = _label(message)
+            case "tool/call", _:
+                answer.text = ""
+            case "assistant/message", {"message": {"content": content}}:
+                answer.text += "".join(part["text"] for part in content if part["type"] == "text")
+            case "turn/end", {"reason": {"kind": "completed"}}:
+                finished.append(answer)
+    return finished
+
+
+def _label(message: dict[str, Any]) -> str:
+    return str(message["source"]["rpcId"][:LABEL_CHARACTERS])
