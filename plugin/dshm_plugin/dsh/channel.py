@@ -81,8 +81,8 @@ class Channel:
             self._loop.call_soon_threadsafe(self.closed.set)
 
     def _write(self, outgoing: IO[bytes]) -> None:
-        # The reader notices that DSH is gone.
-        with suppress(OSError):
+        # The reader notices that DSH is gone. Closing flushes, and so fails once more.
+        with suppress(OSError), outgoing:
             while True:
                 outgoing.write(self._lines.get())
                 outgoing.flush()

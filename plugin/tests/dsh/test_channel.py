@@ -1,6 +1,10 @@
 import asyncio
+import io
 import json
+import os
 import socket
+import sys
+import threading
 
 import pytest
 
@@ -66,3 +70,18 @@ async def test_half_a_line_from_a_killed_dsh_closes_the_channel(ends):
     peer.writer.write_eof()
 
     assert await asyncio.wait_for(channel.closed.wait(), 30)
+
+
+async def test_a_line_for_a_dead_dsh_is_dropped_without_a_traceback(monkeypatch):
+    complaints = []
+    monkeypatch.setattr(sys, "unraisablehook", complaints.append)
+    reading, writing = os.pipe()
+    os.close(reading)
+    others = set(threading.enumerate())
+
+    channel = Channel(io.BytesIO(), os.fdopen(writing, "wb"))
+    channel.send({"abort": 1})
+
+    for thread in set(threading.enumerate()) - others:
+        thread.join(10)
+    assert complaints == []
