@@ -7,7 +7,16 @@ from pathlib import Path
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
 from pydantic.alias_generators import to_camel
 
 from dshm_plugin.devices.rights import ALL, Rights
@@ -52,6 +61,14 @@ def _group_id(number: int) -> int:
     if not -(2**52) < number < 0:
         raise ValueError("must be a group's id, which is negative and looks like -1001234567890")
     return number
+
+
+def _scope(value: object) -> object:
+    if isinstance(value, str) and value.strip().lower() == "all":
+        return "all"
+    if not isinstance(value, list) or not value:
+        raise ValueError('must be "all", or a list of ids from workspaces')
+    return value
 
 
 def _address(text: str) -> str:
@@ -106,7 +123,7 @@ class Telegram(_Section):
     bot_token: Annotated[str, AfterValidator(_bot_token), Field(repr=False)]
     group_id: Annotated[int, AfterValidator(_group_id)]
     allowed_users: list[Annotated[int, Field(gt=0, lt=2**52)]]
-    workspaces: Literal["all"] | Annotated[list[str], Field(min_length=1)]
+    workspaces: Annotated[Literal["all"] | list[str], BeforeValidator(_scope)]
     phone_answers_topic: Annotated[int, Field(ge=0, lt=2**31)] | None = None
     api_url: Annotated[str, AfterValidator(base_url)] = "https://api.telegram.org"
     ca_path: Location | None = None

@@ -76,6 +76,14 @@ def test_a_section_that_names_an_unknown_workspace_is_refused_and_can_be_replace
     assert direct.does("verify-config")["valid"]
 
 
+def test_a_section_edited_on_windows_works(direct):
+    direct.does("setup-telegram", *options())
+    typed = direct.config_path.read_text().replace('"all"', '" All"').replace(str(GROUP), f'"{GROUP}"')
+    direct.config_path.write_text(typed, encoding="utf-8-sig", newline="\r\n")
+
+    assert (direct.config.telegram.rights.may_execute("any"), direct.config.telegram.group_id) == (True, GROUP)
+
+
 def test_turning_it_off_erases_the_answers_and_keeps_a_pause(direct):
     direct.does("setup-telegram", *options())
     with state.opened(direct.config) as db:
