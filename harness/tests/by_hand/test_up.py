@@ -55,8 +55,9 @@ def look(http, webdriver):
 
 
 def click(http, line, label):
-    source = until(label, lambda: look(http, line["webdriver"]), lambda source: f'"{label}"' in source)
-    left, top, right, bottom = map(int, re.search(rf'"{label}".*?\[(\d+),(\d+)\]\[(\d+),(\d+)\]', source).groups())
+    view = re.compile(rf'"{label}".*enabled="true".*?\[(\d+),(\d+)\]\[(\d+),(\d+)\]')
+    source = until(label, lambda: look(http, line["webdriver"]), view.search)
+    left, top, right, bottom = map(int, view.search(source).groups())
     scale = PICTURE_PX / int(re.search(r'height="(\d+)"', source)[1]) / 2
     reply = http.post(f"{line['page']}touch", {"x": int((left + right) * scale), "y": int((top + bottom) * scale)})
     assert reply.ok, reply.text
@@ -80,10 +81,11 @@ def test_a_program_pairs_plays_with_the_page_and_leaves_nothing_behind(up, http,
     until("the chat", lambda: "EditText" in look(http, line["webdriver"]))
     assert http.post(f"{page}type", {"text": "Привет <b>"}).ok
     click(http, line, "Send message")
-    until("the answer", lambda: "no script for this prompt" in look(http, line["webdriver"]))
-    assert 'text="Привет <b>"' in html.unescape(look(http, line["webdriver"]))
+    answered = re.compile(r'TextView" text="Привет <b>".*no script for this prompt', re.DOTALL)
+    until("the prompt and its answer", lambda: html.unescape(look(http, line["webdriver"])), answered.search)
     assert "any button takes it back" in http.get(f"{page}shade").text
-    assert http.post(f"{page}press", {"button": "Home"}).ok
+    # The chat stays on the screen, so its answer is not announced.
+    assert http.post(f"{page}press", {"button": "Scroll down"}).ok
     assert "No notifications" in until("the shade", lambda: http.get(f"{page}shade").text, lambda t: "<b>" not in t)
     assert http.post(page.rsplit("/", 2)[0] + "/press", {"button": "Home"}).status_code == 404
 
