@@ -29,6 +29,8 @@ FLAGS = (
     "-XX:+UseSerialGC",
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",
+    "-XX:ArchiveRelocationMode=0",
+    "-XX:MaxTenuringThreshold=0",
     "-Xms256m",
     "-Xmn128m",
     "-Xmx1g",

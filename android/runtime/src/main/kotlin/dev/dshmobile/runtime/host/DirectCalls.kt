@@ -10,7 +10,11 @@ import org.objectweb.asm.Opcodes.INVOKESPECIAL
 import org.objectweb.asm.Opcodes.INVOKESTATIC
 import java.io.File
 import java.net.URI
+import java.nio.file.FileSystem
 import java.nio.file.FileSystems
+import java.nio.file.Path
+import kotlin.io.path.Path
+import kotlin.io.path.createParentDirectories
 import kotlin.io.path.extension
 import kotlin.io.path.readBytes
 import kotlin.io.path.walk
@@ -23,10 +27,12 @@ private val DISPATCHES = mapOf("bootstrap" to INVOKESPECIAL, "bootstrapStatic" t
 private val PACKAGES =
     "animation app content graphics icu net os text util view widget window".split(" ").map { "android/$it" } +
         "graphics policy util view widget".split(" ").map { "com/android/internal/$it" } + "libcore"
+private val READ_AT_EVERY_START = listOf("resources.arsc", "native/linux", "icu")
 
 /**
  * Robolectric's Android looks for a shadow on the first call of every method, which is a large part of the cost of a
- * process. In a copy of its jar, this makes the methods that no shadow mentions call their own code directly.
+ * process. In a copy of its jar, this makes the methods that no shadow mentions call their own code directly. The
+ * copy also holds the shadows, and what every start reads is stored uncompressed.
  */
 object DirectCalls {
     /** Arguments: the jar to change, then the jars that hold shadows. */
@@ -37,6 +43,16 @@ object DirectCalls {
         FileSystems.newFileSystem(address, mapOf("noCompression" to "true")).use { jar ->
             val files = PACKAGES.flatMap { jar.getPath(it).walk() }.filter { it.extension == "class" }
             files.forEach { it.writeBytes(rewritten(it.readBytes(), shadows)) }
+            // Written back as they are, these are no longer compressed.
+            READ_AT_EVERY_START.flatMap { jar.getPath(it).walk() }.forEach { it.writeBytes(it.readBytes()) }
+            arguments.drop(1).forEach { copyClasses(Path(it), jar) }
+        }
+    }
+
+    /** Robolectric looks for a class in this jar first, and failing that in every module of the JDK. */
+    private fun copyClasses(from: Path, jar: FileSystem) = FileSystems.newFileSystem(from, null as ClassLoader?).use {
+        for (file in it.getPath("/").walk().filter { file -> file.extension == "class" }) {
+            jar.getPath(file.toString()).createParentDirectories().writeBytes(file.readBytes())
         }
     }
 
