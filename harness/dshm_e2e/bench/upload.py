@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from functools import partial
-from typing import Any, get_args
+from typing import Any
 from urllib.parse import urlsplit
 
 from dshm_e2e.bench.figure import Reading, Readings
@@ -20,6 +20,7 @@ from dshm_e2e.relay.client import Dialer
 from dshm_e2e.relay.websocket import READ_BYTES, TIMEOUT_S
 
 FILE = random.Random(1).randbytes(5_000_000)
+LINKS: tuple[LinkName, ...] = ("relay", "connector", "direct")
 KILOBYTES_PER_S = 12_500
 MESSAGE_BYTES = 32 * 1024
 # A device may make 12 uploads a minute.
@@ -36,7 +37,7 @@ def through_relay() -> Readings:
         while True:
             with staged(stack) as stage:
                 uploads = _paired(stage)
-                for link in get_args(LinkName.__value__):
+                for link in LINKS:
                     stack.links.add_toxic(link, "bandwidth", "upstream", rate=KILOBYTES_PER_S)
                 _, *rounds = ([upload() for upload in uploads] for _ in range(UPLOADS))
             relayed, direct = map(statistics.median, zip(*rounds, strict=True))
