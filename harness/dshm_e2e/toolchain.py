@@ -16,9 +16,11 @@ TOXIPROXY = "github.com/Shopify/toxiproxy/v2/cmd/server@v2.11.0"
 OUTPUT_TAIL_LINES = 60
 
 
-def run(command: Sequence[str | Path], *, env: Mapping[str, str] | None = None, cwd: Path | None = None) -> str:
-    """Runs a tool to its end and returns what it printed. `env` is added to this process's environment."""
-    done = subprocess.run(
+def attempt(
+    command: Sequence[str | Path], *, env: Mapping[str, str] | None = None, cwd: Path | None = None
+) -> subprocess.CompletedProcess[str]:
+    """Runs a tool to its end, however it ends. `env` is added to this process's environment."""
+    return subprocess.run(
         command,
         env={**os.environ, **(env or {})},
         cwd=cwd,
@@ -28,6 +30,11 @@ def run(command: Sequence[str | Path], *, env: Mapping[str, str] | None = None, 
         text=True,
         errors="replace",
     )
+
+
+def run(command: Sequence[str | Path], *, env: Mapping[str, str] | None = None, cwd: Path | None = None) -> str:
+    """Runs a tool that must succeed, and returns what it printed."""
+    done = attempt(command, env=env, cwd=cwd)
     if done.returncode:
         tail = "\n".join(done.stdout.splitlines()[-OUTPUT_TAIL_LINES:])
         raise Broken(f"{Path(command[0]).name} exited with {done.returncode}: {shlex.join(map(str, command))}\n{tail}")

@@ -1,10 +1,9 @@
 """What a compiler or a checker has to say, without the command line that ran it."""
 
-import os
-import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from dshm_e2e import toolchain
 from dshm_e2e.errors import Broken
 
 # The first errors are the causes; the later ones often only follow from them.
@@ -19,16 +18,7 @@ def check(
     doing: str, command: Sequence[str | Path], *, env: Mapping[str, str] | None = None, cwd: Path | None = None
 ) -> str:
     """Runs a tool and returns what it printed."""
-    done = subprocess.run(
-        command,
-        env={**os.environ, **(env or {})},
-        cwd=cwd,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        errors="replace",
-    )
+    done = toolchain.attempt(command, env=env, cwd=cwd)
     if done.returncode:
         lines = done.stdout.splitlines()
         rest = [f"… and {len(lines) - OUTPUT_HEAD_LINES} more lines"] if len(lines) > OUTPUT_HEAD_LINES else []

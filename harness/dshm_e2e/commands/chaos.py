@@ -83,5 +83,5 @@ def _save(parsed: argparse.Namespace, number: int, schedule: Schedule, result: R
     lane = subrun.lane_arguments(parsed) if parsed.lane != "local" else []
     repeat = shlex.join(["dshm-e2e", "replay", str(file), *lane, *(f"--patch={patch}" for patch in parsed.patch)])
     file.write_text(schedule_file.dumps(schedule, [result.first_line, repeat]), encoding="utf-8")
-    tell(f"\n{len(schedule.steps)} steps: {schedule}\n{result.message}\n\nRepeat it with: {repeat}")
+    tell(f"\nSteps ({len(schedule.steps)}): {schedule}\n{result.message}\n\nRepeat it with: {repeat}")
     tell(f"Or paste it into scenarios/:\n\n{module([schedule.scenario('test_found_by_chaos')])}")
