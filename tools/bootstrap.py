@@ -57,6 +57,9 @@ def create_venv() -> None:
         step("creating .venv", cure, *uv, "venv", "--clear", "--python", PREFIX / "bin" / "python", VENV)
     install = ("pip", "install", "--compile-bytecode", "--python", VENV, "-r", "requirements.txt", "--editable", ".")
     step("installing Python packages", "Check that PyPI is reachable.", *uv, *install)
+    # Under PYTHONDONTWRITEBYTECODE, which many CI images set, each start of each part would compile them again.
+    ours = ("-m", "compileall", "-q", "harness/dshm_e2e", "plugin/dshm_plugin", "relay/dshm_relay")
+    step("compiling the packages", "Correct the file that it names.", VENV / "bin" / "python", *ours)
     (VENV / "bin" / "uv").unlink(missing_ok=True)
     (VENV / "bin" / "uv").symlink_to(uv[0])
 
