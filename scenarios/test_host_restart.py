@@ -38,6 +38,20 @@ def test_answer_is_announced_after_the_relay_is_killed(
     task.expect(receipt="accepted", outcome="completed")
 
 
+def test_answer_is_announced_when_the_plugin_restarts_without_its_relay(
+    phone: Phone, chat: Chat, computer: Computer
+) -> None:
+    task = phone.send(chat, "Build the release")
+    phone.go_home()
+
+    with computer.down("relay"):
+        computer.restart("plugin")
+        task.finish("Built")
+
+    phone.shade.expect(Answer(chat.title))
+    task.expect(receipt="accepted", outcome="completed")
+
+
 @pytest.mark.parametrize("kill", [True, False], ids=["SIGKILL", "SIGTERM"])
 def test_task_interrupted_by_a_dsh_restart_is_announced_as_failed(
     phone: Phone, chat: Chat, computer: Computer, kill: bool

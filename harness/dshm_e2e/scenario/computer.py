@@ -78,6 +78,7 @@ class Computer:
             (service.kill if kill else service.stop)()
             if before is None or service.instance() == before:
                 raise Broken(f"The fault missed: the {part} was {before or 'down'} and is {service.instance()}")
+        self._rig.note_ended(part)
         try:
             yield
         finally:

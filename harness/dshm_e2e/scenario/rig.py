@@ -41,6 +41,11 @@ class Rig:
                 self.notes.started(part, instance)
             self._instances[part] = instance
 
+    def note_ended(self, part: str) -> None:
+        """The scenario has ended it, and may strike other parts before it is back. The plugin goes with DSH."""
+        for gone in ("dsh", "plugin") if part == "dsh" else (part,):
+            self._instances.pop(gone, None)
+
     def note_unasked_exits(self) -> None:
         for part, instance in self._instances.items():
             if instance and instance != self.stack.lane.services[part].instance():
