@@ -7,13 +7,25 @@ import requests
 
 from dshm_e2e.control import http_session
 from dshm_e2e.errors import Broken
+from dshm_e2e.waiting import until
 
 TIMEOUT_S = 15
+HUB_IS_BUSY = "Unable to read distributor status."
+"""What a hub says in place of its nodes, when listing them takes it two seconds."""
 EMBEDDED = "dshm:embedded"
 """In the status and the capabilities of a phone that `dshm-e2e phone` serves."""
 
 
 def read(url: str) -> dict[str, Any]:
+    return until(
+        f"the Grid at {url} to list its nodes",
+        lambda: _ask(url),
+        lambda status: status.get("message") != HUB_IS_BUSY,
+        error=Broken,
+    )
+
+
+def _ask(url: str) -> dict[str, Any]:
     try:
         with http_session() as http:
             return dict(http.get(f"{url.rstrip('/')}/status", timeout=TIMEOUT_S).json()["value"])

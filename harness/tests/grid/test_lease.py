@@ -18,8 +18,12 @@ class Hub:
         self.availability, self.capabilities, self.error = "UP", {}, None
         self.answering, self.asked = asyncio.Event(), []
         self.answering.set()
+        self.busy_replies = 0
 
     async def handle(self, request):
+        if request.path == "/status" and self.busy_replies:
+            self.busy_replies -= 1
+            return web.json_response({"value": {"ready": False, "message": "Unable to read distributor status."}})
         if request.path == "/status":
             node = {"uri": "node", "availability": self.availability, "slots": [{"session": {"sessionId": "s"}}]}
             return web.json_response({"value": {"nodes": [node]}})
@@ -48,6 +52,11 @@ async def held(hub):
     held = lease.Lease(hub.url, {})
     await asyncio.to_thread(held.api_level)
     return held
+
+
+async def test_a_busy_hub_is_still_a_hub(hub):
+    hub.busy_replies = 2
+    assert await asyncio.to_thread(status.live_nodes, hub.url) == {"node": ["s"]}
 
 
 async def test_a_reboot_does_not_give_the_phone_back(hub, held):
