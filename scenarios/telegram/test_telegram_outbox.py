@@ -20,6 +20,7 @@ def blocked_answer(telegram: Telegram, topic: Topic, text: str) -> Task:
     return task
 
 
+@pytest.mark.slow
 def test_pause_outlives_restart_retry_and_deletion(computer: Computer, telegram: Telegram, topic: Topic) -> None:
     """After a 429 the owner retries one answer and deletes another, and the plugin is killed."""
     retried, deleted = blocked_answer(telegram, topic, "All quiet"), blocked_answer(telegram, topic, "Never mind")
