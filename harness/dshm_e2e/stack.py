@@ -18,8 +18,6 @@ from dshm_e2e.processes import Sandbox
 from dshm_e2e.recorder.client import Recorder
 
 WORKSPACE_TITLE = "Scenarios"
-SCENARIOS_PER_DSH = 20
-"""DSH grows by a few megabytes with each scenario, and gives nothing back."""
 
 
 def usable_lane(options: Options) -> type[Lane]:
@@ -36,7 +34,6 @@ class Stack:
     def __init__(self, options: Options, *, with_phone: bool = False) -> None:
         """`with_phone` starts the phone beside the services. Otherwise it starts when it is first wanted."""
         self.used = False
-        self._renewals = 0
         with ExitStack() as cleanup:
             self.lane = usable_lane(options)(options, cleanup.enter_context(Sandbox()))
             cleanup.callback(self.lane.close)
@@ -60,9 +57,8 @@ class Stack:
     def renew(self) -> None:
         """Gives the next scenario a fresh relay and plugin, whose rate limits nothing has used yet."""
         if self.used:
-            self._renewals += 1
             self.lane.services["relay"].stop()
-            self.lane.services["plugin" if self._renewals % SCENARIOS_PER_DSH else "dsh"].stop()
+            self.lane.services["plugin"].stop()
             self.heal()
             self.recorder.forget()
         self.used = True
