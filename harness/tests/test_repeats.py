@@ -29,11 +29,15 @@ def run(directory, *arguments):
     return subprocess.run(command, cwd=directory, env=env, capture_output=True, text=True, timeout=120)
 
 
+def rates(done):
+    return re.findall(r"^ +(.+?)  test_them.py::(\S+)$", done.stdout.partition("pass rates")[2], re.MULTILINE)
+
+
 def test_each_selected_scenario_gets_a_rate_and_no_run_hides_another(tmp_path):
     done = run(tmp_path, "--repeat=3", "-n1", "-k", "not other")
 
     assert done.returncode == 1
-    assert re.findall(r"^ +(.+?)  test_them.py::(\S+)$", done.stdout.partition("pass rates")[2], re.MULTILINE) == [
+    assert rates(done) == [
         ("3/3 100%", "test_flaky[direct]"),
         ("2/3  66%", "test_flaky[relay]"),
         ("not run", "test_not_run"),
@@ -45,5 +49,4 @@ def test_each_selected_scenario_gets_a_rate_and_no_run_hides_another(tmp_path):
 
 def test_an_id_copied_from_a_failure_can_be_repeated(tmp_path):
     done = run(tmp_path, "--repeat=4", "test_them.py::test_flaky[relay]")
-    assert "3/4  75%  test_them.py::test_flaky[relay]\n" in done.stdout
-    assert "direct" not in done.stdout.partition("pass rates")[2]
+    assert rates(done) == [("3/4  75%", "test_flaky[relay]")]
