@@ -8,6 +8,7 @@ import uuid
 from pathlib import Path
 
 from dshm_e2e.errors import Broken
+from dshm_e2e.lanes.local import LocalLane
 from dshm_e2e.stack import Stack
 
 if sys.version_info >= (3, 14):
@@ -31,7 +32,8 @@ def add(stack: Stack, count: int) -> None:
         probe.call("idle", sessionId=chat_id)
         probe.call("flush", sessionId=chat_id)
     stack.lane.services["dsh"].stop()
-    home = stack.lane.sandbox.directory / "dsh" / "dsh_home"
+    assert isinstance(stack.lane, LocalLane)
+    home = stack.lane.dsh_home
     chat_ids += [_copy(home, original) for original in itertools.islice(itertools.cycle(chat_ids), count - ORIGINALS)]
     registry = home / "storages" / "workspace.json"
     stored = json.loads(registry.read_bytes())

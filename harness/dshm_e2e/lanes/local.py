@@ -45,6 +45,7 @@ class LocalLane(Lane):
         self._dsh = LocalDsh(sandbox)
         self._tree = self._plugin_tree = patching.tree(options.patch)
         self._config = sandbox.subdirectory("plugin") / "config.json"
+        self.dsh_home = self._dsh.home
         self.addresses = Addresses(
             model=self._dsh.model_url,
             probe=self._dsh.probe_url,
@@ -111,7 +112,7 @@ class LocalLane(Lane):
 
     def plugin_command(self, verb: str, *arguments: str) -> str:
         command: list[str | Path] = [COMMANDS / "dshm-plugin", verb, "--config", self._config, *arguments]
-        return toolchain.run(command, env={"DSH_HOME": str(self._dsh.home), **self._plugin_tree.python_env})
+        return toolchain.run(command, env={"DSH_HOME": str(self.dsh_home), **self._plugin_tree.python_env})
 
     def install_plugin(self, tree: patching.Tree) -> None:
         self._plugin_tree = tree

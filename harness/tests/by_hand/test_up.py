@@ -84,10 +84,12 @@ def test_a_program_pairs_plays_with_the_page_and_leaves_nothing_behind(up, http,
     answered = re.compile(r'TextView" text="Привет <b>".*no script for this prompt', re.DOTALL)
     until("the prompt and its answer", lambda: html.unescape(look(http, line["webdriver"])), answered.search)
     assert "any button takes it back" in http.get(f"{page}shade").text
-    # The chat stays on the screen, so its answer is not announced.
+    # The watch learns of the answer apart from the screen. Until it has, leaving the chat would announce it.
     assert http.post(f"{page}press", {"button": "Scroll down"}).ok
     assert "No notifications" in until("the shade", lambda: http.get(f"{page}shade").text, lambda t: "<b>" not in t)
     assert http.post(page.rsplit("/", 2)[0] + "/press", {"button": "Home"}).status_code == 404
+    assert http.post(f"{page}press", {"button": "Home"}).ok
+    until("the app to leave the screen", lambda: "EditText" not in look(http, line["webdriver"]))
 
     children = psutil.Process(up.pid).children(recursive=True)
     listening = [c.laddr for child in children for c in child.net_connections() if c.status == "LISTEN"]
