@@ -10,6 +10,8 @@ from dshm_e2e.android.diagnostics import BuildFailed, check
 COMPILER = "org.jetbrains.kotlin.cli.jvm.K2JVMCompiler"
 # Against a newer class library Kotlin would bind calls such as `removeLast` to methods that older phones lack.
 JAVA_RELEASE = "11"
+# D8 turns `invokedynamic` into plain classes. A JVM would generate those at every start of the embedded phone.
+AS_ON_ANDROID = ("-Xlambdas=class", "-Xsam-conversions=class", "-Xstring-concat=inline")
 
 
 def compiled(sources: Path, name: str, code: Path, classpath: Sequence[Path], *, friend: Path | None = None) -> Path:
@@ -17,7 +19,7 @@ def compiled(sources: Path, name: str, code: Path, classpath: Sequence[Path], *,
     compiler = maven.tool(sources, "kotlinc")
     (serialization,) = maven.tool(sources, "serialization")
     options = ["-no-stdlib", "-no-reflect", f"-Xjdk-release={JAVA_RELEASE}", f"-Xplugin={serialization}"]
-    options += ["-module-name", name, "-classpath", jvm.joined(classpath)]
+    options += [*AS_ON_ANDROID, "-module-name", name, "-classpath", jvm.joined(classpath)]
     options += [f"-Xfriend-paths={friend}"] if friend else []
     fingerprint = cache.digest([code])
 

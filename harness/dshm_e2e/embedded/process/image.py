@@ -37,6 +37,7 @@ FLAGS = (
     "-XX:-UsePerfData",
     *jvm.QUIET,
     *OPENS,
+    "-Djdk.reflect.useNativeAccessorOnly=true",
     "-Duser.timezone=UTC",
     "-Drobolectric.offline=true",
     "-Drobolectric.installFakeMediaProvider=false",

@@ -21,6 +21,8 @@ import kotlin.io.path.walk
 import kotlin.io.path.writeBytes
 
 private const val DISPATCHER = "org/robolectric/internal/bytecode/InvokeDynamicSupport"
+private const val FIXED_CALLS = "dev/dshmobile/runtime/host/FixedCalls"
+private const val INTERCEPTS = "bootstrapIntrinsic"
 private val DISPATCHES = mapOf("bootstrap" to INVOKESPECIAL, "bootstrapStatic" to INVOKESTATIC)
 
 // What any app runs. The rest of Android works as it is, only slower.
@@ -31,8 +33,8 @@ private val READ_AT_EVERY_START = listOf("resources.arsc", "native/linux", "icu"
 
 /**
  * Robolectric's Android looks for a shadow on the first call of every method, which is a large part of the cost of a
- * process. In a copy of its jar, this makes the methods that no shadow mentions call their own code directly. The
- * copy also holds the shadows, and what every start reads is stored uncompressed.
+ * process. In a copy of its jar, this makes the methods that no shadow mentions call their own code directly, and
+ * leaves the others to [FixedCalls]. The copy also holds the shadows, and what every start reads is uncompressed.
  */
 object DirectCalls {
     /** Arguments: the jar to change, then the jars that hold shadows. */
@@ -72,9 +74,13 @@ object DirectCalls {
 private class Calls(next: MethodVisitor, private val shadowed: (String) -> Boolean) : MethodVisitor(ASM9, next) {
     /** The dispatcher is given the method's own code, and 1 if that is native. */
     override fun visitInvokeDynamicInsn(name: String, type: String, bootstrap: Handle, vararg arguments: Any) {
-        val opcode = DISPATCHES[bootstrap.name]?.takeIf { bootstrap.owner == DISPATCHER }
-        if (opcode == null || arguments[1] != 0 || shadowed(name)) {
+        if (bootstrap.owner != DISPATCHER || bootstrap.name == INTERCEPTS) {
             return super.visitInvokeDynamicInsn(name, type, bootstrap, *arguments)
+        }
+        val opcode = DISPATCHES[bootstrap.name]
+        if (opcode == null || arguments[1] != 0 || shadowed(name)) {
+            val fixed = Handle(bootstrap.tag, FIXED_CALLS, bootstrap.name, bootstrap.desc, false)
+            return super.visitInvokeDynamicInsn(name, type, fixed, *arguments)
         }
         val code = arguments[0] as Handle
         super.visitMethodInsn(opcode, code.owner, code.name, code.desc, code.isInterface)
