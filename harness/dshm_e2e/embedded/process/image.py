@@ -32,7 +32,7 @@ FLAGS = (
     "-XX:ArchiveRelocationMode=0",
     "-XX:MaxTenuringThreshold=0",
     "-Xms256m",
-    "-Xmn128m",
+    "-Xmn32m",
     "-Xmx1g",
     "-XX:-UsePerfData",
     *jvm.QUIET,
