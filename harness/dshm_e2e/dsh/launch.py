@@ -8,7 +8,7 @@ from pathlib import Path
 
 from dshm_e2e.control import Control
 from dshm_e2e.dsh.probe import Probe
-from dshm_e2e.processes import Sandbox
+from dshm_e2e.processes import RETURN_LARGE_BLOCKS, Sandbox
 
 PROBE_MODULE = Path(__file__).with_name("probe.mjs")
 
@@ -60,6 +60,7 @@ def prepare(
             "DEEPSEEK_API_KEY": "test",
             "DSH_TELEMETRY_DISABLED": "1",
             "PATH": os.defpath,
+            **RETURN_LARGE_BLOCKS,
         },
     )
 

@@ -1,5 +1,6 @@
 """The phone of a stack."""
 
+import os
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from dshm_e2e.device import Device, Session
-from dshm_e2e.processes import Child, Sandbox
+from dshm_e2e.processes import RETURN_LARGE_BLOCKS, Child, Sandbox
 from dshm_e2e.processes.ports import listening
 from dshm_e2e.sources import ANDROID
 
@@ -37,7 +38,7 @@ def prepare_embedded(android: Path = ANDROID) -> None:
 def embedded_process(sandbox: Sandbox, port: int, *options: str) -> Child:
     state = sandbox.subdirectory("phone/state")
     command = [sys.executable, "-m", "dshm_e2e.embedded", f"--port={port}", f"--state={state}", *options]
-    return sandbox.child("phone", command, partial(listening, port))
+    return sandbox.child("phone", command, partial(listening, port), os.environ | RETURN_LARGE_BLOCKS)
 
 
 def launch_embedded(sandbox: Sandbox, android: Path = ANDROID) -> Callable[[], Handset]:

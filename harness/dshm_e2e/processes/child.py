@@ -13,6 +13,8 @@ from dshm_e2e.waiting import until
 START_DEADLINE_S = 90.0
 STOP_DEADLINE_S = 15.0
 LOG_TAIL_LINES = 30
+RETURN_LARGE_BLOCKS = {"MALLOC_MMAP_THRESHOLD_": str(2**20)}
+"""For a process that decodes photos. Otherwise glibc keeps their freed pixels, in the arena of each thread."""
 
 
 def start_failure(name: str, why: str, log: str) -> Broken:
