@@ -1,6 +1,7 @@
 """What the bridge runs: `python -m dshm_plugin CONFIG`, with DSH on standard input and output."""
 
 import asyncio
+import gc
 import os
 import signal
 import sys
@@ -14,6 +15,8 @@ async def _main(config_path: Path) -> int:
     from dshm_plugin import host
     from dshm_plugin.dsh.channel import Channel
 
+    gc.freeze()
+    gc.enable()
     # The channel gets the pipes to itself; a stray print goes to DSH's console.
     channel = Channel(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
     os.dup2(2, 1)
@@ -32,6 +35,7 @@ def _new_loop() -> asyncio.AbstractEventLoop:
 
 
 if __name__ == "__main__":
+    gc.disable()  # Until the imports are done, whose objects last as long as the process.
     path = Path(sys.argv[1])
     with logging_to(path.with_name("plugin.log")):
         # Not asyncio.run, which would wait for calls that DSH may never answer.

@@ -3,6 +3,7 @@
 Each verb imports what it needs when it runs, which halves the time of the common ones.
 """
 
+import gc
 import json
 import sys
 from pathlib import Path
@@ -318,6 +319,7 @@ def _fail(line: object) -> NoReturn:
 
 
 def main() -> None:
+    gc.freeze()  # Collecting what the imports made would only slow the exit.
     try:
         sys.exit(app(standalone_mode=False))
     except OwnerError as error:

@@ -1,6 +1,7 @@
 """The `dshm-relay` command."""
 
 import contextlib
+import gc
 import ipaddress
 import json
 import logging
@@ -113,6 +114,7 @@ def _cause(error: OSError) -> str:
 
 
 def main() -> None:
+    gc.freeze()  # Collecting what the imports made would only slow the exit.
     try:
         sys.exit(app(standalone_mode=False))
     except (Misuse, StoreError) as error:
