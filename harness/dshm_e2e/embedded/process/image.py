@@ -31,6 +31,7 @@ FLAGS = (
     "-XX:-BytecodeVerificationRemote",
     "-XX:ArchiveRelocationMode=0",
     "-XX:MaxTenuringThreshold=0",
+    "-XX:+UseTransparentHugePages",
     "-Xms256m",
     "-Xmn32m",
     "-Xmx1g",
