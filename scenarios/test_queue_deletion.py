@@ -76,8 +76,9 @@ def test_slow_deletion_is_followed_to_its_end(phone: Phone, chat: Chat, computer
     with computer.slow_to("updateQueue"):
         phone.tap_remove(task)
         deletion = network.reply_to("queue")
+        assert (deletion.status, deletion.receipt) == (202, "pending")
+        network.expect_receipt_read(deletion, "pending")
         phone.expect_text("Removing…")
-    assert (deletion.status, deletion.receipt) == (202, "pending")
 
     network.expect_receipt_read(deletion, "accepted")
     phone.expect_no_text(task.text)
