@@ -104,6 +104,6 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None]:
     if RIG not in item.stash:
         yield
         return
-    with verdict.explained(item.stash[RIG]):
+    with verdict.explained(item.stash[RIG]), verdict.expectations_of(item.path):
         yield
     verdict.judge(item.stash[RIG])

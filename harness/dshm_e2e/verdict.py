@@ -1,7 +1,9 @@
 """Ends every scenario: heals it, checks the promises, and attaches the evidence whether it is green or red."""
 
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import allure
 import pytest
@@ -57,6 +59,20 @@ def explained(rig: Rig) -> Iterator[None]:
     except Exception as error:
         explain(rig, error)
         raise
+
+
+@contextmanager
+def expectations_of(scenario_file: Path) -> Iterator[None]:
+    """`[upload] = network.uploads()` and `reply["id"]` expect something of the product, just as an `assert` does."""
+    try:
+        yield
+    except (LookupError, ValueError) as error:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        unmet = isinstance(error, LookupError) or "values to unpack" in str(error)
+        if not unmet or Path(place.filename) != scenario_file:
+            raise
+        failure = Failed(f"`{place.line}` did not find what it expects: {type(error).__name__}: {error}")
+        raise failure.with_traceback(error.__traceback__) from None
 
 
 def _last_events(history: History) -> str:
