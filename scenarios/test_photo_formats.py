@@ -1,4 +1,4 @@
-"""HEIC comes in many kinds. Each is judged by the pixels that the agent gets."""
+"""Photos come in many kinds. Each is judged by the pixels that the agent gets."""
 
 import pytest
 
@@ -28,6 +28,18 @@ def test_photo_keeps_its_colours(phone: Phone, chat: Chat, network: Network, mak
     assert (upload.sent_type, photo.name) == ("image/jpeg", "colours.jpg")
     pictures.expect_same(network.body(upload), make())
     pictures.expect_same(photo.data, make())
+
+
+def test_camera_jpeg_is_uploaded_unchanged_and_arrives_upright(phone: Phone, chat: Chat, network: Network) -> None:
+    """The app converts only HEIC. DSH applies a JPEG's rotation and profile itself."""
+    jpeg = pictures.camera_jpeg()
+    phone.attach(chat, "IMG_0002.jpg", jpeg, source="photos")
+
+    task = phone.send(chat, "Which way is up?")
+
+    [upload], [photo] = network.uploads(), task.attachments()
+    assert network.body(upload) == jpeg
+    assert pictures.corners(photo.data) == pictures.CORNER_COLOURS
 
 
 def test_corrupt_heic_is_refused_on_the_phone(phone: Phone, chat: Chat, network: Network) -> None:

@@ -45,3 +45,9 @@ def test_display_p3_taken_for_srgb_is_another_picture():
     Image.open(io.BytesIO(heic)).save(jpeg, "JPEG", quality=90)
     with pytest.raises(Failed, match="colours are off"):
         pictures.expect_same(jpeg.getvalue(), heic)
+
+
+def test_a_jpegs_rotation_and_profile_count_only_as_shown():
+    camera, meant = pictures.camera_jpeg(), pictures.thumbnail(pictures.display_p3_heic())
+    assert pictures.alike(pictures.thumbnail(camera, as_shown=True), meant)
+    assert not pictures.alike(pictures.thumbnail(camera), meant)

@@ -1,13 +1,13 @@
 """Telling whether two files show the same picture.
 
-HEIF is turned upright by its own rotation and into sRGB by its own profile. Nothing else is, so a JPEG is judged by its
-bare pixels.
+HEIF is turned upright by its own rotation and into sRGB by its own profile. Other formats are judged by their bare
+pixels, since not every reader heeds either, unless they are asked for `as_shown`.
 """
 
 import io
 
 import pillow_heif
-from PIL import Image, ImageCms, ImageColor
+from PIL import Image, ImageCms, ImageColor, ImageOps
 
 from dshm_e2e.errors import Failed
 
@@ -15,6 +15,7 @@ THUMBNAIL_SIZE = (24, 24)
 # Out of 255, for any one channel of any one cell. Re-encoding stays far below it, and a turn or a flip far above.
 CELL_TOLERANCE = 24
 SHAPE_TOLERANCE = 0.01
+PROFILE_MODES = {"GRAY": "L", "CMYK": "CMYK"}
 
 CORNER_COLOURS = ("red", "lime", "blue", "yellow")
 """Clockwise from the top left, as the photo is meant to be seen."""
@@ -22,13 +23,12 @@ CORNER_COLOURS = ("red", "lime", "blue", "yellow")
 pillow_heif.register_heif_opener()
 
 
-def thumbnail(file: bytes) -> bytes:
+def thumbnail(file: bytes, *, as_shown: bool = False) -> bytes:
     picture = _open(file)
-    rgb = picture.convert("RGB")
-    if picture.format == "HEIF" and (profile := picture.info.get("icc_profile")):
-        own = ImageCms.ImageCmsProfile(io.BytesIO(profile))
-        ImageCms.profileToProfile(rgb, own, ImageCms.createProfile("sRGB"), inPlace=True)
-    return rgb.resize(THUMBNAIL_SIZE, Image.Resampling.BOX).tobytes()
+    if as_shown or picture.format == "HEIF":
+        ImageOps.exif_transpose(picture, in_place=True)
+        picture = _in_srgb(picture)
+    return picture.convert("RGB").resize(THUMBNAIL_SIZE, Image.Resampling.BOX).tobytes()
 
 
 def alike(one: bytes, other: bytes) -> bool:
@@ -58,6 +58,14 @@ def corners(file: bytes) -> tuple[str, ...]:
 
 def _distance(one: bytes, other: bytes) -> int:
     return max(abs(a - b) for a, b in zip(one, other, strict=True))
+
+
+def _in_srgb(picture: Image.Image) -> Image.Image:
+    if not (profile := picture.info.get("icc_profile")):
+        return picture
+    own = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+    mode = PROFILE_MODES.get(own.profile.xcolor_space.strip(), "RGB")
+    return ImageCms.buildTransform(own, ImageCms.createProfile("sRGB"), mode, "RGB").apply(picture.convert(mode))
 
 
 def _open(file: bytes) -> Image.Image:

@@ -1,4 +1,4 @@
-"""HEIC photos whose corners are marked, so that their pixels tell which way up they are."""
+"""Photos whose corners are marked, so that their pixels tell which way up they are."""
 
 import io
 import random
@@ -63,6 +63,12 @@ def ten_bit_heic() -> bytes:
     return file.getvalue()
 
 
+def camera_jpeg() -> bytes:
+    """As a phone that does not use HEIC stores it: on its side with a rotation, and in Display P3."""
+    upright = _marked(Image.new("RGB", SMALL_SIZE, P3_GREEN))
+    return _stored(upright, "JPEG", ROTATED_CLOCKWISE, quality=90, icc_profile=_display_p3())
+
+
 def _make_photo(directory: Path) -> None:
     grain = (PHOTO_SIZE[0] // 2, PHOTO_SIZE[1] // 2)
     noise = Image.frombytes("RGB", grain, random.Random(1).randbytes(grain[0] * grain[1] * 3))
@@ -75,11 +81,15 @@ def _make_photo(directory: Path) -> None:
 
 
 def _heic(upright: Image.Image, orientation: int = 1, *, quality: int = 90, **options: object) -> bytes:
+    return _stored(upright, "HEIF", orientation, quality=quality, enc_params={"preset": "ultrafast"}, **options)
+
+
+def _stored(upright: Image.Image, file_format: str, orientation: int, **options: object) -> bytes:
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = orientation
     stored = upright if orientation == 1 else upright.transpose(STORED_AS[orientation])
     file = io.BytesIO()
-    stored.save(file, "HEIF", quality=quality, exif=exif.tobytes(), enc_params={"preset": "ultrafast"}, **options)
+    stored.save(file, file_format, exif=exif.tobytes(), **options)
     return file.getvalue()
 
 

@@ -111,7 +111,7 @@ class Rig:
         ]
         if images:
             for image in (*images, *map(self.stack.recorder.body, uploads)):
-                history.thumbnails[hashlib.sha256(image).hexdigest()] = pictures.thumbnail(image)
+                history.thumbnails[hashlib.sha256(image).hexdigest()] = pictures.thumbnail(image, as_shown=True)
 
 
 RIG = pytest.StashKey[Rig]()
