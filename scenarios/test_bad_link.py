@@ -89,7 +89,7 @@ def test_task_goes_through_on_slow_cellular(phone: Phone, chat: Chat, network: N
 
 @pytest.mark.both_routes
 def test_task_goes_through_a_link_that_slices_finely(phone: Phone, chat: Chat, network: Network) -> None:
-    """No frame, record or character arrives whole."""
+    """No TLS record arrives whole, at either end."""
     content = random.Random(2).randbytes(10_000)
     with network.slicing(piece_bytes=13):
         phone.attach(chat, "notes.bin", content, source="files")
