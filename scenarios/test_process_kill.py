@@ -125,12 +125,14 @@ def test_upload_cut_by_a_death_leaves_nothing_behind(phone: Phone, chat: Chat, n
     phone.send(chat, "Check this file").expect_files({"second.bin": content})
 
 
-def test_answer_is_announced_after_two_deaths_running(phone: Phone, chat: Chat) -> None:
+def test_answer_is_announced_after_two_deaths_running(phone: Phone, chat: Chat, network: Network) -> None:
     """Android waits longer before the second restart, and the task ends in that wait."""
     task = phone.send(chat, "Summarise the logs")
     phone.go_home()
+    poll = network.held_poll()
     phone.kill_app()
     phone.expect_woken_for("service")
+    network.held_poll(after=poll)  # or the second death could come before the service has run again
     phone.shade.expect(Ongoing())
 
     phone.kill_app()
