@@ -45,6 +45,7 @@ class ChatScreen(activity: MainActivity, private val computer: Computer, private
     override fun start(scope: CoroutineScope) {
         menu.scope = scope
         previews.scope = scope
+        show(state())
         bars.start(scope, link)
         scope.launch { computer.show(feed) }
         val changes =

@@ -49,6 +49,7 @@ class ListScreen(activity: MainActivity, private val computer: Computer) : Scree
     }
 
     override fun start(scope: CoroutineScope) {
+        show()
         bars.start(scope, directory.link)
         scope.launch { markShowing() }
         scope.launch { askToNotifyOnce() }

@@ -19,6 +19,7 @@ import dev.dshmobile.app.ui.say
 import dev.dshmobile.app.ui.scrollIntoView
 import dev.dshmobile.app.ui.shown
 import kotlinx.coroutines.CoroutineScope
+import kotlinx.coroutines.CoroutineStart
 import kotlinx.coroutines.launch
 
 private const val MAX_DEVICE_NAME_BYTES = 128
@@ -47,7 +48,7 @@ class PairingScreen(activity: MainActivity) : Screen(activity, R.layout.pairing)
     }
 
     override fun start(scope: CoroutineScope) {
-        scope.launch { flow.step.collect(::show) }
+        scope.launch(start = CoroutineStart.UNDISPATCHED) { flow.step.collect(::show) }
     }
 
     private fun show(step: Step) {
