@@ -18,13 +18,17 @@ class Rate:
         self._windows: OrderedDict[str, tuple[float, int]] = OrderedDict()
 
     def hit(self, key: str = "") -> None:
+        if self.count(key) > self._limit:
+            raise ApiError("rate_limited", f"Over {self._limit} {self._what} a minute; try again in a minute.")
+
+    def count(self, key: str) -> int:
+        """A hit that is never refused. Returns how many the window now has."""
         now = self._clock()
         while self._windows and now >= next(iter(self._windows.values()))[0] + WINDOW_S:
             self._windows.popitem(last=False)
         opened, hits = self._windows.get(key, (now, 0))
-        if hits >= self._limit:
-            raise ApiError("rate_limited", f"Over {self._limit} {self._what} a minute; try again in a minute.")
         self._windows[key] = opened, hits + 1
+        return hits + 1
 
 
 class Slots:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Coroutine
 
+from dshm_plugin.allowances import Allowances
 from dshm_plugin.chats.directory import Directory
 from dshm_plugin.chats.listing import Listing
 from dshm_plugin.chats.viewer import Viewer
@@ -16,21 +17,9 @@ from dshm_plugin.dsh.client import Dsh
 from dshm_plugin.files.downloads import Downloads
 from dshm_plugin.files.spool import Spool
 from dshm_plugin.files.staging import Staging
-from dshm_plugin.limits import Rate, Slots
 from dshm_plugin.outcomes.polls import Polls
 from dshm_plugin.questions.board import Board
 from dshm_plugin.state.database import Database
-
-
-class Allowances:
-    def __init__(self) -> None:
-        self.pairings = Rate("attempts to pair", 30)
-        self.pairings_by_address = Rate("attempts to pair", 10)
-        self.requests = Rate("requests", 120)
-        self.commands = Rate("commands", 30)
-        self.uploads = Rate("uploads", 12)
-        self.downloads = Rate("file downloads", 30)
-        self.streams = Slots("open chats", total=32, each=3)
 
 
 class Services:

@@ -28,6 +28,10 @@ def heard(host: Host, chat: Chat) -> list[list[dict]]:
     return [json.loads(result["content"][0]["text"])["answers"] for result in results]
 
 
+def settled(snapshot: dict) -> list[tuple]:
+    return [(each["callId"], each["outcome"], each["answers"]) for each in snapshot["resolvedQuestions"]]
+
+
 def test_an_answer_must_fit_the_form_and_reaches_the_agent_once(host: Host, client: Client, chat: Chat) -> None:
     target, task = f"sessions/{chat.id}/answers", chat.send_from_desktop("Paint the house")
     snapshot = ask(client, chat, task, FORM)
@@ -78,7 +82,7 @@ def test_an_answer_must_fit_the_form_and_reaches_the_agent_once(host: Host, clie
     assert client.command(target, **answer).gist == "409 question_expired"
     assert heard(host, chat) == [answers]
     after = client.snapshot(chat)
-    assert after["resolvedQuestions"] == [{"callId": pending["callId"], "outcome": "answered", "answers": answers}]
+    assert settled(after) == [(pending["callId"], "answered", answers)]
     assert not after.get("pendingQuestions")
 
 
@@ -117,10 +121,7 @@ def test_a_question_outlives_the_plugin_and_one_of_two_devices_answers_it(
     assert client.command(target, callId=dropped, skip=True).gist == "409 question_expired"
 
     computer.restart("plugin")
-    assert client.snapshot(chat)["resolvedQuestions"] == [
-        {"callId": skipped, "outcome": "skipped", "answers": given[0]},
-        {"callId": raced, "outcome": "answered", "answers": given[1]},
-    ]
+    assert settled(client.snapshot(chat)) == [(skipped, "skipped", given[0]), (raced, "answered", given[1])]
 
 
 def test_the_first_of_desktop_and_device_to_answer_closes_the_others_card(
@@ -147,6 +148,28 @@ def test_the_first_of_desktop_and_device_to_answer_closes_the_others_card(
         "resolvedQuestions"
     ]
     assert [(each["callId"], each["answers"]) for each in resolved] == [(lost, blue), (won, red)]
+
+
+def test_an_answered_question_keeps_its_place_among_the_messages(
+    host: Host, computer: Computer, client: Client, chat: Chat
+) -> None:
+    """The desktop answers the first while a steered message waits, and the plugin dies during the second."""
+    task = chat.send_from_desktop("Ask twice")
+    task.say("Before")
+    ask(client, chat, task, FORM[2:])
+    client.run(f"sessions/{chat.id}/messages", text="Between", delivery="steer")
+    host.desktop.answer(chat.id, custom="First")
+    task.wait_until("running")
+    second = ask(client, chat, task, FORM[2:])["pendingQuestions"][0]["callId"]
+    computer.restart("plugin")
+    client.run(f"sessions/{chat.id}/answers", callId=second, skip=True)
+    task.finish("After")
+
+    snapshot = client.wait_until_idle(chat)
+    places = [(each["createdAt"], 0, each["text"]) for each in snapshot["messages"]]
+    places += [(each["askedAt"], 1, each["outcome"]) for each in snapshot["resolvedQuestions"]]
+    wanted = ["Before", "answered", "Between", "skipped", "After"]
+    assert [text for *_, text in sorted(places) if text in wanted] == wanted
 
 
 def test_answering_does_not_list_the_owners_chats(host: Host, client: Client, chat: Chat) -> None:

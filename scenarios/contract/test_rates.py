@@ -70,3 +70,24 @@ def test_a_rate_is_restored_after_a_minute_but_staged_uploads_stay_capped(client
     assert gists(upload, 9) == ["201"] * 8 + [LIMITED]
     client.delete(f"sessions/{chat.id}/uploads/{staged[0]}").expect(204)
     assert upload().gist == "201"
+
+
+def test_reading_uses_up_nothing_that_commands_or_the_watch_need(client: Client, chat: Chat) -> None:
+    session = f"sessions/{chat.id}"
+
+    def watch() -> Reply:
+        return client.poll(None, client.id).reply()
+
+    assert gists(watch, 60) == ["200"] * 60
+    assert gists(lambda: client.get("capabilities"), 121) == ["200"] * 120 + [LIMITED]
+    assert gists(watch, 61) == ["200"] * 60 + [LIMITED]
+
+    staged = client.upload(chat, b"file").expect(201)["uploadId"]
+    assert gists(lambda: client.delete(f"{session}/uploads/{staged}"), 61) == ["204"] + ["404 not_found"] * 59 + [
+        LIMITED
+    ]
+    assert gists(lambda: client.get(f"commands/{client.id}"), 100) == ["404 not_found"] * 100
+    renamed = client.run(f"{session}/title", title="Still served")["requestId"]
+    assert client.receipt(renamed)["status"] == "accepted"
+    assert gists(lambda: client.get(f"commands/{renamed}"), 20)[-1] == LIMITED
+    client.delete("device").expect(204)

@@ -112,11 +112,12 @@ class Client:
 
         return Stream(_ask("room for a stream", start, lambda call: not once_free or call.status() != 429))
 
-    def poll(self, chat: Chat, *request_ids: str, **query: object) -> Call:
+    def poll(self, chat: Chat | None, *request_ids: str, **query: object) -> Call:
+        """Without a chat, it is the device's one poll for all of them."""
         parameters = urlencode({"requestId": request_ids, **query}, doseq=True)
-        return self.start("GET", f"sessions/{chat.id}/prompt-outcomes?{parameters}")
+        return self.start("GET", f"{f'sessions/{chat.id}/' if chat else ''}prompt-outcomes?{parameters}")
 
-    def outcome(self, chat: Chat, request_id: str, status: str) -> Json:
+    def outcome(self, chat: Chat | None, request_id: str, status: str) -> Json:
         """Waits until the prompt's outcome has this status."""
 
         def look() -> Json:
@@ -124,7 +125,7 @@ class Client:
 
         return _ask(f"the outcome {status}", look, lambda outcome: outcome["status"] == status)
 
-    def hold_poll(self, chat: Chat, *request_ids: str, wait_s: int = LONGEST_WAIT_S) -> Call:
+    def hold_poll(self, chat: Chat | None, *request_ids: str, wait_s: int = LONGEST_WAIT_S) -> Call:
         """Returns once the plugin holds the poll. Of two from one device the later ends the earlier, which shows it."""
         token = self.poll(chat, *request_ids).reply().expect(200)["token"]
         polls = [self.poll(chat, *request_ids, since=token, waitSeconds=wait_s) for _ in range(2)]

@@ -163,7 +163,6 @@ class Message(Text):
     createdAt: int
     provisional: NotRequired[bool]
     kind: NotRequired[Literal["message", "agent_event", "context"]]
-    serviceText: NotRequired[str]
     delivery: NotRequired[Delivery]
 
 
@@ -204,6 +203,7 @@ class ResolvedQuestion(TypedDict):
     callId: Id
     outcome: Literal["answered", "skipped"]
     answers: list[Answer]
+    askedAt: NotRequired[int]
 
 
 class Failure(TypedDict):
@@ -250,6 +250,8 @@ class Outcome(TypedDict):
     updatedAt: Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z$")]
     turnId: NotRequired[str]
     summary: NotRequired[Annotated[str, _bytes_at_most(2048)]]
+    waitingFor: NotRequired[Id]
+    gone: NotRequired[Literal[True]]
 
 
 class Outcomes(TypedDict):
@@ -269,7 +271,7 @@ _ROUTES: dict[str, tuple[TypeAdapter[Any], int]] = {
     "GET /v1/models": (TypeAdapter(Models), 2 * MIB),
     "GET /v1/sessions": (TypeAdapter(Sessions), 2 * MIB),
     "GET /v1/sessions/[^/]+": (SNAPSHOT, 2 * MIB),
-    "GET /v1/sessions/[^/]+/prompt-outcomes": (TypeAdapter(Outcomes), 128 * KIB),
+    "GET /v1(/sessions/[^/]+)?/prompt-outcomes": (TypeAdapter(Outcomes), 128 * KIB),
     "POST /v1/sessions/[^/]+/uploads": (TypeAdapter(Upload), 64 * KIB),
     "GET /v1/commands/[^/]+": (RECEIPT, 64 * KIB),
     "POST /v1/sessions(/[^/]+/(messages|cancellations|queue|title|model|answers))?": (RECEIPT, 64 * KIB),

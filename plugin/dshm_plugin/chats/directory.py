@@ -64,7 +64,7 @@ class Directory:
     async def chat(self, device_id: str, session_id: str, *, execute: bool = False) -> Chat:
         """Reads the rights last, so that they are fresh however long DSH took."""
         found = await self._dsh.locate(session_id)
-        rights = await self._rights(device_id)
+        rights = await self.rights(device_id)
         workspace_id = self.workspace_id_of(found) if found else None
         if found is None or workspace_id is None or not rights.may_read(workspace_id):
             raise ApiError("not_found", "There is no such chat.")
@@ -87,7 +87,7 @@ class Directory:
         return {"workspaceId": twin.id} if twin else {"cwd": str(workspace.path)}
 
     async def require_execute(self, device_id: str, workspace_id: str) -> None:
-        if not (await self._rights(device_id)).may_execute(workspace_id):
+        if not (await self.rights(device_id)).may_execute(workspace_id):
             raise ApiError("forbidden", "This phone may not give commands in that workspace.")
 
     async def outside_workspaces(self, candidates: Sequence[Path]) -> Path:
@@ -99,7 +99,7 @@ class Directory:
                 return candidate
         raise ApiError("unavailable", "The computer has no place for files outside its workspaces.")
 
-    async def _rights(self, device_id: str) -> Rights:
+    async def rights(self, device_id: str) -> Rights:
         return self._granted.get(device_id) or (await self._db.read(registry.current, device_id)).rights
 
     async def _registered(self) -> list[Workspace]:

@@ -48,7 +48,7 @@ class Viewer:
     async def _compose(self, device_id: str, session_id: str, tail: Tail) -> Snapshot:
         request_ids = await self._db.read(receipts.request_ids_by_rpc_id, device_id, session_id)
         questions = self._board.pending(session_id, tail.frame["values"])
-        answers = await self._board.resolved(session_id, tail.frame["values"])
+        answers = await self._board.resolved(session_id, tail.frame["values"], tail.events)
         # Reading took time, in which the owner may have archived the chat or narrowed the rights.
         chat = await self._directory.chat(device_id, session_id)
         return await asyncio.to_thread(snapshot.compose, chat, tail, request_ids, questions, answers)

@@ -2,10 +2,11 @@
 
 import asyncio
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 
 # In place of a session's id.
 EVERY_SESSION = "*"
+NO_SESSION = ""
 
 
 class Watch:
@@ -16,7 +17,7 @@ class Watch:
     def wake(self) -> None:
         self._woken.set()
 
-    async def wait(self, timeout_s: float) -> bool:
+    async def wait(self, timeout_s: float | None) -> bool:
         """Whether anything changed since the last call."""
         with suppress(TimeoutError):
             async with asyncio.timeout(timeout_s):
@@ -31,9 +32,11 @@ class Changes:
         self.closing = False
         self._watches: dict[str, set[Watch]] = {}
 
+    def watch(self, session_id: str, *, journal_only: bool = False) -> AbstractContextManager[Watch]:
+        return self.waking(session_id, Watch(journal_only=journal_only))
+
     @contextmanager
-    def watch(self, session_id: str, *, journal_only: bool = False) -> Iterator[Watch]:
-        watch = Watch(journal_only=journal_only)
+    def waking(self, session_id: str, watch: Watch) -> Iterator[Watch]:
         self._watches.setdefault(session_id, set()).add(watch)
         try:
             yield watch

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dshm_plugin.dsh.channel import Json
 
 QUESTION_TOOL = "ask_user_question"
+_CALL_KEYS = ("callId", "subCallId")
 
 
 def is_consecutive(events: Sequence[Json], first_seq: int) -> bool:
@@ -37,6 +38,14 @@ def awaited_after(event: Json, awaited: frozenset[str]) -> frozenset[str]:
         case "user/message", {"source": {"kind": "user-question-reply", "callId": call}}:
             return awaited - {f"question:{call}"}
     return awaited
+
+
+def asked_at(events: Sequence[Json], call_id: str) -> int:
+    """When the agent put this question or, if that was before these events, a time before them all."""
+    for event in reversed(events):
+        if event["type"] in ("tool/call", "tool/ptc-dispatch") and call_id in map(event["data"].get, _CALL_KEYS):
+            return int(event["time"])
+    return int(events[0]["time"]) - 1 if events else 0
 
 
 def _is_pending(result: Json) -> bool:

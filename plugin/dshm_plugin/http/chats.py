@@ -12,6 +12,7 @@ from dshm_plugin.dsh.channel import DshError
 from dshm_plugin.errors import ApiError
 from dshm_plugin.http.exchange import Exchange
 from dshm_plugin.http.streaming import stream
+from dshm_plugin.http.target import Target
 from dshm_plugin.wire.responses import Snapshot
 from dshm_plugin.wire.text import encode, is_uuid
 
@@ -68,12 +69,16 @@ def _event(content: Snapshot) -> bytes:
 
 
 async def outcomes(exchange: Exchange) -> web.Response:
-    target = exchange.target
+    polls = exchange.services.polls
+    return await exchange.reply(await polls.of_chat(exchange.device.id, exchange.session_id, *_poll(exchange.target)))
+
+
+async def device_outcomes(exchange: Exchange) -> web.Response:
+    return await exchange.reply(await exchange.services.polls.of_device(exchange.device.id, *_poll(exchange.target)))
+
+
+def _poll(target: Target) -> tuple[list[str], str | None, int]:
     request_ids = list(dict.fromkeys(map(str.lower, target.all("requestId"))))
     if not 1 <= len(request_ids) <= MAX_POLLED_IDS or not all(map(is_uuid, request_ids)):
         raise ApiError("invalid_request", f"Give requestId as 1 to {MAX_POLLED_IDS} different UUIDs.")
-    wait_s = target.integer("waitSeconds", WAITS_S, 0)
-    polls = exchange.services.polls
-    return await exchange.reply(
-        await polls.poll(exchange.device.id, exchange.session_id, request_ids, target.one("since"), wait_s)
-    )
+    return request_ids, target.one("since"), target.integer("waitSeconds", WAITS_S, 0)

@@ -11,7 +11,6 @@ from dshm_plugin.wire.text import is_uuid
 
 async def submit(shape: type[Command], exchange: Exchange) -> web.Response:
     services, device_id = exchange.services, exchange.device.id
-    services.allowances.commands.hit(device_id)
     command = await exchange.body(shape)
     record = await services.admission.submit(device_id, exchange.parameters.get("sessionId"), command)
     return await exchange.reply(record.as_receipt(), record.http_status)

@@ -16,7 +16,7 @@ from dshm_plugin.wire.text import cut_bytes
 
 FEATURES = (
     *("sessions", "textPrompt", "cancel", "liveSnapshots", "attachments", "questions", "steer", "queue"),
-    *("rename", "models", "questionSkip", "fileDownload", "promptOutcomes"),
+    *("rename", "models", "questionSkip", "fileDownload", "promptOutcomes", "deviceOutcomes"),
 )
 NEVER_OFFERED = ("approvals", "push", "notifications")
 

@@ -18,7 +18,6 @@ STALL_S = 30
 
 async def upload(exchange: Exchange) -> web.Response:
     services, device_id, request = exchange.services, exchange.device.id, exchange.request
-    services.allowances.uploads.hit(device_id)
     chat = await services.directory.chat(device_id, exchange.session_id, execute=True)
     mime, size_bytes, name = _media_type(request), _size(request), _file_name(request)
     return await exchange.reply(

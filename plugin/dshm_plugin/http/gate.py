@@ -34,7 +34,10 @@ async def _pass(services: Services, request: web.BaseRequest) -> web.StreamRespo
         raise ApiError("forbidden", "Browsers may not use this API.")
     wanted = target.parse(request.raw_path)
     route, parameters = routes.resolve(request.method, wanted)
-    device = await _authenticate(services, request) if route is None or route.needs_token else None
+    device = None
+    if route is None or route.needs_token:
+        device = await _authenticate(services, request)
+        services.allowances.spend(route.kind if route else "read", device.id)
     if route is None:
         raise ApiError("not_found", "There is no such route.")
     return await route.handler(Exchange(services, request, wanted, parameters, device))
@@ -44,9 +47,7 @@ async def _authenticate(services: Services, request: web.BaseRequest) -> Device:
     bearer = re.fullmatch(r"(?i:Bearer) ([A-Za-z0-9_-]{43})", ",".join(request.headers.getall("Authorization", ())))
     if bearer is None:
         raise ApiError("unauthorized", "The request needs the device's token as a bearer.")
-    device = await services.db.read(registry.authenticate, bearer[1])
-    services.allowances.requests.hit(device.id)
-    return device
+    return await services.db.read(registry.authenticate, bearer[1])
 
 
 def _explain(error: Exception) -> ApiError:

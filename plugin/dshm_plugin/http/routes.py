@@ -6,6 +6,7 @@ from functools import partial
 
 from aiohttp import web
 
+from dshm_plugin.allowances import Kind
 from dshm_plugin.errors import ApiError
 from dshm_plugin.files.staging import IMAGE_TYPES, MEDIA_TYPES
 from dshm_plugin.http import chats, commands, devices, files
@@ -30,6 +31,7 @@ class Route:
     takes: Content = None
     query: Mapping[str, Schema] = field(default_factory=dict)
     needs_token: bool = True
+    kind: Kind = "read"
 
     def match(self, method: str, target: Target) -> dict[str, str] | None:
         """The path's parameters, if the request is for this route."""
@@ -43,7 +45,9 @@ class Route:
 
 
 def _command(path: str, summary: str, shape: type[requests.Command], status: int = 200) -> Route:
-    return Route("POST", path, summary, partial(commands.submit, shape), responses.Receipt, status, shape)
+    return Route(
+        "POST", path, summary, partial(commands.submit, shape), responses.Receipt, status, shape, kind="command"
+    )
 
 
 def _integer(allowed: range) -> Schema:
@@ -58,7 +62,7 @@ _POLL_QUERY = {"requestId": _IDS, "since": _TEXT, "waitSeconds": _integer(chats.
 
 ROUTES = (
     Route("POST", "/pairings", "Pair a phone", devices.pair, responses.Pairing, 201, requests.Pair, needs_token=False),
-    Route("DELETE", "/device", "Revoke the caller", devices.unpair, None, 204),
+    Route("DELETE", "/device", "Revoke the caller", devices.unpair, None, 204, kind="unpairing"),
     Route("GET", "/capabilities", "What this computer offers", devices.capabilities, responses.Capabilities),
     Route("GET", "/workspaces", "The workspaces that the caller may read", devices.workspaces, responses.Workspaces),
     Route("GET", "/presets", "The presets for a new chat", devices.presets, responses.Presets),
@@ -74,7 +78,16 @@ ROUTES = (
         responses.Outcomes,
         query=_POLL_QUERY,
     ),
-    Route("GET", "/commands/{requestId}", "The receipt of a command", commands.receipt, responses.Receipt),
+    Route(
+        "GET",
+        "/prompt-outcomes",
+        "The same for prompts in any chats; trouble in one chat shows only in that chat's outcomes",
+        chats.device_outcomes,
+        responses.Outcomes,
+        query=_POLL_QUERY,
+        kind="watch",
+    ),
+    Route("GET", "/commands/{requestId}", "A command's receipt", commands.receipt, responses.Receipt, kind="receipt"),
     _command("/sessions", "Start a chat", requests.CreateSession, 201),
     _command(f"{_CHAT}/messages", "Send a message", requests.SendMessage),
     _command(f"{_CHAT}/cancellations", "Stop the running turn", requests.Cancel),
@@ -82,8 +95,19 @@ ROUTES = (
     _command(f"{_CHAT}/title", "Rename a chat", requests.Rename),
     _command(f"{_CHAT}/model", "Choose a chat's model", requests.SelectModel),
     _command(f"{_CHAT}/answers", "Answer or skip a question", requests.AnswerQuestion),
-    Route("POST", f"{_CHAT}/uploads", "Stage a file for a message", files.upload, responses.Upload, 201, MEDIA_TYPES),
-    Route("DELETE", f"{_CHAT}/uploads/{{uploadId}}", "Erase a staged file", files.withdraw, None, 204),
+    Route(
+        "POST",
+        f"{_CHAT}/uploads",
+        "Stage a file for a message",
+        files.upload,
+        responses.Upload,
+        201,
+        MEDIA_TYPES,
+        kind="upload",
+    ),
+    Route(
+        "DELETE", f"{_CHAT}/uploads/{{uploadId}}", "Erase a staged file", files.withdraw, None, 204, kind="withdrawal"
+    ),
     Route("GET", f"{_CHAT}/attachments/{{id}}", "An image of a chat", files.image, IMAGE_TYPES),
     Route("GET", f"{_CHAT}/files/{{id}}", "A file of a chat", files.file, ("application/octet-stream",)),
 )

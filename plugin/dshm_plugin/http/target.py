@@ -38,7 +38,7 @@ def parse(raw: str) -> Target:
     if not (shape := _SHAPE.fullmatch(raw)) or _BAD_ESCAPE.search(raw):
         raise ApiError("invalid_request", "The URL must be a percent-encoded path under /v1/.")
     path, query = shape.groups("")
-    if len(raw) > (MAX_OUTCOMES_LENGTH if path.endswith("/prompt-outcomes") else MAX_LENGTH):
+    if len(raw) > (MAX_OUTCOMES_LENGTH if path.split("/")[-1] == "prompt-outcomes" else MAX_LENGTH):
         raise ApiError("invalid_request", "The URL is too long.")
     try:
         segments = tuple(unquote(segment, errors="strict") for segment in path.split("/"))

@@ -1,5 +1,6 @@
 """The rules that follow one prompt through a journal, an event at a time."""
 
+import hashlib
 import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
@@ -11,7 +12,7 @@ from dshm_plugin.wire.responses import OutcomeStatus
 from dshm_plugin.wire.text import one_line
 
 # Raise it with every change of the rules: prompts that the old ones left unsettled are then read again.
-RULES_VERSION = 1
+RULES_VERSION = 2
 MAX_AWAITED = 128
 MAX_CHECKPOINT_BYTES = 32 * 1024
 FAILURES = {
@@ -37,7 +38,8 @@ class Progress:
     summary: str | None = None
     terminal_reason: Literal["user-stop"] | None = None
     open_turn: str | None = None
-    awaited: frozenset[str] = frozenset()
+    # The open questions and approvals, oldest first, each with its name for `waiting_for`.
+    awaited: tuple[tuple[str, str], ...] = ()
     inbox: str | None = None
     inbox_index: int = 0
 
@@ -45,8 +47,13 @@ class Progress:
     def is_final(self) -> bool:
         return self.status in ("completed", "failed") or self.terminal_reason is not None
 
+    @property
+    def waiting_for(self) -> str | None:
+        """Names the newest question or approval that is still open."""
+        return self.awaited[-1][1] if self.status == "waiting" and self.awaited else None
+
     def dumps(self) -> str:
-        return json.dumps({"rules": RULES_VERSION, "progress": {**asdict(self), "awaited": sorted(self.awaited)}})
+        return json.dumps({"rules": RULES_VERSION, "progress": asdict(self)})
 
     @classmethod
     def loads(cls, checkpoint: str) -> Self | None:
@@ -54,8 +61,10 @@ class Progress:
         stored = json.loads(checkpoint)
         if stored["rules"] > RULES_VERSION:
             return None
-        progress = cls(**{**stored["progress"], "awaited": frozenset(stored["progress"]["awaited"])})
-        return progress if progress.is_final or stored["rules"] == RULES_VERSION else None
+        progress = cls(**{**stored["progress"], "awaited": ()})
+        if stored["rules"] < RULES_VERSION:
+            return progress if progress.is_final else None
+        return replace(progress, awaited=tuple(map(tuple, stored["progress"]["awaited"])))
 
 
 def fold(progress: Progress, rpc_id: str, events: Iterable[Json]) -> Progress:
@@ -72,7 +81,7 @@ def fold(progress: Progress, rpc_id: str, events: Iterable[Json]) -> Progress:
 
 
 def _step(progress: Progress, rpc_id: str, event: Json) -> Progress:
-    progress = replace(progress, awaited=journal.awaited_after(event, progress.awaited))
+    progress = replace(progress, awaited=_awaited_after(event, progress.awaited))
     if len(progress.awaited) > MAX_AWAITED:
         raise Unreadable(f"over {MAX_AWAITED} questions and approvals are open")
     match event["type"], event["data"]:
@@ -88,6 +97,15 @@ def _step(progress: Progress, rpc_id: str, event: Json) -> Progress:
     if progress.open_turn and progress.open_turn == progress.turn_id:
         return replace(progress, status="waiting" if progress.awaited else "running")
     return progress
+
+
+def _awaited_after(event: Json, before: tuple[tuple[str, str], ...]) -> tuple[tuple[str, str], ...]:
+    known = frozenset(item for item, _ in before)
+    if (still_open := journal.awaited_after(event, known)) == known:
+        return before
+    # A model may use a call's id again, so the name comes from the event that opened it.
+    name = hashlib.sha256(f"{event['seq']} {event['time']} {sorted(still_open - known)}".encode()).hexdigest()[:16]
+    return *(each for each in before if each[0] in still_open), *((item, name) for item in still_open - known)
 
 
 def _spliced(progress: Progress, rpc_id: str, splice: Json) -> Progress:

@@ -11,7 +11,6 @@ from dshm_plugin.clock import iso
 from dshm_plugin.commands import receipts
 from dshm_plugin.commands.receipts import Record
 from dshm_plugin.dsh.client import Dsh
-from dshm_plugin.errors import ApiError
 from dshm_plugin.outcomes.fold import MAX_CHECKPOINT_BYTES, Progress, Unreadable, fold
 from dshm_plugin.state.database import Database
 from dshm_plugin.wire.responses import Outcome
@@ -20,6 +19,7 @@ from dshm_plugin.wire.text import MIB
 PAGE_EVENTS = 256
 PASS_PAGES = 16
 PASS_BYTES = 16 * MIB
+RECHECK_S = 1.0
 
 log = logging.getLogger(__name__)
 
@@ -36,25 +36,27 @@ class _Prompt:
 
 
 class Tracker:
-    """Serves one poll. Asked again while the journal stands still, it reads nothing from DSH."""
+    """Asked again while the journal stands still, it reads nothing from DSH."""
 
     def __init__(self, dsh: Dsh, db: Database, device_id: str, request_ids: Sequence[str]) -> None:
         self.is_behind = False
         self._dsh, self._db, self._device_id, self._request_ids = dsh, db, device_id, request_ids
         self._prompts: dict[str, _Prompt] = {}
 
-    async def outcomes(self, chat: Chat) -> list[Outcome]:
+    async def catch_up(self, chat: Chat) -> None:
+        """Reads one pass, which may leave it behind. Raises `Unreadable`."""
         for record in await self._db.read(self._messages, chat.id):
             self._prompts.setdefault(record.request_id, _Prompt(record, _resume(record))).record = record
         before = {request_id: prompt.progress for request_id, prompt in self._prompts.items()}
         try:
             await self._read_on(chat)
-        except Unreadable as error:
-            log.warning("a journal cannot be followed: %s", error)
-            raise ApiError("unavailable", "The chat's journal cannot be read now.") from error
+        except (KeyError, TypeError, AttributeError) as error:
+            raise Unreadable("an event has an unknown form") from error
         if moved := [(p.record, p.progress) for key, p in self._prompts.items() if p.progress != before[key]]:
             background.spawn(self._save(moved))
         self.is_behind = not all(prompt.is_current(chat) for prompt in self._prompts.values())
+
+    def outcomes(self, chat: Chat) -> list[Outcome]:
         return [_outcome(request_id, self._prompts.get(request_id), chat) for request_id in self._request_ids]
 
     def _messages(self, db: sqlite3.Connection, session_id: str) -> list[Record]:
@@ -100,9 +102,13 @@ def _resume(record: Record) -> Progress:
     return stored or Progress(next_seq=record.first_seq, updated_at=record.created_at)
 
 
+def unknown(request_id: str) -> Outcome:
+    return Outcome(requestId=request_id, status="unknown", updatedAt=iso(0))
+
+
 def _outcome(request_id: str, prompt: _Prompt | None, chat: Chat) -> Outcome:
     if prompt is None:
-        return Outcome(requestId=request_id, status="unknown", updatedAt=iso(0))
+        return unknown(request_id)
     if prompt.record.status == "rejected":
         return Outcome(requestId=request_id, status="rejected", updatedAt=iso(prompt.record.updated_at))
     if not prompt.is_current(chat):
@@ -113,4 +119,6 @@ def _outcome(request_id: str, prompt: _Prompt | None, chat: Chat) -> Outcome:
         outcome["turnId"] = progress.turn_id
     if progress.summary:
         outcome["summary"] = progress.summary
+    if progress.waiting_for:
+        outcome["waitingFor"] = progress.waiting_for
     return outcome

@@ -29,6 +29,7 @@ def save(db: sqlite3.Connection, session_id: str, record: ResolvedQuestion, sett
 
 
 def load(db: sqlite3.Connection, session_id: str) -> list[ResolvedQuestion]:
-    """Oldest first."""
-    query = "SELECT record FROM answers WHERE session_id = ? AND settled_at > ? ORDER BY settled_at, rowid"
-    return [json.loads(row["record"]) for row in db.execute(query, (session_id, now_ms() - LIFETIME_MS))]
+    """Oldest first. A record without `askedAt` takes the time of its answer."""
+    query = "SELECT record, settled_at FROM answers WHERE session_id = ? AND settled_at > ? ORDER BY settled_at, rowid"
+    rows = db.execute(query, (session_id, now_ms() - LIFETIME_MS))
+    return [{"askedAt": row["settled_at"]} | json.loads(row["record"]) for row in rows]

@@ -7,8 +7,11 @@ told to forget. Questions that the agent has moved on from are in DSH's own `use
 import asyncio
 import logging
 import sqlite3
+from collections.abc import Sequence
 
 from dshm_plugin import background
+from dshm_plugin.clock import now_ms
+from dshm_plugin.dsh import journal
 from dshm_plugin.dsh.changes import Changes
 from dshm_plugin.dsh.channel import Json
 from dshm_plugin.dsh.client import Dsh
@@ -34,9 +37,11 @@ class Board:
     def __init__(self, dsh: Dsh, db: Database, changes: Changes) -> None:
         self._dsh, self._db, self._changes = dsh, db, changes
         self._open: dict[tuple[str, str], PendingQuestion] = {}
+        self._heard_at: dict[tuple[str, str], int] = {}
         self._filing: set[asyncio.Task[None]] = set()
 
     def asked(self, notice: Json) -> None:
+        self._heard_at[notice["sessionId"], notice["callId"]] = now_ms()
         if question := forms.pending(notice["callId"], "open", notice["questions"]):
             self._open[notice["sessionId"], notice["callId"]] = question
             self._changes.announce(notice["sessionId"], journal=False)
@@ -55,20 +60,28 @@ class Board:
                 found.setdefault(each["callId"], question)
         return list(found.values())[:MAX_SHOWN]
 
-    async def resolved(self, session_id: str, values: Json) -> list[ResolvedQuestion]:
-        """Oldest first."""
+    async def resolved(self, session_id: str, values: Json, events: Sequence[Json]) -> list[ResolvedQuestion]:
+        """Oldest first. `events` are the end of the session's journal."""
         if self._filing:
             await asyncio.wait(self._filing)
         settled = (values.get("userQuestions") or {}).get("settled", ())
-        records = [record for each in settled if (record := forms.resolved(each["callId"], each["answers"]))]
+        records = [
+            record
+            for each in settled[-MAX_SHOWN:]
+            if (record := forms.resolved(each["callId"], each["answers"], journal.asked_at(events, each["callId"])))
+        ]
         records += await self._db.read(archive.load, session_id)
-        return list({record["callId"]: record for record in records}.values())[-MAX_SHOWN:]
+        distinct = {record["callId"]: record for record in records}
+        return sorted(distinct.values(), key=lambda record: record["askedAt"])[-MAX_SHOWN:]
 
     async def _file(self, notice: Json) -> None:
         session_id, call_id = notice["sessionId"], notice["callId"]
         self._changes.announce(session_id, journal=False)
+        # No message joins a chat while its question is open, so any moment of that time gives the right place.
+        # The moment of the answer does not: a steered message may follow within the same millisecond.
+        asked_at = min(self._heard_at.pop((session_id, call_id), notice["at"]), notice["at"] - 1)
         try:
-            if record := forms.resolved(call_id, notice.get("answers")):
+            if record := forms.resolved(call_id, notice.get("answers"), asked_at):
                 await self._db.write(archive.save, session_id, record, notice["at"])
         except sqlite3.Error as error:
             log.warning("an answer could not be stored (%s); the next start tries again", error)

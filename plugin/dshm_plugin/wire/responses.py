@@ -182,6 +182,7 @@ class ResolvedQuestion(TypedDict):
     callId: str
     outcome: Literal["answered", "skipped"]
     answers: list[Answer]
+    askedAt: Annotated[int, Field(description="Its place is after the messages whose `createdAt` is at most this")]
 
 
 class Failure(TypedDict):
@@ -233,6 +234,8 @@ class Outcome(TypedDict):
     updatedAt: Annotated[str, Field(json_schema_extra={"format": "date-time"})]
     turnId: NotRequired[str]
     summary: NotRequired[str]
+    waitingFor: NotRequired[Annotated[str, Field(description="Opaque; names the newest open question or approval")]]
+    gone: NotRequired[Annotated[Literal[True], Field(description="The chat is missing, archived or not readable")]]
 
 
 class Outcomes(TypedDict):
