@@ -7,6 +7,7 @@ import android.os.SystemClock
 import android.util.Log
 import dev.dshmobile.app.attachments.Documents
 import dev.dshmobile.app.commands.StoredCommand
+import dev.dshmobile.app.data.SystemShade
 import dev.dshmobile.app.diagnostics.ConnectionLog
 import dev.dshmobile.app.pairing.Invitation
 import dev.dshmobile.app.pairing.InvitationParser
@@ -20,6 +21,7 @@ import dev.dshmobile.app.transport.Endpoint
 import dev.dshmobile.app.transport.NetworkMonitor
 import dev.dshmobile.app.transport.Transport
 import dev.dshmobile.app.watches.WatchBook
+import dev.dshmobile.app.watches.reportLostWatches
 import kotlinx.coroutines.CoroutineExceptionHandler
 import kotlinx.coroutines.CoroutineScope
 import kotlinx.coroutines.Dispatchers
@@ -55,7 +57,7 @@ class App private constructor(val context: Context) {
 
     init {
         log.event("restore", if (vault.unreadable.isEmpty()) "ok" else "unreadable")
-        if (vault.unreadable.isNotEmpty()) notice.value = Notice.Plain.STATE_UNREADABLE
+        if (vault.unreadable.isNotEmpty()) reportDamage()
     }
 
     fun transportTo(endpoint: Endpoint) = Transport(endpoint, log) { network.value.epoch }
@@ -80,6 +82,13 @@ class App private constructor(val context: Context) {
         val fresh = transportTo(invitation.endpoint).use { invitation.redeem(it, deviceName) }
         pairing.update { fresh }
         paired.value = Computer(this, fresh)
+    }
+
+    private fun reportDamage() {
+        notice.value = Notice.Plain.STATE_UNREADABLE
+        val deviceId = pairing.value?.deviceId
+        val shade = SystemShade(context, deviceId.orEmpty()).takeIf { settings.value.notifications }
+        scope.reportLostWatches(watchBook, "watches" in vault.unreadable, deviceId, shade)
     }
 
     private fun failed(error: Throwable) {

@@ -15,6 +15,7 @@ import dev.dshmobile.app.chats.ChatFeed
 import dev.dshmobile.app.chats.Directory
 import dev.dshmobile.app.chats.Drafts
 import dev.dshmobile.app.chats.Echoes
+import dev.dshmobile.app.chats.Link
 import dev.dshmobile.app.commands.CommandCenter
 import dev.dshmobile.app.commands.Courier
 import dev.dshmobile.app.commands.Verdict
@@ -27,6 +28,7 @@ import dev.dshmobile.app.watches.Outbox
 import dev.dshmobile.app.watches.WatchCoordinator
 import dev.dshmobile.app.watches.Watches
 import kotlinx.coroutines.CoroutineScope
+import kotlinx.coroutines.Dispatchers
 import kotlinx.coroutines.SupervisorJob
 import kotlinx.coroutines.cancelAndJoin
 import kotlinx.coroutines.coroutineScope
@@ -34,6 +36,8 @@ import kotlinx.coroutines.flow.MutableSharedFlow
 import kotlinx.coroutines.flow.MutableStateFlow
 import kotlinx.coroutines.flow.SharedFlow
 import kotlinx.coroutines.flow.combine
+import kotlinx.coroutines.flow.drop
+import kotlinx.coroutines.flow.filter
 import kotlinx.coroutines.flow.filterNotNull
 import kotlinx.coroutines.job
 import kotlinx.coroutines.launch
@@ -45,10 +49,12 @@ class Computer(private val app: App, val pairing: Pairing) {
     private val manualRefreshes = MutableStateFlow(0)
     private val fresh = combine(app.network, manualRefreshes, ::Pair)
     private val shade = SystemShade(app.context, pairing.deviceId)
-    private val outbox = Outbox(app.watchBook, shade, nowMs) { onScreen?.chatId }
+    private val outbox =
+        Outbox(app.watchBook, shade, nowMs) { onScreen?.takeIf { it.link.value == Link.Online }?.chatId }
     private val trays = mutableMapOf<String, Tray>()
     private val created = MutableSharedFlow<String>(extraBufferCapacity = 1)
     private var onScreen: ChatFeed? = null
+    private var visibleActivities = 0
 
     val scope = CoroutineScope(app.scope.coroutineContext + SupervisorJob())
     val host: HostApi = HttpHostApi(transport, pairing.deviceToken)
@@ -58,11 +64,13 @@ class Computer(private val app: App, val pairing: Pairing) {
     val workspaceFilter = MutableStateFlow<String?>(null)
     val answerSheets = mutableMapOf<String, AnswerSheet>()
     val createdChats: SharedFlow<String> = created
-    val coordinator = WatchCoordinator(app.watchBook, outbox, host, app.network, nowMs)
+    val coordinator = WatchCoordinator(app.watchBook, outbox, host, app.network, nowMs) {
+        it == app.storedCommand.value?.requestId
+    }
     val commands =
         CommandCenter(app.storedCommand, Courier(host) { tray(it.chatId).uploadAgain(it.uploadIds) }, Consequences())
     val watches =
-        Watches(app.watchBook, pairing.deviceId, shade, nowMs, { app.settings.value.notifications }) {
+        Watches(app.watchBook, pairing.deviceId, shade, outbox, nowMs, { app.settings.value.notifications }) {
             NotificationService.start(app.context)
         }
 
@@ -76,15 +84,23 @@ class Computer(private val app: App, val pairing: Pairing) {
 
     /** Runs for as long as the app is in the foreground. */
     suspend fun stayConnected() {
-        watches.resume()
-        directory.run(onConnected = { scope.launch { commands.check() } })
+        visibleActivities++
+        try {
+            watches.resume()
+            directory.run(onConnected = { scope.launch { commands.check() } })
+        } finally {
+            visibleActivities--
+        }
     }
 
     /** Runs for as long as the chat is on the screen. */
     suspend fun show(feed: ChatFeed): Unit = coroutineScope {
         onScreen = feed
         try {
-            launch { outbox.withdrawQuestion(feed.chatId) }
+            // Dispatched, since a tap on another chat's alert brings the last chat back for an instant.
+            launch(Dispatchers.Main) { outbox.opened(feed.chatId) }
+            // What was announced while the chat could not be updated is on the screen once it can.
+            launch { feed.link.drop(1).filter { it == Link.Online }.collect { outbox.opened(feed.chatId) } }
             launch { feed.run() }
             feed.snapshot.filterNotNull().collect(::observe)
         } finally {
@@ -128,8 +144,8 @@ class Computer(private val app: App, val pairing: Pairing) {
     private fun observe(snapshot: Snapshot) {
         echoes.observe(snapshot)
         scope.launch {
+            watches.shown(snapshot)
             commands.observe(snapshot)
-            watches.retitle(snapshot.session.id, snapshot.session.title)
         }
     }
 
@@ -143,7 +159,7 @@ class Computer(private val app: App, val pairing: Pairing) {
             watches.add(message.chatId, requestId, message.chatTitle)
         }
 
-        override suspend fun unwatch(requestId: String) = watches.remove(requestId)
+        override suspend fun unwatch(requestId: String) = watches.remove(requestId, visibleActivities > 0)
 
         override suspend fun settled(requestId: String, command: Command, verdict: Verdict) {
             when (verdict) {

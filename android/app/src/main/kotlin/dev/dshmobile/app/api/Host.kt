@@ -37,6 +37,8 @@ data class Features(
     val questionSkip: Boolean = false,
     val fileDownload: Boolean = false,
     val promptOutcomes: Boolean = false,
+    /** One poll may cover all chats. */
+    val deviceOutcomes: Boolean = false,
 )
 
 @Serializable

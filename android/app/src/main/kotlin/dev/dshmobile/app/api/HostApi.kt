@@ -26,7 +26,8 @@ interface HostApi {
 
     suspend fun receipt(requestId: String): Receipt
 
-    suspend fun outcomes(chatId: String, requestIds: List<String>, since: String?, waitSeconds: Int): Outcomes
+    /** Without a [chatId], the requests may be of any chats; see [Features.deviceOutcomes]. */
+    suspend fun outcomes(chatId: String?, requestIds: List<String>, since: String?, waitSeconds: Int): Outcomes
 
     suspend fun upload(chatId: String, name: String, body: RequestBody): Upload
 

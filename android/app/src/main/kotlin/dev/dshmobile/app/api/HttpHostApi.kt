@@ -73,12 +73,13 @@ class HttpHostApi(private val transport: Transport, private val deviceToken: Str
         get(transport.url("commands", requestId), Receipt.serializer()).also { expect(it.requestId == requestId) }
 
     override suspend fun outcomes(
-        chatId: String,
+        chatId: String?,
         requestIds: List<String>,
         since: String?,
         waitSeconds: Int,
     ): Outcomes {
-        val url = transport.url("sessions", chatId, "prompt-outcomes")
+        val url = (if (chatId == null) transport.url() else transport.url("sessions", chatId))
+            .addPathSegment("prompt-outcomes")
         requestIds.forEach { url.addQueryParameter("requestId", it) }
         since?.let { url.addQueryParameter("since", it) }
         url.addQueryParameter("waitSeconds", "$waitSeconds")

@@ -15,7 +15,16 @@ data class Receipt(val requestId: String, val status: Status, val result: Create
 }
 
 @Serializable
-data class Outcome(val requestId: String, val status: Status, val turnId: String? = null, val summary: String? = null) {
+data class Outcome(
+    val requestId: String,
+    val status: Status,
+    val turnId: String? = null,
+    val summary: String? = null,
+    /** Tells a turn's questions and approvals apart. Upstream's plugin does not send it. */
+    val waitingFor: String? = null,
+    /** The chat is archived or deleted, or this phone may no longer read it. */
+    val gone: Boolean = false,
+) {
     enum class Status { UNKNOWN, QUEUED, RUNNING, WAITING, COMPLETED, FAILED, REJECTED }
 }
 

@@ -6,6 +6,7 @@ import android.app.NotificationChannel
 import android.app.NotificationManager
 import android.app.NotificationManager.IMPORTANCE_HIGH
 import android.app.NotificationManager.IMPORTANCE_MIN
+import android.app.NotificationManager.IMPORTANCE_NONE
 import android.app.PendingIntent
 import android.content.Context
 import android.content.Intent
@@ -16,6 +17,7 @@ import dev.dshmobile.app.MainActivity
 import dev.dshmobile.app.R
 import dev.dshmobile.app.watches.Alert
 import dev.dshmobile.app.watches.Shade
+import dev.dshmobile.app.watches.Stop
 
 const val EXTRA_DEVICE = "notificationDevice"
 const val EXTRA_CHAT = "notificationChat"
@@ -23,6 +25,7 @@ const val EXTRA_CHAT = "notificationChat"
 internal const val ONGOING_ID = 1
 
 private const val ALERT_ID = 2
+private const val STOP_ID = 3
 
 private enum class Channel(val id: String, val label: Int, val importance: Int) {
     TASKS("phone_task_watch_v1", R.string.channel_tasks, IMPORTANCE_MIN),
@@ -32,10 +35,11 @@ private enum class Channel(val id: String, val label: Int, val importance: Int) 
 
 /** What the app's notifications look like. */
 internal class Notifications(private val context: Context) {
-    fun ongoing(): Notification {
+    fun ongoing(reachable: Boolean): Notification {
+        val text = if (reachable) R.string.ongoing_text else R.string.ongoing_unreachable
         val card =
             builder(Channel.TASKS, R.string.ongoing_title)
-                .setContentText(context.getString(R.string.ongoing_text))
+                .setContentText(context.getString(text))
                 .setContentIntent(opening(Intent(context, MainActivity::class.java)))
                 .setOngoing(true)
                 .setOnlyAlertOnce(true)
@@ -57,19 +61,44 @@ internal class Notifications(private val context: Context) {
                 Alert.Kind.ERROR -> Channel.ANSWERS to R.string.alert_error
                 Alert.Kind.QUESTION -> Channel.ATTENTION to R.string.alert_question
             }
-        return builder(channel, title)
-            .setContentText(text(alert))
-            .setContentIntent(opening(chatIntent(deviceId, alert.chatId)))
-            .setAutoCancel(true)
+        return privateCard(channel, title, text(alert), chatIntent(deviceId, alert.chatId))
             .setOnlyAlertOnce(alert.attempted)
-            .setShowWhen(true)
-            .setVisibility(Notification.VISIBILITY_PRIVATE)
-            .setPublicVersion(builder(channel, title).build())
             .build()
     }
 
+    fun stop(stop: Stop, deviceId: String): Notification {
+        val chats = stop.watches.map { chatName(it.chatTitle) }.distinct().joinToString()
+        val text = listOf(context.getString(textOf(stop.reason)), chats).filter(String::isNotEmpty).joinToString(" · ")
+        val target = stop.chatId?.let { chatIntent(deviceId, it) } ?: Intent(context, MainActivity::class.java)
+        return privateCard(Channel.ANSWERS, R.string.stop_watching_title, text, target)
+            .setStyle(Notification.BigTextStyle().bigText(text))
+            .setOnlyAlertOnce(true)
+            .build()
+    }
+
+    private fun privateCard(channel: Channel, title: Int, text: String, target: Intent) = builder(channel, title)
+        .setContentText(text)
+        .setContentIntent(opening(target))
+        .setAutoCancel(true)
+        .setShowWhen(true)
+        .setVisibility(Notification.VISIBILITY_PRIVATE)
+        .setPublicVersion(builder(channel, title).build())
+
+    private fun textOf(reason: Stop.Reason) = when (reason) {
+        Stop.Reason.REVOKED -> R.string.stop_revoked
+        Stop.Reason.CHAT_GONE -> R.string.stop_chat_gone
+        Stop.Reason.UNSUPPORTED -> R.string.stop_unsupported
+        Stop.Reason.NOT_SENT -> R.string.stop_not_sent
+        Stop.Reason.TOO_MANY -> R.string.stop_too_many
+        Stop.Reason.EXPIRED -> R.string.stop_expired
+        Stop.Reason.DAMAGED -> R.string.stop_damaged
+        Stop.Reason.STORAGE_FULL -> R.string.stop_storage_full
+    }
+
+    private fun chatName(title: String) = title.ifBlank { context.getString(R.string.untitled_chat) }
+
     private fun text(alert: Alert): String {
-        val chat = alert.chatTitle.ifBlank { context.getString(R.string.untitled_chat) }
+        val chat = chatName(alert.chatTitle)
         if (alert.kind != Alert.Kind.ERROR) return chat
         return "$chat · ${alert.summary.orEmpty().ifBlank { context.getString(R.string.unknown_upstream_error) }}"
     }
@@ -109,11 +138,23 @@ class SystemShade(private val context: Context, private val deviceId: String) : 
 
     override val allowed: Boolean get() = manager.areNotificationsEnabled()
 
+    override val channelBlocked: Boolean
+        get() = (Channel.entries - Channel.TASKS).any {
+            manager.getNotificationChannel(it.id)?.importance == IMPORTANCE_NONE
+        }
+
     override fun post(alert: Alert) = unlessAndroidRefuses {
         manager.notify(tag(alert.chatId), ALERT_ID, Notifications(context).alert(alert, deviceId))
     }
 
-    override fun withdraw(chatId: String) = manager.cancel(tag(chatId), ALERT_ID)
+    override fun post(stop: Stop) {
+        val tag = stop.chatId?.let(::tag) ?: "$deviceId:${stop.reason}"
+        unlessAndroidRefuses { manager.notify(tag, STOP_ID, Notifications(context).stop(stop, deviceId)) }
+    }
+
+    override fun withdrawAlert(chatId: String) = manager.cancel(tag(chatId), ALERT_ID)
+
+    override fun withdrawStop(chatId: String) = manager.cancel(tag(chatId), STOP_ID)
 
     override fun clear() = manager.cancelAll()
 

@@ -76,8 +76,9 @@ internal class RelayDialer(private val route: RelayRoute) {
         sink.writeUtf8("GET ${url.encodedPath} HTTP/1.1\r\n$lines\r\n").flush()
         val reply = HeadersReader(source)
         val status = StatusLine.parse(reply.readLine()).code
-        if (status != 101) throw UpgradeRefused(status)
         val headers = reply.readHeaders()
+        // The relay's refusals have no body. A page comes from a proxy, whose 401 says nothing of this phone's grant.
+        if (status != 101) throw if (headers["Content-Type"] == null) UpgradeRefused(status) else IOException("A page")
         val negotiated = headers["Sec-WebSocket-Extensions"] ?: headers["Sec-WebSocket-Protocol"]
         if (negotiated != null || headers["Sec-WebSocket-Accept"] != WebSocketProtocol.acceptHeader(key)) {
             throw ProtocolException("Not the WebSocket that was asked for")

@@ -15,6 +15,7 @@ class Outbox(
     private val book: Store<WatchBook>,
     private val shade: Shade,
     private val nowMs: () -> Long,
+    /** The chat that the user is looking at, if what it shows is up to date. */
     private val chatOnScreen: () -> String?,
 ) {
     // A cancelled loop may still be finishing its post when the next one starts.
@@ -27,7 +28,7 @@ class Outbox(
     private suspend fun postAll(): Boolean {
         while (shade.allowed) {
             if (book.value.outbox.isEmpty()) {
-                book.value.staleQuestions.forEach { withdrawQuestion(it) }
+                book.value.staleQuestions.forEach { withdraw(it) }
                 return true
             }
             postedAtMs?.let { delay((it + POST_GAP_MS - nowMs()).coerceAtMost(POST_GAP_MS)) }
@@ -38,9 +39,25 @@ class Outbox(
         return false
     }
 
-    suspend fun withdrawQuestion(chatId: String) {
-        if (chatId !in book.value.askingChats) return
-        shade.withdraw(chatId)
+    /** Ends these watches and says why, in that one notification. Saying it first means that a crash cannot lose it. */
+    suspend fun stop(reason: Stop.Reason, ended: (Watch) -> Boolean) = withContext(NonCancellable) {
+        val watches = book.value.watches.filter(ended)
+        if (watches.isEmpty()) return@withContext
+        shade.post(Stop(reason, watches))
+        book.update { it.without(ended) }
+    }
+
+    /** Says why nothing is being watched, and keeps the watches for when the user has cured that. */
+    fun pause(reason: Stop.Reason) = shade.post(Stop(reason, book.value.watches))
+
+    /** The user has opened the chat. */
+    suspend fun opened(chatId: String) {
+        shade.withdrawStop(chatId)
+        withdraw(chatId)
+    }
+
+    private suspend fun withdraw(chatId: String) {
+        shade.withdrawAlert(chatId)
         book.update { it.withdrawn(chatId) }
     }
 

@@ -6,7 +6,6 @@ import kotlinx.serialization.Serializable
 
 const val WATCH_LIFETIME_MS = 24 * 3600_000L
 const val MAX_WATCHES = 32
-const val MAX_OUTBOX = 32
 
 private const val MAX_DELIVERED_KEYS = 2048
 
@@ -19,7 +18,12 @@ data class Watch(
     val savedAtMs: Long,
     /** The key of the question alert, for as long as the task waits. */
     val questionKey: String? = null,
-)
+) {
+    fun hasExpired(nowMs: Long) = nowMs - savedAtMs >= WATCH_LIFETIME_MS
+
+    /** Prompts that share a turn share its keys. */
+    fun key(kind: Alert.Kind, turnId: String? = null) = "$kind:$chatId:${turnId ?: requestId}"
+}
 
 @Serializable
 data class Alert(
@@ -53,19 +57,20 @@ data class WatchBook(
     val staleQuestions: Set<String>
         get() = askingChats - watches.filter { it.questionKey != null }.map { it.chatId }.toSet()
 
-    fun watching(watch: Watch) = copy(watches = (watches + watch).takeLast(MAX_WATCHES))
+    fun watching(watch: Watch) = copy(watches = watches + watch)
 
     fun without(ended: (Watch) -> Boolean) = copy(watches = watches.filterNot(ended)).withoutAnsweredQuestions(this)
 
     fun retitled(chatId: String, title: String) =
         copy(watches = watches.map { if (it.chatId == chatId) it.copy(chatTitle = title) else it })
 
-    fun expired(nowMs: Long): WatchBook {
-        val cutoffMs = nowMs - WATCH_LIFETIME_MS
-        return copy(
-            outbox = outbox.filter { it.queuedAtMs > cutoffMs },
-            deliveredAtMs = deliveredAtMs.filterValues { it > cutoffMs },
-        ).without { it.savedAtMs <= cutoffMs }
+    fun withoutOldKeys(nowMs: Long) =
+        copy(deliveredAtMs = deliveredAtMs.filterValues { nowMs - it < WATCH_LIFETIME_MS })
+
+    /** The user has seen how these prompts ended. Their watches stay, since an error is announced all the same. */
+    fun read(requestIds: Set<String>, nowMs: Long): WatchBook {
+        val keys = watches.filter { it.requestId in requestIds }.map { it.key(Alert.Kind.ANSWER) }
+        return copy(deliveredAtMs = deliveredAtMs + (keys - deliveredAtMs.keys).associateWith { nowMs })
     }
 
     fun observed(outcomes: List<Outcome>, nowMs: Long): WatchBook =
@@ -87,35 +92,41 @@ data class WatchBook(
         val watch = watches.find { it.requestId == outcome.requestId } ?: return this
 
         fun alert(kind: Alert.Kind): Alert {
-            val key = "$kind:${watch.chatId}:${outcome.turnId ?: watch.requestId}"
+            val key = listOfNotNull(watch.key(kind, outcome.turnId), outcome.waitingFor).joinToString(":")
             return Alert(key, kind, watch.chatId, watch.chatTitle, nowMs, outcome.summary)
         }
         return when (outcome.status) {
             Status.UNKNOWN -> this
             Status.QUEUED, Status.RUNNING -> replacing(watch, watch.copy(questionKey = null))
-            Status.WAITING -> asking(watch, alert(Alert.Kind.QUESTION))
-            Status.COMPLETED -> replacing(watch, null).queuing(alert(Alert.Kind.ANSWER))
+            Status.WAITING -> asking(watch, alert(Alert.Kind.QUESTION), named = outcome.waitingFor != null)
+            Status.COMPLETED -> answered(watch, alert(Alert.Kind.ANSWER))
             Status.FAILED -> replacing(watch, null).queuing(alert(Alert.Kind.ERROR))
             Status.REJECTED -> replacing(watch, null)
         }
     }
 
-    private fun asking(watch: Watch, question: Alert): WatchBook {
-        if (watch.questionKey == question.key) return this
-        return replacing(watch, watch.copy(questionKey = question.key)).queuing(question)
+    private fun asking(watch: Watch, question: Alert, named: Boolean): WatchBook {
+        // Questions without names share their turn's key, so each new spell of waiting counts as another one.
+        val isAnother = !named && watches.none { it.questionKey == question.key }
+        val book = if (isAnother) copy(deliveredAtMs = deliveredAtMs - question.key) else this
+        return book.replacing(watch, watch.copy(questionKey = question.key)).queuing(question)
+    }
+
+    private fun answered(watch: Watch, answer: Alert): WatchBook {
+        val wasRead = watch.key(Alert.Kind.ANSWER) in deliveredAtMs
+        return replacing(watch, null).let { if (wasRead) it else it.queuing(answer) }
     }
 
     private fun replacing(old: Watch, new: Watch?) = copy(watches = watches.mapNotNull { if (it == old) new else it })
 
     private fun queuing(alert: Alert): WatchBook {
         if (alert.key in deliveredAtMs || outbox.any { it.key == alert.key }) return this
-        return copy(outbox = (outbox + alert).takeLast(MAX_OUTBOX))
+        return copy(outbox = outbox + alert)
     }
 
-    // Forgetting the key lets the same turn ask again.
     private fun withoutAnsweredQuestions(before: WatchBook): WatchBook {
         val answered =
             before.watches.mapNotNull { it.questionKey }.toSet() - watches.mapNotNull { it.questionKey }.toSet()
-        return copy(outbox = outbox.filter { it.key !in answered }, deliveredAtMs = deliveredAtMs - answered)
+        return copy(outbox = outbox.filter { it.key !in answered })
     }
 }

@@ -1,13 +1,16 @@
 package dev.dshmobile.app.watches
 
+import dev.dshmobile.app.api.Features
 import dev.dshmobile.app.api.HostApi
 import dev.dshmobile.app.api.HostFailure
 import dev.dshmobile.app.api.Outcome
+import dev.dshmobile.app.storage.StorageFailure
 import dev.dshmobile.app.storage.Store
 import dev.dshmobile.app.transport.NetworkState
 import dev.dshmobile.app.transport.backoffMs
 import kotlinx.coroutines.ExperimentalCoroutinesApi
 import kotlinx.coroutines.delay
+import kotlinx.coroutines.flow.MutableStateFlow
 import kotlinx.coroutines.flow.StateFlow
 import kotlinx.coroutines.flow.combine
 import kotlinx.coroutines.flow.distinctUntilChanged
@@ -19,12 +22,13 @@ import kotlin.random.Random
 // The computer gives up on a request after 120 s, so one that has left no receipt by now never will.
 const val ARRIVAL_DEADLINE_MS = 180_000L
 
-private const val LONE_WAIT_SECONDS = 25
-private const val SHARED_WAIT_SECONDS = 1
 private const val MAX_BACKOFF_MS = 5_000L
 private const val OFFLINE_EXPIRY_CHECK_MS = 60_000L
 
-/** The one loop that polls outcomes and posts alerts. */
+/**
+ * The one loop that polls outcomes and posts alerts. Only the computer's own word ends a watch early: a failed
+ * certificate check or a garbled reply may be a hotel's login page, so it is tried again like any outage.
+ */
 class WatchCoordinator(
     private val book: Store<WatchBook>,
     private val outbox: Outbox,
@@ -32,80 +36,123 @@ class WatchCoordinator(
     private val network: StateFlow<NetworkState>,
     private val nowMs: () -> Long,
     private val random: Random = Random,
+    /** Whether the user has yet to deal with the doubt over this request. */
+    private val isUnresolved: (requestId: String) -> Boolean,
 ) {
+    private val polls = Polls(host, nowMs)
+    private val reached = MutableStateFlow(true)
+    private var features: Features? = null
+    private var featuresEpoch: Int? = null
+
+    /** False while the computer does not answer. */
+    val reachable: StateFlow<Boolean> = reached
+
     /** Returns when nothing is left to watch, or when watching cannot go on until the user acts. */
     @OptIn(ExperimentalCoroutinesApi::class)
     suspend fun run() {
         val hasWork = book.state.map { it.hasWork }.distinctUntilChanged()
         // A poll held on the previous network may never be answered, so every change starts the loop afresh.
         val restarts = combine(network, hasWork, ::Pair)
-        restarts.mapLatest { Loop().run() }.first()
+        try {
+            restarts.mapLatest { Loop().run() }.first()
+            reached.value = true
+        } catch (full: StorageFailure) {
+            outbox.pause(Stop.Reason.STORAGE_FULL)
+            throw full
+        }
+    }
+
+    // Each new watch restarts the loop, and reading them each time would use up requests that the screen needs.
+    private suspend fun currentFeatures(): Features {
+        val epoch = network.value.epoch
+        features?.takeIf { featuresEpoch == epoch }?.let { return it }
+        val read =
+            try {
+                host.capabilities().capabilities
+            } catch (failure: HostFailure) {
+                features?.takeIf { failure.status == 429 } ?: throw failure
+            }
+        features = read
+        featuresEpoch = epoch
+        return read
     }
 
     private inner class Loop {
-        private val lastPolls = mutableMapOf<String, Poll>()
         private val knownToHost = mutableSetOf<String>()
-        private var capabilitiesRead = false
         private var failures = 0
 
         suspend fun run() {
+            polls.startAfresh()
             while (tidy()) {
                 try {
-                    if (network.value.available) round() else delay(OFFLINE_EXPIRY_CHECK_MS)
+                    if (network.value.available) round() else awaitNetwork()
                 } catch (failure: HostFailure) {
-                    if (!failure.transient) return
-                    lastPolls.clear()
-                    val askedMs = minOf(failure.retryAfterMs, MAX_BACKOFF_MS)
-                    delay(maxOf(backoffMs(failures++, MAX_BACKOFF_MS, random), askedMs))
+                    if (failure.status == 401) outbox.stop(Stop.Reason.REVOKED) { true } else backOff(failure)
                 }
             }
         }
 
         private suspend fun tidy(): Boolean {
-            book.update { it.expired(nowMs()) }
+            expire()
             return outbox.drain() && book.value.hasWork
         }
 
+        private suspend fun expire() {
+            val now = nowMs()
+            outbox.stop(Stop.Reason.EXPIRED) { it.hasExpired(now) }
+            book.update { it.withoutOldKeys(now) }
+        }
+
+        private suspend fun awaitNetwork() {
+            reached.value = false
+            delay(OFFLINE_EXPIRY_CHECK_MS)
+        }
+
+        private suspend fun backOff(failure: HostFailure) {
+            // One cut connection is routine, and the next try mends it.
+            if (failures > 0) reached.value = false
+            // The plugin may come back as another version.
+            featuresEpoch = null
+            polls.startAfresh()
+            val askedMs = minOf(failure.retryAfterMs, MAX_BACKOFF_MS)
+            delay(maxOf(backoffMs(failures++, MAX_BACKOFF_MS, random), askedMs))
+        }
+
         private suspend fun round() {
-            if (!capabilitiesRead && !host.capabilities().capabilities.promptOutcomes) {
-                return book.update { it.copy(watches = emptyList(), outbox = emptyList()) }
+            val offered = currentFeatures()
+            if (!offered.promptOutcomes) {
+                featuresEpoch = null
+                return outbox.stop(Stop.Reason.UNSUPPORTED) { true }
             }
-            capabilitiesRead = true
-            val chats = book.value.watches.groupBy({ it.chatId }, { it.requestId })
-            for ((chatId, requestIds) in chats) {
-                poll(chatId, requestIds, if (chats.size == 1) LONE_WAIT_SECONDS else SHARED_WAIT_SECONDS)
-                // So that one chat's alert does not wait for the others' polls.
-                if (!outbox.drain()) return
-            }
+            polls.round(offered, book.value.watches, ::heard)
             failures = 0
         }
 
-        private suspend fun poll(chatId: String, requestIds: List<String>, waitSeconds: Int) {
-            val since = lastPolls[chatId]?.takeIf { it.requestIds == requestIds }?.token
-            val reply =
-                try {
-                    host.outcomes(chatId, requestIds, since, if (since == null) 0 else waitSeconds)
-                } catch (failure: HostFailure) {
-                    if (failure.status != 403 && failure.status != 404) throw failure
-                    return book.update { it.without { watch -> watch.chatId == chatId } }
-                }
-            lastPolls[chatId] = Poll(requestIds, reply.token)
-            book.update { it.expired(nowMs()).observed(reply.outcomes, nowMs()) }
-            reply.outcomes.filter { it.status == Outcome.Status.UNKNOWN }.forEach { dropIfNeverArrived(it.requestId) }
+        private suspend fun heard(outcomes: List<Outcome>) {
+            book.update { it.observed(outcomes, nowMs()) }
+            outbox.drain()
+            reached.value = true
+            val (gone, unknown) = outcomes.filter { it.status == Outcome.Status.UNKNOWN }.partition { it.gone }
+            outbox.stop(Stop.Reason.CHAT_GONE) { watch -> gone.any { it.requestId == watch.requestId } }
+            unknown.forEach { endIfNeverArrived(it.requestId) }
         }
 
-        private suspend fun dropIfNeverArrived(requestId: String) {
+        private suspend fun endIfNeverArrived(requestId: String) {
             val watch = book.value.watches.find { it.requestId == requestId } ?: return
             if (requestId in knownToHost || nowMs() - watch.savedAtMs < ARRIVAL_DEADLINE_MS) return
-            try {
-                host.receipt(requestId)
-            } catch (failure: HostFailure) {
-                if (failure.status == 404) return book.update { it.without { other -> other.requestId == requestId } }
-                if (failure.status != 403) throw failure
+            when {
+                hasReceipt(requestId) -> knownToHost += requestId
+                isUnresolved(requestId) -> outbox.stop(Stop.Reason.NOT_SENT) { it.requestId == requestId }
+                else -> book.update { it.without { other -> other.requestId == requestId } }
             }
-            knownToHost += requestId
+        }
+
+        private suspend fun hasReceipt(requestId: String): Boolean = try {
+            host.receipt(requestId)
+            true
+        } catch (failure: HostFailure) {
+            if (failure.status != 403 && failure.status != 404) throw failure
+            failure.status == 403
         }
     }
-
-    private class Poll(val requestIds: List<String>, val token: String)
 }

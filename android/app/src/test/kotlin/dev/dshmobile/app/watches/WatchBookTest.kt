@@ -6,7 +6,6 @@ import dev.dshmobile.app.forSeeds
 import dev.dshmobile.app.watches.Alert.Kind
 import kotlinx.serialization.json.Json
 import org.junit.Assert.assertEquals
-import org.junit.Assert.assertFalse
 import org.junit.Test
 
 private val OPEN = listOf(Status.UNKNOWN, Status.QUEUED, Status.RUNNING, Status.WAITING)
@@ -62,15 +61,29 @@ class WatchBookTest {
     }
 
     @Test
-    fun `the newest 32 watches are kept`() {
-        val ids = List(40) { "request-$it" }
-        assertEquals(ids.drop(8), watching(ids).watches.map { it.requestId })
+    fun `each named question is asked once, whatever was heard between`() = forSeeds(300) { random ->
+        val heard = List(20) { listOf(null, "q1", "q2", "q3").random(random) }
+        var book = watching(listOf("id", "steered"))
+        var asked = 0
+        for (name in heard) {
+            val status = if (name == null) Status.RUNNING else Status.WAITING
+            val outcomes = book.watches.map { Outcome(it.requestId, status, "turn", waitingFor = name) }
+            book = book.observed(outcomes, 0).also { asked += it.outbox.size }.drained().restored()
+        }
+        assertEquals(heard.filterNotNull().distinct().size, asked)
+    }
+
+    @Test
+    fun `an answer that was read is not announced, but an error is`() {
+        val book = watching(listOf("read", "failed", "unread")).read(setOf("read", "failed"), 0).restored()
+        val outcomes = mapOf("read" to Status.COMPLETED, "failed" to Status.FAILED, "unread" to Status.COMPLETED)
+        val heard = book.observed(outcomes.map { (id, status) -> Outcome(id, status, "turn-$id") }, 0)
+        assertEquals(listOf("ERROR:chat:turn-failed", "ANSWER:chat:turn-unread"), heard.outbox.map { it.key })
     }
 
     @Test
     fun `a watch lasts 24 hours`() {
-        val book = watching(listOf("id"))
-        assertEquals(book, book.expired(86_399_999))
-        assertFalse(book.expired(86_400_000).hasWork)
+        val watch = watching(listOf("id")).watches.single()
+        assertEquals(listOf(false, true), listOf(86_399_999L, 86_400_000L).map(watch::hasExpired))
     }
 }

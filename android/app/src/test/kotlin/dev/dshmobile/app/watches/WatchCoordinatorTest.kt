@@ -14,8 +14,10 @@ import dev.dshmobile.app.api.refused
 import dev.dshmobile.app.api.replyLost
 import dev.dshmobile.app.api.untrusted
 import dev.dshmobile.app.api.unusedHost
+import dev.dshmobile.app.storage.StorageFailure
 import dev.dshmobile.app.storage.Store
 import dev.dshmobile.app.transport.NetworkState
+import dev.dshmobile.app.watches.Stop.Reason
 import kotlinx.coroutines.ExperimentalCoroutinesApi
 import kotlinx.coroutines.Job
 import kotlinx.coroutines.flow.MutableStateFlow
@@ -31,30 +33,37 @@ import org.junit.Assert.assertEquals
 import org.junit.Assert.assertFalse
 import org.junit.Assert.assertTrue
 import org.junit.Test
+import java.io.IOException
 import kotlin.random.Random
 
 class WatchCoordinatorTest {
-    private data class Poll(val atMs: Long, val chatId: String, val waitSeconds: Int)
+    private data class Poll(val atMs: Long, val chatId: String?, val waitSeconds: Int)
 
     private val scope = TestScope()
     private val nowMs = { scope.currentTime }
-    private val book = Store(WatchBook()) {}
+    private var diskFull = false
+    private val book = Store(WatchBook()) { if (diskFull) throw StorageFailure(IOException()) }
     private val shade = RecordingShade(nowMs)
     private val network = MutableStateFlow(NetworkState(0, available = true))
     private val status = MutableStateFlow(Status.RUNNING)
     private val polls = mutableListOf<Poll>()
-    private var failureOf: (chatId: String) -> HostFailure? = { null }
+    private var failureOf: (chatId: String?) -> HostFailure? = { null }
     private var reportsOutcomes = true
+    private var pollsAllChats = false
+    private var capabilityReads = 0
+    private var goneIds = emptySet<String>()
     private var hasReceipt = true
+    private var unresolved = true
 
     private val host = object : HostApi by unusedHost {
         override suspend fun capabilities(): Capabilities {
             val features = Features(true, true, true, true, false, false, true, true, promptOutcomes = reportsOutcomes)
-            return Capabilities(1, "1", "Desk", "1", features)
+            capabilityReads++
+            return Capabilities(1, "1", "Desk", "1", features.copy(deviceOutcomes = pollsAllChats))
         }
 
         override suspend fun outcomes(
-            chatId: String,
+            chatId: String?,
             requestIds: List<String>,
             since: String?,
             waitSeconds: Int,
@@ -62,16 +71,21 @@ class WatchCoordinatorTest {
             polls += Poll(nowMs(), chatId, waitSeconds)
             failureOf(chatId)?.let { throw it }
             withTimeoutOrNull(waitSeconds * 1000L) { status.first { it.name != since } }
-            return Outcomes(status.value.name, requestIds.map { Outcome(it, status.value) })
+            val outcomes = requestIds.map {
+                if (it in goneIds) Outcome(it, Status.UNKNOWN, gone = true) else Outcome(it, status.value)
+            }
+            return Outcomes(status.value.name, outcomes)
         }
 
         override suspend fun receipt(requestId: String) =
             if (hasReceipt) Receipt(requestId, Receipt.Status.UNCERTAIN) else throw refused(404)
     }
 
+    private val coordinator =
+        WatchCoordinator(book, Outbox(book, shade, nowMs) { null }, host, network, nowMs, Random(1)) { unresolved }
+
     private suspend fun watch(vararg chatIds: String): Job {
         book.update { WatchBook(watches = chatIds.map { Watch(it, "request-$it", "Title", nowMs()) }) }
-        val coordinator = WatchCoordinator(book, Outbox(book, shade, nowMs) { null }, host, network, nowMs, Random(1))
         return scope.backgroundScope.launch { coordinator.run() }.also { scope.runCurrent() }
     }
 
@@ -89,10 +103,28 @@ class WatchCoordinatorTest {
     }
 
     @Test
-    fun `several chats take turns of a second`() = scope.runTest {
-        watch("a", "b")
-        advanceTimeBy(1_500)
-        assertEquals(listOf(Poll(0, "a", 0), Poll(0, "b", 0), Poll(0, "a", 1), Poll(1_000, "b", 1)), polls)
+    fun `one held poll covers 32 chats`() = scope.runTest {
+        pollsAllChats = true
+        watch(*Array(32) { "$it" })
+        advanceTimeBy(60_000)
+        assertEquals(listOf(Poll(0, null, 0)) + listOf(0L, 25_000L, 50_000L).map { Poll(it, null, 25) }, polls)
+    }
+
+    @Test
+    fun `with a poll for each chat, they take turns and leave room for commands`() = scope.runTest {
+        val chatIds = Array(32) { "$it" }
+        watch(*chatIds)
+        advanceTimeBy(600_000)
+        assertEquals(chatIds.toList() + chatIds, polls.take(64).map { it.chatId })
+        assertEquals(emptyList<Any>(), polls.windowed(41).filter { it.last().atMs - it.first().atMs < 60_000 })
+    }
+
+    @Test
+    fun `restarts for new watches stay within the allowance`() = scope.runTest {
+        pollsAllChats = true
+        repeat(240) { watch("a").also { advanceTimeBy(250) }.cancel() }
+        assertTrue("${polls.size} polls", polls.size in 60..100)
+        assertEquals(1, capabilityReads)
     }
 
     @Test
@@ -118,8 +150,10 @@ class WatchCoordinatorTest {
     fun `a watch expires without a network too`() = scope.runTest {
         network.value = NetworkState(1, available = false)
         val loop = watch("a")
+        assertFalse(coordinator.reachable.value)
         advanceTimeBy(WATCH_LIFETIME_MS + 1)
         assertTrue(loop.isCompleted)
+        assertEquals(listOf(Reason.EXPIRED to listOf("a")), shade.reasons())
     }
 
     @Test
@@ -141,19 +175,48 @@ class WatchCoordinatorTest {
     }
 
     @Test
-    fun `a chat that is gone or forbidden loses its watches silently`() = scope.runTest {
-        failureOf = mapOf("gone" to refused(404), "forbidden" to refused(403))::get
+    fun `a chat that is gone or forbidden loses its watches, and the user is told`() = scope.runTest {
+        failureOf = mapOf<String?, _>("gone" to refused(404), "forbidden" to refused(403))::get
         watch("gone", "forbidden", "kept")
         assertEquals(listOf("kept"), book.value.watches.map { it.chatId })
-        assertEquals(emptyList<Alert>(), shade.posts)
+        assertEquals(listOf("gone", "forbidden").map { Reason.CHAT_GONE to listOf(it) }, shade.reasons())
     }
 
     @Test
-    fun `what only the user can cure stops the loop and keeps the watch`() = scope.runTest {
-        for (failure in listOf(refused(401), untrusted(), HostFailure.malformed())) {
+    fun `in a poll of all chats, one that is gone takes no other with it`() = scope.runTest {
+        pollsAllChats = true
+        goneIds = setOf("request-gone")
+        watch("gone", "kept")
+        assertEquals(listOf("kept"), book.value.watches.map { it.chatId })
+        assertEquals(listOf(Reason.CHAT_GONE to listOf("gone")), shade.reasons())
+    }
+
+    @Test
+    fun `nothing but a revocation ends the watching`() = scope.runTest {
+        pollsAllChats = true
+        val loop = watch("a", "b")
+        for (failure in listOf(untrusted(), HostFailure.malformed(), refused(400), refused(403), refused(404))) {
             failureOf = { failure }
-            assertTrue(failure.code, watch("a").isCompleted && book.value.hasWork)
+            advanceTimeBy(60_000)
+            assertTrue(failure.code, loop.isActive && !coordinator.reachable.value)
+            failureOf = { null }
+            advanceTimeBy(5_001)
+            assertTrue(failure.code, coordinator.reachable.value)
         }
+        failureOf = { refused(401) }
+        advanceTimeBy(25_001)
+        assertTrue(loop.isCompleted && !book.value.hasWork)
+        assertEquals(listOf(Reason.REVOKED to listOf("a", "b")), shade.reasons())
+    }
+
+    @Test
+    fun `a full phone says so and keeps its watches`() = scope.runTest {
+        watch("a").cancel()
+        diskFull = true
+        status.value = Status.COMPLETED
+        assertTrue(runCatching { coordinator.run() }.exceptionOrNull() is StorageFailure)
+        assertEquals(listOf(Reason.STORAGE_FULL to listOf("a")), shade.reasons())
+        assertTrue(book.value.hasWork)
     }
 
     @Test
@@ -162,6 +225,7 @@ class WatchCoordinatorTest {
         assertTrue(watch("a").isCompleted)
         assertFalse(book.value.hasWork)
         assertEquals(emptyList<Poll>(), polls)
+        assertEquals(listOf(Reason.UNSUPPORTED to listOf("a")), shade.reasons())
     }
 
     @Test
@@ -173,6 +237,17 @@ class WatchCoordinatorTest {
         assertTrue(book.value.hasWork)
         advanceTimeBy(26_000)
         assertTrue(loop.isCompleted && !book.value.hasWork)
+        assertEquals(listOf(Reason.NOT_SENT to listOf("a")), shade.reasons())
+    }
+
+    @Test
+    fun `a lost prompt whose warning the user has cleared is given up quietly`() = scope.runTest {
+        status.value = Status.UNKNOWN
+        hasReceipt = false
+        unresolved = false
+        val loop = watch("a")
+        advanceTimeBy(205_000)
+        assertTrue(loop.isCompleted && shade.stops.isEmpty())
     }
 
     @Test
