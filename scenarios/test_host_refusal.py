@@ -2,7 +2,7 @@
 
 import pytest
 
-from dshm_e2e import Answer, Chat, Computer, Host, Network, Ongoing, Phone
+from dshm_e2e import Answer, Chat, Computer, Host, Network, Ongoing, Phone, Stopped
 
 
 def test_send_refused_by_a_recovery_hold_keeps_its_draft(phone: Phone, chat: Chat, computer: Computer) -> None:
@@ -38,13 +38,18 @@ def test_send_past_the_admission_limit_is_not_repeated(
     assert ([message.status for message in network.messages()], task.state) == ([429], "absent")
 
 
+@pytest.mark.both_routes
 def test_revoked_phone_stops_watching_and_says_why(phone: Phone, chat: Chat, computer: Computer) -> None:
+    """One notification speaks for all its tasks."""
+    other = computer.create_chat("Other")
     task = phone.send(chat, "Read the payroll")
+    phone.send(other, "Read the contracts")
     phone.go_home()
     phone.shade.expect(Ongoing())
 
     computer.revoke_phone()
 
+    phone.shade.expect(Stopped("revoked", chat.title, other.title))
     phone.expect_service(running=False)
     task.finish("Here are the salaries")
     phone.open_app()
@@ -54,7 +59,7 @@ def test_revoked_phone_stops_watching_and_says_why(phone: Phone, chat: Chat, com
 
 @pytest.mark.both_routes
 def test_nothing_is_sent_to_a_wrong_certificate(phone: Phone, chat: Chat, network: Network) -> None:
-    """The watch is kept, for when the real computer is back."""
+    """The app keeps trying, and gets through by itself once the real computer is back."""
     task = phone.send(chat, "Read the payroll")
     phone.go_home()
     with network.cutting_a_poll():
@@ -64,11 +69,10 @@ def test_nothing_is_sent_to_a_wrong_certificate(phone: Phone, chat: Chat, networ
 
     with network.impostor():
         phone.switch_network("wifi")
-        phone.expect_service(running=False)
+        phone.shade.expect_card(reachable=False)
         assert network.requests() == requests
         phone.open_app()
         phone.expect_text("The certificate is not the expected one")
         assert network.requests() == requests
 
-    phone.tap("Reconnect")
-    phone.shade.expect(Answer(chat.title))
+    phone.shade.expect(Answer(chat.title), within_s=15)

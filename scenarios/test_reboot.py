@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from dshm_e2e import Answer, Chat, Network, Ongoing, Phone
+from dshm_e2e import Answer, Chat, Network, Ongoing, Phone, Stopped
 
 
 @pytest.mark.core
@@ -85,16 +85,16 @@ def test_watch_outlasts_a_revoked_permission(phone: Phone, chat: Chat, network: 
     phone.shade.expect(Answer(chat.title))
 
 
-def test_watch_older_than_a_day_is_not_restored(phone: Phone, chat: Chat) -> None:
-    """The task is still running, but nobody waits for it any more."""
+def test_watch_older_than_a_day_ends_and_says_so(phone: Phone, chat: Chat) -> None:
+    """The task is still running, but the app waits for it no longer."""
     phone.send(chat, "Rebuild the index")
     phone.go_home()
     phone.shade.expect(Ongoing())
 
     phone.jump_clock(timedelta(hours=25))
     phone.reboot()
-    phone.expect_woken_for("broadcast")
-    phone.open_app()
 
+    phone.shade.expect(Stopped("expired", chat.title))
     phone.expect_service(running=False)
+    phone.open(chat)
     phone.shade.expect()

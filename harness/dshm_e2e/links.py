@@ -56,6 +56,13 @@ class Links:
         """Disabling closes the link's connections and refuses new ones."""
         self._call("post", f"/proxies/{link}", json={"enabled": enabled})
 
+    def upstream(self, link: LinkName) -> str:
+        return str(self._call("get", f"/proxies/{link}").json()["upstream"])
+
+    def redirect(self, link: LinkName, upstream: str) -> None:
+        """Closes the link's connections, and leads new ones elsewhere. `heal` does not undo it."""
+        self._call("post", f"/proxies/{link}", json={"upstream": upstream})
+
     def heal(self) -> None:
         self._call("post", "/reset")
 

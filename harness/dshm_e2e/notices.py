@@ -1,7 +1,9 @@
 """The app's notifications, as a person would name them."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Literal
+
+type Why = Literal["revoked", "chat gone", "unsupported", "not sent", "too many", "expired", "damaged", "storage full"]
 
 
 @dataclass(frozen=True)
@@ -19,12 +21,16 @@ class Notice:
 
 
 class Ongoing(Notice):
-    """The foreground service's card."""
+    """The foreground service's card, whether or not it says that the computer can be reached."""
 
     id = 1
     channel = "phone_task_watch_v1"
     titles: ClassVar = {"en": "Waiting for task result", "ru": "Ждём результат задачи"}
     texts: ClassVar = {"en": "Task sent from this phone", "ru": "Задача отправлена с этого телефона"}
+    unreachable_texts: ClassVar = {
+        "en": "The computer cannot be reached. Still trying",
+        "ru": "Нет связи с компьютером. Пробуем снова",
+    }
 
     def __init__(self) -> None:
         super().__init__("")
@@ -55,16 +61,44 @@ class Question(Notice):
     titles: ClassVar = {"en": "Response needed", "ru": "Нужен ответ"}
 
 
+class Stopped(Notice):
+    """Word that the app no longer waits for these chats' tasks, and why."""
+
+    id = 3
+    titles: ClassVar = {"en": "No longer waiting for the result", "ru": "Больше не ждём результат"}
+    reasons: ClassVar[dict[Why, tuple[str, str]]] = {
+        "revoked": ("access was revoked", "отозван"),
+        "chat gone": ("was archived", "в архиве"),
+        "unsupported": ("cannot report results", "не сообщает результаты"),
+        "not sent": ("did not reach the agent", "не дошло до агента"),
+        "too many": ("newest 32 tasks", "32 последними"),
+        "expired": ("24 hours", "24 часа"),
+        "damaged": ("is damaged", "повреждены"),
+        "storage full": ("storage is full", "Память телефона заполнена"),
+    }
+
+    def __init__(self, why: Why, *titles: str) -> None:
+        super().__init__(f"{why}: {', '.join(titles)}" if titles else why)
+
+
 class Stray(Notice):
     """A notification that is none of the above. Its text says all that is known of it."""
 
 
 def recognise(language: str, id: int, channel: str | None, title: str, text: str) -> Notice:
     """`channel` is None where Android does not tell it."""
-    for kind in (Ongoing, Answer, Error, Question):
-        if (id, title) == (kind.id, kind.titles[language]) and channel in (None, kind.channel):
-            if kind is not Ongoing:
-                return kind(text)  # type: ignore[call-arg]
-            if text == Ongoing.texts[language]:
-                return Ongoing()
+
+    def looks_like(kind: type[Notice]) -> bool:
+        return (id, title) == (kind.id, kind.titles[language]) and channel in (None, kind.channel)
+
+    for kind in (Answer, Error, Question):
+        if looks_like(kind):
+            return kind(text)
+    if looks_like(Ongoing) and text in (Ongoing.texts[language], Ongoing.unreachable_texts[language]):
+        return Ongoing()
+    if looks_like(Stopped):
+        reason, *titles = text.split(" · ", 1)
+        for why, phrases in Stopped.reasons.items():
+            if any(phrase in reason for phrase in phrases):
+                return Stopped(why, *titles)
     return Stray(f"id {id} on channel {channel}: {title} / {text}")

@@ -7,7 +7,7 @@ from dshm_e2e.client.host import Host
 from dshm_e2e.client.replies import Reply
 from dshm_e2e.errors import Broken, Failed
 from dshm_e2e.history.exchanges import Exchange
-from dshm_e2e.notices import Answer, Error, Ongoing, Question
+from dshm_e2e.notices import Answer, Error, Ongoing, Question, Stopped
 from dshm_e2e.relay.client import Access
 from dshm_e2e.relay.websocket import Frame, Opcode
 from dshm_e2e.scenario.chat import Chat
@@ -40,6 +40,7 @@ __all__ = [
     "Phone",
     "Question",
     "Reply",
+    "Stopped",
     "Task",
     "Telegram",
     "Topic",

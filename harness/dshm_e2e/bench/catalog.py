@@ -11,6 +11,7 @@ RATIOS = (
     Figure("relay_upload", "5 MB through the relay ÷ direct, at 100 Mbit/s", "ms", 1.15, upload.through_relay),
     Figure("alert_delay", "end of turn to a held poll's reply, p95 ÷ an unheld one", "ms", 3, plugin.alert_delay),
     Figure("history_growth", "answering a question among 4,000 chats ÷ among 40", "ms", 1.2, history.growth),
+    Figure("many_chats", "end of turn to the alert with 32 chats at work ÷ with one", "ms", 2, phone.many_chats),
 )
 OTHERS = (
     Figure("relay_cpu_socat", "the relay's CPU per GiB ÷ socat's", "s", None, relay.cpu_against_socat),

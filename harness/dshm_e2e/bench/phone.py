@@ -11,7 +11,7 @@ from dshm_e2e.bench.robolectric import DefaultStart
 from dshm_e2e.bench.stage import Stage, local_stack, prepare, run_green, staged
 from dshm_e2e.device import Device
 from dshm_e2e.errors import Failed
-from dshm_e2e.notices import Answer, Ongoing
+from dshm_e2e.notices import Answer
 from dshm_e2e.processes import Sandbox
 from dshm_e2e.report.html import allure_cli
 from dshm_e2e.scenario.phone import Phone
@@ -23,6 +23,10 @@ STARTS = 7
 ANDROID_DELAY_S = 1.0
 LOOK_PAUSE_S = 0.005
 TURNS = 5
+MANY_CHATS = 32
+# A device may give 30 commands a minute.
+SEND_PAUSE_S = 2.1
+IDLE_S = 60
 
 
 def core_run() -> Readings:
@@ -58,6 +62,40 @@ def notification_delay() -> Readings:
             yield Reading(statistics.median(delays), note=f"a new process's first: {delays[0]:.0f} ms")
 
 
+def many_chats() -> Readings:
+    """Through the relay. The same process is measured with one chat at work, with 32, and with one again."""
+    with local_stack(with_phone=True) as stack, closing(stack.handset().device) as device:
+        while True:
+            with _paired(stack, device) as (stage, phone):
+                # A new process's first alert loads the classes that all later ones use.
+                alone = [_delay_s(stage, phone) for _ in range(1 + TURNS)][1:]
+                others = _set_to_work(stage, phone, MANY_CHATS - 1)
+                among_many = [_delay_s(stage, phone) for _ in range(2 * TURNS - 1)]
+                task = _leave_running(stage, phone)
+                polls = _polls_in_an_idle_minute(stage)
+                for each in (task, *others):
+                    each.finish("Done")
+                phone.expect_service(running=False)
+                alone += [_delay_s(stage, phone) for _ in range(TURNS)]
+            ours, baseline = (statistics.median(delays) * 1000 for delays in (among_many, alone))
+            yield Reading(ours, baseline, note=f"{polls} polls in an idle minute with {MANY_CHATS} chats")
+
+
+def _set_to_work(stage: Stage, phone: Phone, chats: int) -> list[Task]:
+    tasks = []
+    for _ in range(chats):
+        due = time.monotonic() + SEND_PAUSE_S
+        tasks.append(phone.send(stage.computer.create_chat(), "Work"))
+        time.sleep(max(0, due - time.monotonic()))
+    return tasks
+
+
+def _polls_in_an_idle_minute(stage: Stage) -> int:
+    began = time.time()
+    time.sleep(IDLE_S)
+    return sum(exchange.is_poll and began <= exchange.started for exchange in stage.rig.exchanges())
+
+
 @contextmanager
 def _paired(stack: Stack, device: Device) -> Iterator[tuple[Stage, Phone]]:
     with staged(stack) as stage:
@@ -90,7 +128,7 @@ def _restart_s(device: Device) -> float:
 
 def _delay_s(stage: Stage, phone: Phone) -> float:
     def alerts() -> list[float]:
-        return [post.time for post in phone.shade.posts() if post.notice != Ongoing()]
+        return [post.time for post in phone.shade.posts() if post.notice == Answer(stage.chat.title)]
 
     task, before = _leave_running(stage, phone), len(alerts())
     task.script.finish("Done")

@@ -44,7 +44,7 @@ def _parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("names", nargs="*", type=_name, metavar="NAME", help="the figures to measure (default: the first seven)")
+    add("names", nargs="*", type=_name, metavar="NAME", help="the figures to measure (default: the first eight)")
     add("--all", action="store_true", help="measure every figure")
     add("--repeats", type=options.repeats, default=REPEATS, metavar="N", help="of each figure (default: %(default)s)")
     add("--json", action="store_true", help="print an object from names to medians; the rest goes to standard error")

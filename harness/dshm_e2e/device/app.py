@@ -76,6 +76,13 @@ class App:
             self._session.shell_expecting("Success", "pm", "uninstall", self.package)
         self._session.shell_expecting("Success", "pm", "install", STAGED_APK)
 
+    def truncate_file(self, path: str, *, size: int) -> None:
+        """One that exists in the app's private directory."""
+        file = f"/data/data/{self.package}/{path}"
+        if int(self._session.root_shell("stat", "-c", "%s", file)) <= size:
+            raise Broken(f"{file} was to be cut to {size} bytes, but it is no longer than that")
+        self._session.root_shell("truncate", "-s", size, file)
+
     def allow_notifications(self) -> None:
         if self._session.api_level() >= POST_NOTIFICATIONS_API:
             self._session.shell("pm", "grant", self.package, POST_NOTIFICATIONS)

@@ -49,9 +49,10 @@ class State(StrEnum):
     FORCE_STOPPED = "the app is force-stopped"
     LOCKED = "the phone has not been unlocked since it booted"
     NOTIFICATIONS_OFF = "notifications are off"
-    REFUSED = "the computer refuses the phone, or the phone the computer"
+    REFUSED = "the computer refuses the phone"
     ARCHIVED = "the chat is archived"
     EXPIRED = "the watches are over 24 hours old"
+    DAMAGED = "a record that the app needs for watching is damaged"
 
 
 @dataclass

@@ -64,5 +64,11 @@ class Exchange:
         """The status of each prompt in the reply, by request id."""
         return {outcome["requestId"]: outcome["status"] for outcome in self.reply.get("outcomes", [])}
 
+    def says_gone(self, request_id: str) -> bool:
+        """Whether the reply says that this prompt's chat is gone, or closed to the device."""
+        if self.status in (403, 404):
+            return self.is_poll and "/sessions/" in self.path and request_id in self.target and "error" in self.reply
+        return any(each["requestId"] == request_id and each.get("gone") for each in self.reply.get("outcomes", []))
+
     def carries(self, marker: str) -> bool:
         return self.is_message and marker in self.request.get("text", "")

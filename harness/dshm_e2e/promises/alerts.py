@@ -6,12 +6,9 @@ from dataclasses import dataclass
 from dshm_e2e.history.events import Post, State
 from dshm_e2e.history.history import History
 from dshm_e2e.history.prompts import Prompt
-from dshm_e2e.notices import Answer, Error, Notice, Ongoing, Question
-
-# How far the phone's clock may be off after correction. Android reports times in whole milliseconds.
-CLOCK_SLACK_S = 0.05
-# How long the app may take from hearing a result to posting it, and from posting it to noting that it did.
-POSTING_S = 2.0
+from dshm_e2e.notices import Answer, Error, Notice, Ongoing, Question, Stopped
+from dshm_e2e.promises import stops
+from dshm_e2e.promises.stops import CLOCK_SLACK_S, POSTING_S
 
 # While one of these holds the app cannot hear anything, and it catches up afterwards.
 DEAF = {State.FORCE_STOPPED, State.LOCKED, State.REFUSED}
@@ -40,6 +37,7 @@ def lost(history: History) -> Iterator[str]:
         if not _excused(history, cause):
             markers = " and ".join(prompt.marker for prompt in cause.prompts)
             yield f'{markers} is {cause.outcome}, but no "{cause.kind.titles["en"]}" was posted'
+    yield from stops.untold(history)
 
 
 def false(history: History) -> Iterator[str]:
@@ -49,6 +47,7 @@ def false(history: History) -> Iterator[str]:
             yield f"{post.notice!r} was posted, but no task sent from the phone had come to that"
         elif not any(0 <= death - earlier[-1].time <= POSTING_S for death in history.app_deaths):
             yield f"{post.notice!r} was posted {len(earlier) + 1} times"
+    yield from stops.needless(history)
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,7 @@ def _match(history: History) -> _Matching:
         cause = next((cause for cause in waiting if _explains(cause, post)), None)
         if cause:
             waiting.remove(cause)
-        elif not isinstance(post.notice, Ongoing):
+        elif not isinstance(post.notice, Ongoing | Stopped):
             uncaused.append(post)
     return _Matching(waiting, uncaused)
 
@@ -100,9 +99,27 @@ def _excused(history: History, cause: Cause) -> bool:
     sent = max(prompt.entered for prompt in cause.prompts)
     if history.held(FORGETFUL, cause.chat_id, sent, heard + POSTING_S if heard else history.taken):
         return True
-    if cause.kind is Error or heard is None:
+    if heard is None:
+        return _was_given_up(history, cause)
+    if cause.kind is Error:
         return False
-    return history.held({State.ON_SCREEN}, cause.chat_id, heard, heard + POSTING_S)
+    # An answer may be read from the chat's own stream, before any poll has told of it.
+    since = cause.time if cause.kind is Answer and _was_streamed(history, cause) else heard
+    return history.held({State.ON_SCREEN}, cause.chat_id, since, heard + POSTING_S)
+
+
+def _was_given_up(history: History, cause: Cause) -> bool:
+    """For a good reason, and the user was told."""
+    told = {ending.send.marker for ending in stops.endings(history) if stops.was_told(history, ending)}
+    return all(prompt.marker in told for prompt in cause.prompts)
+
+
+def _was_streamed(history: History, cause: Cause) -> bool:
+    return any(
+        exchange.path.endswith(f"/{cause.chat_id}/events") and exchange.status == 200
+        for exchange in history.exchanges
+        if (exchange.ended or history.taken) >= cause.time
+    )
 
 
 def _heard(history: History, cause: Cause) -> float | None:

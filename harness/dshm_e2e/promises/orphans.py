@@ -19,7 +19,7 @@ def orphans(history: History) -> Iterator[str]:
 
 
 def _is_owed(history: History, send: Send) -> bool:
-    if history.held({State.EXPIRED, State.ARCHIVED}, send.chat_id, send.time, history.taken):
+    if history.held({State.EXPIRED, State.ARCHIVED, State.DAMAGED}, send.chat_id, send.time, history.taken):
         return False
     if prompt := history.prompts.get(send.marker):
         return not prompt.is_over

@@ -31,7 +31,7 @@ class ControlServer:
             "body": lambda number: base64.b64encode(record.passages[number].sent).decode(),
             "set_trap": lambda name, **rule: traps.set.update({name: Trap(**rule)}),
             "caught": lambda name: traps.set[name].caught,
-            "decide": lambda name, forward: traps.set[name].decide(forward),
+            "decide": lambda name, **decision: traps.set[name].decide(**decision),
             "impersonate": impostor.arrive,
             "impostor_meetings": lambda: impostor.meetings,
             "heal": self._heal,

@@ -29,6 +29,10 @@ class Trap:
         """The phone sees its connection close."""
         self._recorder.call("decide", name=self._name, forward=False)
 
+    def answer_with_page(self, status: int) -> None:
+        """The phone gets HTML, as from a proxy."""
+        self._recorder.call("decide", name=self._name, forward=True, page_status=status)
+
 
 class Recorder(Control):
     def __init__(self, url: str) -> None:

@@ -1,9 +1,11 @@
-"""The addon that stops one chosen request or reply, then lets it go on or loses it."""
+"""The addon that stops one chosen request or reply, then lets it go on, loses it or puts a page in its place."""
 
 import asyncio
 import re
 
 from mitmproxy import http
+
+PAGE = b"<html><body><h1>Something is in the way</h1></body></html>"
 
 
 class Trap:
@@ -15,6 +17,7 @@ class Trap:
         self._target = re.compile(target)
         self._saying = saying.encode()
         self.caught = False
+        self._page_status: int | None = None
         self._forward: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
 
     def awaits(self, stage: str, request: http.Request) -> bool:
@@ -24,14 +27,18 @@ class Trap:
     def is_said_in(self, reply: http.Response) -> bool:
         return self._saying in (reply.content or b"")
 
-    def decide(self, forward: bool) -> None:
+    def decide(self, forward: bool, page_status: int | None = None) -> None:
         if not self._forward.done():
+            self._page_status = page_status
             self._forward.set_result(forward)
 
     async def hold(self, flow: http.HTTPFlow) -> None:
         self.caught = True
         if not await self._forward and flow.killable:
             flow.kill()
+        elif self._page_status:
+            flow.request.stream = False
+            flow.response = http.Response.make(self._page_status, PAGE, {"Content-Type": "text/html"})
 
 
 class Traps:

@@ -8,12 +8,18 @@ from dshm_e2e.history.events import Start, State
 from dshm_e2e.history.exchanges import Exchange
 from dshm_e2e.history.history import History
 from dshm_e2e.history.prompts import Prompt
-from dshm_e2e.notices import Answer, Error, Notice, Ongoing, Question, Stray
+from dshm_e2e.notices import Answer, Error, Notice, Ongoing, Question, Stopped, Stray
 from dshm_e2e.telegram.record import BotCall
 
 type Tone = Literal["plain", "good", "notable", "bad"]
 
-NOTICE_TONES: dict[type[Notice], Tone] = {Ongoing: "plain", Answer: "good", Question: "notable", Error: "bad"}
+NOTICE_TONES: dict[type[Notice], Tone] = {
+    Ongoing: "plain",
+    Answer: "good",
+    Question: "notable",
+    Error: "bad",
+    Stopped: "notable",
+}
 TURN_TONES: dict[str, Tone] = {"completed": "good", "failed": "bad", "stopped": "notable"}
 
 

@@ -5,18 +5,18 @@ from contextlib import contextmanager
 from typing import Literal
 
 from dshm_e2e.errors import Broken
-from dshm_e2e.history.events import State
 from dshm_e2e.history.exchanges import Exchange
 from dshm_e2e.recorder.client import Trap
 from dshm_e2e.scenario.phone_links import PhoneLinks
 from dshm_e2e.waiting import DEADLINE_S, until
 
-type Request = Literal["message", "poll", "capabilities"]
+type Request = Literal["message", "poll", "capabilities", "stream"]
 
 REQUESTS: dict[Request, tuple[str, str]] = {
     "message": ("POST", "/messages$"),
     "poll": ("GET", "/prompt-outcomes"),
     "capabilities": ("GET", "/capabilities$"),
+    "stream": ("GET", "/events$"),
 }
 
 
@@ -97,14 +97,24 @@ class Network(PhoneLinks):
         """New connections meet another certificate. Proves that one did."""
         recorder = self._rig.stack.recorder
         with self._rig.notes.fault("An impostor takes the computer's place"):
-            self._rig.notes.enter(State.REFUSED)
             recorder.impersonate()
         yield
         if not recorder.impostor_meetings():
             raise Broken("The fault missed: the phone never met the impostor")
         with self._rig.notes.cure("The computer is back"):
             recorder.heal()
-            self._rig.notes.leave(State.REFUSED)
+
+    @contextmanager
+    def login_page(self) -> Iterator[None]:
+        """Connections to the relay are cut, and new ones meet a certificate that no authority signed."""
+        relay = self._links.upstream("relay")
+        with self.impostor():
+            with self._rig.notes.fault("The network answers in the relay's place"):
+                self._links.redirect("relay", self._links.upstream("direct"))
+            try:
+                yield
+            finally:
+                self._links.redirect("relay", relay)
 
     @contextmanager
     def cutting_a_poll(self) -> Iterator[None]:

@@ -15,6 +15,7 @@ from dshm_e2e.scenario.rig import Rig
 from dshm_e2e.waiting import DEADLINE_S, until
 
 WATCH_LIFETIME = timedelta(hours=24)
+DAMAGED_RECORD_BYTES = 20
 FAILED_REQUEST = re.compile(r"stage=http code=(?!ok\b)")
 
 
@@ -44,6 +45,13 @@ class PhoneSystem:
     def update_app(self) -> None:
         with self._killing("The app is updated"):
             self.device.app.update()
+
+    def damage_record(self, name: Literal["watches", "pairing"]) -> None:
+        """Cuts one of the app's stored records short, and kills the app so that it has to read it."""
+        with self._killing(f"The app's record “{name}” is damaged"):
+            self._notes.enter(State.DAMAGED)
+            self.device.app.truncate_file(f"no_backup/{name}", size=DAMAGED_RECORD_BYTES)
+            self.device.app.kill()
 
     def revoke_notifications(self) -> None:
         with self._killing("The app loses the permission to notify"):

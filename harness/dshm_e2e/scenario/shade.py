@@ -6,7 +6,7 @@ from dshm_e2e.device import Device, Notification
 from dshm_e2e.errors import Failed
 from dshm_e2e.history.events import Post
 from dshm_e2e.history.notes import Notes
-from dshm_e2e.notices import Notice, Ongoing, recognise
+from dshm_e2e.notices import Notice, Ongoing, Stopped, recognise
 from dshm_e2e.waiting import DEADLINE_S, until
 
 CHAT_TAG = ":phone-chat:"
@@ -24,10 +24,20 @@ class Shade:
         with self._notes.step(f"Expect {wanted}"):
             until(wanted, self.notices, lambda shown: Counter(shown) == Counter(notices), within_s=within_s)
 
+    def expect_card(self, *, reachable: bool, within_s: float = DEADLINE_S) -> None:
+        """Waits until the ongoing card says that the computer cannot be reached, or no longer says so."""
+        text = (Ongoing.texts if reachable else Ongoing.unreachable_texts)[self.language]
+
+        def texts() -> list[str | None]:
+            return [shown.text for shown in self._device.shade.notifications() if shown.id == Ongoing.id]
+
+        with self._notes.step(f"Expect the card to say “{text}”"):
+            until(f"the card to say “{text}”", texts, lambda seen: seen == [text], within_s=within_s)
+
     def expect_posts(self, *alerts: Notice) -> None:
-        """These alerts and no others have been posted so far, in this order. The ongoing card is no alert."""
+        """These alerts and no others have been posted so far, in this order. `Ongoing` and `Stopped` are no alerts."""
         with self._notes.step(f"Expect the alerts so far to be {list(alerts)}"):
-            posted = [post.notice for post in self.posts() if post.notice != Ongoing()]
+            posted = [post.notice for post in self.posts() if not isinstance(post.notice, Ongoing | Stopped)]
             if posted != list(alerts):
                 raise Failed(f"Wanted the alerts {list(alerts)} to have been posted, but they were {posted}")
 

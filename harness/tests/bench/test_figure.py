@@ -31,12 +31,12 @@ def test_a_percentile_is_the_least_sample_that_so_many_do_not_exceed(samples, pe
     assert sum(s < found for s in samples) * 100 < percent * len(samples) <= sum(s <= found for s in samples) * 100
 
 
-def test_json_maps_the_seven_names_to_ratios(monkeypatch, capsys):
+def test_json_maps_the_eight_names_to_ratios(monkeypatch, capsys):
     for name in FIGURES:
         monkeypatch.setitem(FIGURES, name, figure(Reading(1, 4), name=name))
     assert bench.main(["--json"]) == 0
     assert json.loads(capsys.readouterr().out) == {ratio.name: 0.25 for ratio in RATIOS}
-    assert len(RATIOS) == 7
+    assert len(RATIOS) == 8
 
 
 def test_a_figure_that_cannot_be_measured_is_left_out_and_fails_the_command(monkeypatch, capsys):

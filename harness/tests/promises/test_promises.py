@@ -11,7 +11,7 @@ from dshm_e2e.history import timeline
 from dshm_e2e.history.events import Post, Send, Spell, State
 from dshm_e2e.history.exchanges import Exchange
 from dshm_e2e.history.history import History
-from dshm_e2e.notices import Answer, Error, Ongoing, Question, Stray
+from dshm_e2e.notices import Answer, Error, Ongoing, Question, Stopped, Stray
 
 MARKER = "task-0123456789"
 OTHER = "task-aaaaaaaaaa"
@@ -131,6 +131,51 @@ def test_a_missing_alert_is_waited_for_and_then_lost():
 )
 def test_what_excuses_a_missing_alert(spell, excused):
     assert broken(history(posts=[], spells=[spell])) == ([] if excused else ["No lost alert"])
+
+
+@pytest.mark.parametrize("state", [State.REFUSED, State.EXPIRED, State.DAMAGED, State.ARCHIVED])
+def test_a_watch_that_ends_early_must_say_so(state):
+    ended_early = {"spells": [Spell(state, 15)], "exchanges": [send()]}
+    assert broken(history(running(), posts=[], **ended_early)) == ["No lost alert"]
+    assert broken(history(running(), posts=[Post(16, Stopped("expired"), "chat")], **ended_early)) == []
+    assert broken(history(posts=[Post(16, Stopped("expired"), None)], **ended_early)) == []
+
+
+def test_saying_so_is_no_excuse_for_giving_up_without_a_reason():
+    assert broken(history(posts=[Post(16, Stopped("revoked"), "chat")], exchanges=[send()])) == ["No lost alert"]
+
+
+def test_a_chat_that_the_computer_calls_gone_is_a_reason():
+    reply = {"outcomes": [{"requestId": "r1", "status": "unknown", "gone": True}]}
+    exchanges = [send(), Exchange("GET", "/v1/prompt-outcomes", 12, 15, 200, True, reply=reply)]
+    assert broken(history(running(), posts=[], exchanges=exchanges)) == ["No lost alert"]
+    assert broken(history(posts=[Post(16, Stopped("chat gone"), "chat")], exchanges=exchanges)) == []
+
+
+@pytest.mark.parametrize(("newer", "expected"), [(31, []), (32, ["No lost alert"])])
+def test_the_33rd_watch_pushes_the_oldest_out(newer, expected):
+    sends = [Send(9, "chat", MARKER), *(Send(12 + n / 10, "other", f"task-{n:010}") for n in range(newer))]
+    assert broken(history(running(), posts=[], exchanges=[send()], sends=sends)) == expected
+
+
+@pytest.mark.parametrize(
+    "posts",
+    [
+        [Post(POSTED, Answer("Chat"), "chat"), Post(30, Stopped("expired"), "chat")],
+        [Post(15, Stopped("expired"), "other"), Post(POSTED, Answer("Chat"), "chat")],
+        [Post(15, Stopped("expired"), "chat"), Post(19, Stopped("expired"), "chat"), Post(22, Answer("Chat"), "chat")],
+    ],
+    ids=["after the answer", "another chat", "twice"],
+)
+def test_needless_word_of_a_stop(posts):
+    assert broken(history(posts=posts)) == ["No false alert"]
+
+
+@pytest.mark.parametrize(("stream_ended", "expected"), [(ENDED + 0.5, []), (ENDED - 1, ["No lost alert"])])
+def test_an_answer_read_before_the_poll_told_of_it_needs_no_alert(stream_ended, expected):
+    stream = Exchange("GET", "/v1/sessions/chat/events", 8, stream_ended, 200)
+    left = Spell(State.ON_SCREEN, 5, ENDED + 0.5, "chat")
+    assert broken(history(posts=[], spells=[left], exchanges=[send(), stream, poll("completed", 30)])) == expected
 
 
 def test_the_chat_on_screen_does_not_excuse_a_missing_error():

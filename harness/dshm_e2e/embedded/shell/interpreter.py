@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Callable
 
-from dshm_e2e.embedded.shell import dumpsys, files, packages, preferences
+from dshm_e2e.embedded.shell import dumpsys, files, packages, preferences, private_files
 from dshm_e2e.embedded.shell.exits import NOT_FOUND, USAGE, Exit, unsupported
 from dshm_e2e.embedded.system.android import Android
 
@@ -47,6 +47,8 @@ def _run(android: Android, words: list[str]) -> str:
             return packages.kill(android, rest, privileged=True)
         case ["run-as", package, "kill", *rest] if package == android.manifest.package and android.manifest.debuggable:
             return packages.kill(android, rest, privileged=True)
+        case ["su", "0", "stat" | "truncate", *_]:
+            return private_files.run(android, words[2:])
         case ["su", "0", *rest]:
             return _run(android, rest)
         case ["logcat", *rest]:

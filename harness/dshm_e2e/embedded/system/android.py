@@ -30,7 +30,7 @@ class Android:
         self.manifest = manifest
         self._code = code
         self._fork = fork
-        self._data = state / "data"
+        self.data = state / "data"
         self.clock = Clock(timers)
         self.log = Logcat(self.clock)
         self.settings = Settings()
@@ -148,7 +148,7 @@ class Android:
             "bind",
             application=self.manifest.application,
             code=self._code,
-            data_directory=self._data,
+            data_directory=self.data,
             since_boot_ms=int(self.clock.since_boot_s() * 1000),
         )
         return process
@@ -193,5 +193,5 @@ class Android:
         self.storage.take_back_all()
 
     def _empty_data(self) -> None:
-        shutil.rmtree(self._data, ignore_errors=True)
-        self._data.mkdir(parents=True)
+        shutil.rmtree(self.data, ignore_errors=True)
+        self.data.mkdir(parents=True)
