@@ -1,15 +1,14 @@
-"""How often one address, and all of them together, may call."""
+"""How often one address, and all of them together, may fail. A valid credential is never counted or held up here."""
 
 from dshm_relay import wire
 
-CONNECTIONS_PER_MINUTE = 240
-UPGRADES_PER_MINUTE = 120
-ALL_UPGRADES_PER_MINUTE = 1200
+FAILURES_PER_MINUTE = 120
+ALL_FAILURES_PER_MINUTE = 1200
 ADDRESSES = 16_384
 
 
 class PerAddress:
-    """A window of a minute for each address, in bounded memory: with the table full, new addresses wait."""
+    """A window of a minute for each address, in bounded memory: with the table full, a new address gets none."""
 
     def __init__(self, limit: int) -> None:
         self._limit = limit
@@ -31,13 +30,9 @@ class PerAddress:
 
 class Allowance:
     def __init__(self) -> None:
-        self._connections = PerAddress(CONNECTIONS_PER_MINUTE)
-        self._upgrades = PerAddress(UPGRADES_PER_MINUTE)
-        self._all_upgrades = wire.Window(ALL_UPGRADES_PER_MINUTE, 60)
+        self._each = PerAddress(FAILURES_PER_MINUTE)
+        self._all = wire.Window(ALL_FAILURES_PER_MINUTE, 60)
 
-    def take_connection(self, address: str, now: float) -> bool:
-        return self._connections.take(address, now)
-
-    def take_upgrade(self, address: str, now: float) -> bool:
+    def take(self, address: str, now: float) -> bool:
         """An address over its own limit uses up nothing of the others'."""
-        return self._upgrades.take(address, now) and self._all_upgrades.take(now)
+        return self._each.take(address, now) and self._all.take(now)

@@ -7,7 +7,6 @@ import json
 import logging
 import os
 import sqlite3
-import ssl
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -16,6 +15,8 @@ import typer
 import uvloop
 
 from dshm_relay import server, wire
+from dshm_relay.certificate import Certificate
+from dshm_relay.clients import Proxies
 from dshm_relay.store import Store, StoreError
 
 PREFIX_SEGMENTS = 8
@@ -55,7 +56,7 @@ def provision(state: State, output: Annotated[Path, typer.Option(help="A new fil
 
 @app.command()
 def revoke_route(state: State, route: Annotated[str, typer.Option(help="The routeId.")]) -> None:
-    """Delete a route. A running relay closes its sockets."""
+    """Revoke a route for good. A running relay closes its sockets."""
     if not wire.is_route_id(route):
         raise Misuse("--route takes a routeId: 32 lowercase hex digits")
     with contextlib.closing(Store(state)) as store:
@@ -71,6 +72,10 @@ def serve(
     external_tls: Annotated[bool, typer.Option("--external-tls", help="A proxy in front does the TLS.")] = False,
     cert: Annotated[Path | None, typer.Option(help="The certificate chain, as PEM.")] = None,
     key: Annotated[Path | None, typer.Option(help="Its private key, as PEM.")] = None,
+    trusted_proxy: Annotated[
+        list[str] | None,
+        typer.Option(help="An address or network whose X-Forwarded-For is believed. With --external-tls: loopback."),
+    ] = None,
 ) -> None:
     """Serve until SIGINT or SIGTERM."""
     _check_exposure(bind, external_tls, cert, key)
@@ -78,14 +83,15 @@ def serve(
         wire.path_prefix(prefix, segments=PREFIX_SEGMENTS)
     except ValueError as error:
         raise Misuse(error) from None
-    tls = _tls(cert, key) if cert and key else None
+    certificate = _certificate(cert, key) if cert and key else None
+    proxies = _proxies(trusted_proxy or [], external_tls)
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
     with contextlib.closing(Store(state)) as store:
         try:
             listener = server.listen(bind, port)
         except OSError as error:
             raise Misuse(f"cannot listen ({_cause(error)}); check --bind and --port") from None
-        uvloop.run(server.Server(store, listener, prefix, tls).run_until_signalled())
+        uvloop.run(server.Server(store, listener, prefix, certificate, proxies).run_until_signalled())
 
 
 def _check_exposure(bind: str, external_tls: bool, cert: Path | None, key: Path | None) -> None:
@@ -99,13 +105,21 @@ def _check_exposure(bind: str, external_tls: bool, cert: Path | None, key: Path 
         raise Misuse("tokens would cross the network in the clear; give --cert with --key, or --external-tls")
 
 
-def _tls(cert: Path, key: Path) -> ssl.SSLContext:
-    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+def _certificate(cert: Path, key: Path) -> Certificate:
     try:
-        context.load_cert_chain(cert, key, password="")
+        return Certificate(cert, key)
     except OSError:
         raise Misuse("--cert and --key must be readable PEM files that match, the key unencrypted") from None
-    return context
+
+
+def _proxies(named: list[str], external_tls: bool) -> Proxies:
+    try:
+        networks = [ipaddress.ip_network(each.strip(), strict=False) for text in named for each in text.split(",")]
+    except ValueError:
+        raise Misuse("--trusted-proxy takes an IP address, or a network like 172.17.0.0/16") from None
+    if any(network.prefixlen == 0 for network in networks):
+        raise Misuse("with every address trusted, any client could forge its own; give --trusted-proxy the proxy's")
+    return Proxies(networks, or_loopback=external_tls)
 
 
 def _cause(error: OSError) -> str:

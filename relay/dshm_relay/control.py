@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from dshm_relay import wire
 from dshm_relay.peer import Peer
-from dshm_relay.request import Credentials, Refusal
+from dshm_relay.request import Credentials, Refusal, Unavailable
 from dshm_relay.stream import Stream
 from dshm_relay.wire import limits
 
@@ -48,11 +48,11 @@ class Control:
         if not (grant and _is_live(grant) and hmac.compare_digest(grant.token_hash, wire.token_hash(phone.token))):
             raise Refusal(401, "grant unknown or expired, or wrong access token")
         if sum(stream.is_pending for stream in self.streams.values()) >= limits.PENDING_STREAMS_PER_ROUTE:
-            raise Refusal(429, "too many streams are waiting for the host")
+            raise Unavailable(429, "too many streams are waiting for the host")
         if len(self.streams) >= limits.STREAMS_PER_ROUTE:
-            raise Refusal(429, "too many streams on the route")
+            raise Unavailable(429, "too many streams on the route")
         if sum(stream.grant == grant for stream in self.streams.values()) >= grant.max_streams:
-            raise Refusal(429, "too many streams under the grant")
+            raise Unavailable(429, "too many streams under the grant")
         return grant
 
     def open(self, phone: Peer, grant: wire.Grant) -> None:

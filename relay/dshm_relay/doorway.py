@@ -1,7 +1,6 @@
 """A new connection, until it has been answered or has become a WebSocket."""
 
 import asyncio
-import logging
 from collections.abc import Callable
 from http import HTTPStatus
 from typing import cast
@@ -11,19 +10,22 @@ from dshm_relay.peer import Peer
 from dshm_relay.request import Refusal, Request
 from dshm_relay.routes import Seat
 
-log = logging.getLogger(__name__)
-
 
 class Doorway(asyncio.BufferedProtocol):
-    """`decide` raises `Refusal`, or returns a JSON body to answer with, or what to do with the upgraded socket."""
+    """`decide` raises `Refusal`, or returns a JSON body to answer with, or what to do with the upgraded socket.
+
+    `refuse` is given each refusal, with its request if that could be read, and returns the status to answer with.
+    """
 
     _socket: asyncio.Transport
 
-    def __init__(self, address: str, decide: Callable[[Request], bytes | Seat]) -> None:
+    def __init__(
+        self, decide: Callable[[Request], bytes | Seat], refuse: Callable[[Refusal, Request | None], HTTPStatus]
+    ) -> None:
         # Holds the peer after an upgrade, and None after anything else.
         self.passed: asyncio.Future[Peer | None] = asyncio.get_running_loop().create_future()
-        self._address = address
         self._decide = decide
+        self._refuse = refuse
         self._buffer = bytearray(request.HEAD_BYTES)
         self._size = 0
         self._is_answered = False
@@ -42,14 +44,14 @@ class Doorway(asyncio.BufferedProtocol):
         if self._is_answered or self.passed.done():
             return
         self._size += nbytes
+        asked = None
         try:
             if (end := self._buffer.find(b"\r\n\r\n", 0, self._size)) >= 0:
-                self._serve(request.parse(bytes(self._buffer[:end])))
+                self._serve(asked := request.parse(bytes(self._buffer[:end])))
             elif self._size == request.HEAD_BYTES:
                 raise Refusal(400, f"over {request.HEAD_BYTES} bytes of headers")
         except Refusal as refusal:
-            log.info("refused %s with %d: %s", self._address, refusal.status, refusal)
-            self._answer(refusal.status)
+            self._answer(self._refuse(refusal, asked))
 
     def _serve(self, asked: Request) -> None:
         decision = self._decide(asked)

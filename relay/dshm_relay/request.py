@@ -25,6 +25,10 @@ class Refusal(Exception):
         self.status = HTTPStatus(status)
 
 
+class Unavailable(Refusal):
+    """The caller may well hold a valid credential, so this is no failed attempt."""
+
+
 class Endpoint(Enum):
     """Each with the headers that only it takes."""
 

@@ -10,13 +10,14 @@ from dataclasses import dataclass, field
 from dshm_relay import wire
 from dshm_relay.control import Control
 from dshm_relay.peer import Peer
-from dshm_relay.request import Credentials, Endpoint, Refusal
+from dshm_relay.request import Credentials, Endpoint, Refusal, Unavailable
 from dshm_relay.store import Store
 from dshm_relay.wire import limits
 
 CONTROLS = 64
 STREAMS = 256
 OPENS_PER_MINUTE = 120
+CONTROLS_PER_MINUTE = 120
 
 type Seat = Callable[[Peer], None]
 
@@ -30,6 +31,7 @@ class Route:
     name: str
     token_hash: str
     control: Control | None = None
+    controls: wire.Window = field(default_factory=lambda: wire.Window(CONTROLS_PER_MINUTE, 60))
     opens: wire.Window = field(default_factory=lambda: wire.Window(OPENS_PER_MINUTE, 60))
     snapshots: wire.Window = field(default_factory=lambda: wire.Window(limits.SNAPSHOTS_PER_MINUTE, 60))
 
@@ -54,7 +56,7 @@ class Routes:
         """Follows what `provision` and `revoke-route` did in other processes."""
         try:
             hashes = self._store.routes_if_changed()
-        except sqlite3.Error as error:
+        except (sqlite3.Error, OSError) as error:
             if not self._is_unreadable:
                 log.error("cannot read the state file, so the known routes stay: %s", error)
             self._is_unreadable = True
@@ -99,20 +101,24 @@ class Routes:
         self.reload()
         route = self._owned_route(credentials)
         if route.control:
-            raise Refusal(409, "the route already has a control socket")
+            raise Unavailable(409, "the route already has a control socket")
         if len(self._controls()) >= CONTROLS:
-            raise Refusal(429, "too many control sockets")
+            raise Unavailable(429, "too many control sockets")
+        if not route.controls.take(time.monotonic()):
+            raise Unavailable(429, f"over {CONTROLS_PER_MINUTE} control sockets opened on the route in a minute")
         return route.seat_control
 
     def _admit_phone(self, credentials: Credentials) -> Seat:
         route = self._routes.get(credentials.route_id)
-        if not (route and (control := route.control) and control.is_ready):
-            raise Refusal(503, "route unknown or its host offline")
+        if not route:
+            raise Refusal(503, "route unknown")
+        if not ((control := route.control) and control.is_ready):
+            raise Unavailable(503, "the route's host is offline")
         grant = control.grant_for(credentials)
         if sum(len(each.streams) for each in self._controls()) >= STREAMS:
-            raise Refusal(429, "too many streams on the relay")
+            raise Unavailable(429, "too many streams on the relay")
         if not route.opens.take(time.monotonic()):
-            raise Refusal(429, f"over {OPENS_PER_MINUTE} streams opened on the route in a minute")
+            raise Unavailable(429, f"over {OPENS_PER_MINUTE} streams opened on the route in a minute")
         return lambda peer: control.open(peer, grant)
 
     def _admit_host(self, credentials: Credentials) -> Seat:

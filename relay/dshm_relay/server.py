@@ -3,23 +3,28 @@
 import asyncio
 import contextlib
 import logging
+import resource
 import signal
 import socket
-import ssl
 import time
+from functools import partial
 
 import aiofastnet
 
-from dshm_relay import request, wire
-from dshm_relay.allowance import Allowance
+from dshm_relay import clients, request, wire
+from dshm_relay.certificate import Certificate
+from dshm_relay.clients import Address, Proxies
 from dshm_relay.doorway import Doorway
 from dshm_relay.peer import Peer
-from dshm_relay.request import Refusal, Request
+from dshm_relay.refusals import Refusals
+from dshm_relay.request import Refusal, Request, Unavailable
 from dshm_relay.routes import Routes, Seat
 from dshm_relay.store import Store
+from dshm_relay.strangers import Strangers
 from dshm_relay.wire import limits
 
 CONNECTIONS = 2048
+SPARE_FILES = 64
 RELOAD_INTERVAL_S = 0.2
 ACCEPT_RETRY_S = 0.5
 SHUTDOWN_GRACE_S = 0.25
@@ -37,14 +42,31 @@ def listen(address: str, port: int) -> socket.socket:
     return listener
 
 
+def _files_for_connections() -> int:
+    """Systems often begin with fewer than `CONNECTIONS`, and with none left not even the owner could be accepted."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft < (wanted := min(hard, CONNECTIONS + SPARE_FILES)):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+    return wanted - SPARE_FILES
+
+
 class Server:
-    def __init__(self, store: Store, listener: socket.socket, prefix: str = "", tls: ssl.SSLContext | None = None):
+    def __init__(
+        self,
+        store: Store,
+        listener: socket.socket,
+        prefix: str = "",
+        certificate: Certificate | None = None,
+        proxies: Proxies | None = None,
+    ) -> None:
         self._routes = Routes(store)
         self._listener = listener
         self._prefix = prefix
-        self._tls = tls
-        self._allowance = Allowance()
-        self._drop_notices = wire.Window(1, 60)
+        self._certificate = certificate
+        self._refusals = Refusals(proxies or Proxies())
+        self._strangers = Strangers()
+        self._files = _files_for_connections()
+        self._full_notices = wire.Window(1, 60)
         self._connections: set[asyncio.Task[None]] = set()
         self._is_closing = False
 
@@ -61,7 +83,7 @@ class Server:
         with wire.quiet_socket_errors():
             try:
                 async with asyncio.TaskGroup() as tasks:
-                    tasks.create_task(self._follow_store())
+                    tasks.create_task(self._follow_files())
                     tasks.create_task(self._accept())
             finally:
                 await self._close()
@@ -77,58 +99,67 @@ class Server:
             await asyncio.gather(*late, return_exceptions=True)
         log.info("stopped")
 
-    async def _follow_store(self) -> None:
+    async def _follow_files(self) -> None:
         while True:
             await asyncio.sleep(RELOAD_INTERVAL_S)
             self._routes.reload()
+            if self._certificate:
+                self._certificate.reload()
 
     async def _accept(self) -> None:
-        """Accepts by hand, so that a connection over the limits costs no TLS handshake."""
+        """Accepts by hand, so that each connection gets the newest certificate and can be ended in its handshake."""
         while True:
             try:
-                accepted, (address, *_) = await asyncio.get_running_loop().sock_accept(self._listener)
+                accepted, (host, *_) = await asyncio.get_running_loop().sock_accept(self._listener)
             except OSError as error:
                 log.error("cannot accept a connection: %s", error.strerror)
                 await asyncio.sleep(ACCEPT_RETRY_S)
             else:
-                self._take(accepted, address)
+                self._take(accepted, clients.address(host))
+                # Open streams get their turn in a flood, and a connection that was ended gives its file back.
+                await asyncio.sleep(0)
 
-    def _take(self, accepted: socket.socket, address: str) -> None:
-        now = time.monotonic()
-        if len(self._connections) < CONNECTIONS and self._allowance.take_connection(address, now):
-            connection = asyncio.create_task(self._serve(accepted, address))
-            self._connections.add(connection)
-            connection.add_done_callback(self._connections.discard)
-            return
-        accepted.close()
-        if self._drop_notices.take(now):
-            log.warning("dropping connections over the limits, the first from %s", address)
+    def _take(self, accepted: socket.socket, source: Address) -> None:
+        if len(self._connections) >= min(CONNECTIONS, self._files):
+            if self._full_notices.take(time.monotonic()):
+                log.warning("too many connections, so those that have shown no credential are being dropped")
+            if not self._strangers.drop_one():
+                accepted.close()
+                return
+        connection = asyncio.create_task(self._serve(accepted, source))
+        self._connections.add(connection)
+        self._strangers.add(connection, clients.subscriber(source))
+        connection.add_done_callback(self._connections.discard)
+        connection.add_done_callback(self._strangers.discard)
 
-    async def _serve(self, accepted: socket.socket, address: str) -> None:
-        doorway = Doorway(address, lambda asked: self._decide(asked, address))
+    async def _serve(self, accepted: socket.socket, source: Address) -> None:
+        connection = asyncio.current_task()
+        assert connection
+        doorway = Doorway(partial(self._decide, connection), partial(self._refusals.status_for, source))
+        tls = wire.tls_options(self._certificate.context if self._certificate else None)
         with contextlib.ExitStack() as cleanup:
             try:
                 async with asyncio.timeout(limits.DEADLINE_S):
                     transport, _ = await aiofastnet.connect_accepted_socket(
-                        asyncio.get_running_loop(), lambda: doorway, accepted, **wire.tls_options(self._tls)
+                        asyncio.get_running_loop(), lambda: doorway, accepted, **tls
                     )
                     cleanup.callback(transport.abort)
                     peer: Peer | None = await doorway.passed
             except ConnectionError:  # health checks connect and leave
                 return
             except OSError as error:
-                log.info("no request came from %s: %s", address, getattr(error, "reason", type(error).__name__))
+                self._refusals.note_silence(source, getattr(error, "reason", type(error).__name__))
                 return
             if peer:
                 await asyncio.shield(peer.closed)
 
-    def _decide(self, asked: Request, address: str) -> bytes | Seat:
+    def _decide(self, connection: asyncio.Task[None], asked: Request) -> bytes | Seat:
         if self._is_closing:
-            raise Refusal(503, "the relay is shutting down")
+            raise Unavailable(503, "the relay is shutting down")
         if not asked.is_upgrade:
             if asked.method == "GET" and asked.target in ("/healthz", f"{self._prefix}/healthz"):
                 return b'{"ok":true}'
             raise Refusal(404, "not an upgrade")
-        if not self._allowance.take_upgrade(address, time.monotonic()):
-            raise Refusal(429, "too many upgrades in a minute")
-        return self._routes.admit(request.credentials(asked, self._prefix))
+        seat = self._routes.admit(request.credentials(asked, self._prefix))
+        self._strangers.discard(connection)
+        return seat

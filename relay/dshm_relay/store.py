@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dshm_relay import wire
+from dshm_relay.revocations import Revocations
 
 ROUTES = 256
 FORMAT_VERSION = 1
@@ -25,11 +26,13 @@ class Store:
         if not path.is_file():
             raise StoreError("there is no state file; create it with init")
         self._db = sqlite3.connect(path, autocommit=True)
-        self._seen_version: int | None = None
+        self._revocations = Revocations(path)
+        self._seen: tuple[int, set[str]] | None = None
         try:
             if create:
                 self._create()
             self._check_format()
+            self._delete_revoked()
         except BaseException:
             self.close()
             raise
@@ -48,17 +51,28 @@ class Store:
             yield route_id, token
 
     def revoke(self, route_id: str) -> None:
-        if not self._db.execute("DELETE FROM routes WHERE id = ?", (route_id,)).rowcount:
+        """Revoking it again is no error, so that after a restore nobody need know whether it was necessary."""
+        if route_id not in self._routes().keys() | self._revocations.read():
             raise StoreError("there is no such route; pass the routeId from the file that provision wrote")
+        self._revocations.add(route_id)
+        self._delete_revoked()
 
     def routes_if_changed(self) -> dict[str, str] | None:
         """Token hashes by route id, or None if no other process has written since the last call."""
-        version = self._value("PRAGMA data_version")
-        if version == self._seen_version:
+        version, revoked = self._value("PRAGMA data_version"), self._revocations.read()
+        if (version, revoked) == self._seen:
             return None
-        routes = dict(self._db.execute("SELECT id, token_hash FROM routes").fetchall())
-        self._seen_version = version
+        routes = {route_id: token_hash for route_id, token_hash in self._routes().items() if route_id not in revoked}
+        self._seen = (version, revoked)
         return routes
+
+    def _routes(self) -> dict[str, str]:
+        return dict(self._db.execute("SELECT id, token_hash FROM routes").fetchall())
+
+    def _delete_revoked(self) -> None:
+        """Those that a restore brought back would take up places, and go into the next backup."""
+        for route_id in self._revocations.read() & self._routes().keys():
+            self._db.execute("DELETE FROM routes WHERE id = ?", (route_id,))
 
     def _create(self) -> None:
         if self._value("SELECT count(*) FROM sqlite_master"):

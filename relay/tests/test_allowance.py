@@ -3,9 +3,9 @@ from dshm_relay import allowance
 
 def test_an_address_over_its_limit_costs_the_others_nothing():
     limits = allowance.Allowance()
-    assert sum(limits.take_upgrade("greedy", 0) for _ in range(5000)) == 120
-    assert sum(limits.take_upgrade(f"address {number}", 1) for number in range(5000)) == 1200 - 120
-    assert limits.take_upgrade("greedy", 60)
+    assert sum(limits.take("greedy", 0) for _ in range(5000)) == 120
+    assert sum(limits.take(f"address {number}", 1) for number in range(5000)) == 1200 - 120
+    assert limits.take("greedy", 60)
 
 
 def test_a_full_table_keeps_serving_those_in_it_and_empties_with_time(monkeypatch):

@@ -79,6 +79,8 @@ def test_a_full_relay_leaves_no_output_file(run, tmp_path, monkeypatch):
         ("serve --state relay.db --bind 0.0.0.0", "in the clear"),
         ("serve --state relay.db --cert PRIVATE", "--cert with --key"),
         ("serve --state relay.db --cert PRIVATE --key PRIVATE", "PEM"),
+        ("serve --state relay.db --trusted-proxy PRIVATE", "IP address, or a network"),
+        ("serve --state relay.db --trusted-proxy ::/0", "could forge"),
         ("serve --state relay.db --prefix PRIVATE", "like /a/b"),
         ("serve --state relay.db --prefix /1/2/3/4/5/6/7/8/PRIVATE", "at most 8"),
     ],

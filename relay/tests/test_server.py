@@ -8,7 +8,7 @@ import time
 import aiohttp
 import pytest
 
-from dshm_relay import routes, server, wire
+from dshm_relay import allowance, routes, server, wire
 from dshm_relay.store import Store
 
 
@@ -43,14 +43,20 @@ class Running:
         return control, route | {"Authorization": f"Bearer {token}", "X-DSH-Access": access_id}
 
 
+@contextlib.asynccontextmanager
+async def running(directory):
+    async with aiohttp.ClientSession() as session:
+        relay = Running(directory / "relay.db", session)
+        yield relay
+        relay.task.cancel()
+        with contextlib.suppress(asyncio.CancelledError):
+            await relay.task
+
+
 @pytest.fixture
 async def relay(tmp_path):
-    async with aiohttp.ClientSession() as session:
-        running = Running(tmp_path / "relay.db", session)
-        yield running
-        running.task.cancel()
-        with contextlib.suppress(asyncio.CancelledError):
-            await running.task
+    async with running(tmp_path) as relay:
+        yield relay
 
 
 def refused(status):
@@ -93,6 +99,49 @@ async def test_a_connection_over_the_cap_is_dropped_unanswered(relay, monkeypatc
     _held = await relay.online()
     reader, _writer = await asyncio.open_connection(*relay.address)
     assert await asyncio.wait_for(reader.read(), 5) == b""
+
+
+async def test_idle_connections_give_way_to_a_valid_credential(relay, monkeypatch):
+    monkeypatch.setattr(server, "CONNECTIONS", 8)
+    control, phone = await relay.online()
+    slow, slow_writer = await asyncio.open_connection(*relay.address, local_addr=("127.0.0.2", 0))
+    idle = [await asyncio.open_connection(*relay.address) for _ in range(40)]
+
+    await relay.upgrade("mobile", phone)
+
+    wire.decode(await control.receive_bytes(timeout=10), wire.Open)
+    assert [await asyncio.wait_for(reader.read(), 5) for reader, _ in idle[:34]] == [b""] * 34
+    slow_writer.write(b"GET /healthz HTTP/1.1\r\n\r\n")
+    assert (await slow.read()).startswith(b"HTTP/1.1 200 ")
+
+
+@pytest.mark.parametrize("limit", ["FAILURES_PER_MINUTE", "ALL_FAILURES_PER_MINUTE", "ADDRESSES"])
+async def test_with_no_failure_left_valid_credentials_get_their_own_answers(tmp_path, monkeypatch, limit, caplog):
+    monkeypatch.setattr(allowance, limit, 0)
+    caplog.set_level("INFO")
+    async with running(tmp_path) as relay:
+        with refused(429):
+            await relay.upgrade("control", {})
+        route = relay.provision()
+        _control, phone = await relay.online()
+        await relay.upgrade("mobile", phone)
+        with refused(503):
+            await relay.upgrade("mobile", phone | {"X-DSH-Route": route["X-DSH-Route"]})
+        _first = await relay.upgrade("control", route)
+        with refused(409):
+            await relay.upgrade("control", route)
+    assert (caplog.text.count("refused"), caplog.text.count("too many refusals")) == (0, 1)
+
+
+async def test_controls_are_capped_for_each_route_and_wrong_tokens_use_none(relay, monkeypatch):
+    monkeypatch.setattr(routes, "CONTROLS_PER_MINUTE", 2)
+    route = relay.provision()
+    for _ in range(2):
+        with refused(401):
+            await relay.upgrade("control", route | {"Authorization": f"Bearer {wire.new_token()}"})
+        await (await relay.upgrade("control", route)).close()
+    with refused(429):
+        await relay.upgrade("control", route)
 
 
 async def test_a_request_that_meets_the_shutdown_gets_503(relay):

@@ -1,6 +1,7 @@
 """The relay under test, and the parts that a test plays on it."""
 
 import base64
+import contextlib
 import hashlib
 import os
 import secrets
@@ -8,8 +9,9 @@ import socket
 import ssl
 import time
 import uuid
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -18,7 +20,11 @@ from dshm_e2e.errors import Failed
 from dshm_e2e.history.exchanges import Exchange
 from dshm_e2e.history.history import History
 from dshm_e2e.lanes.lane import Lane
+from dshm_e2e.relay.machine import Machine
 from dshm_e2e.relay.websocket import TIMEOUT_S, Reply, WebSocket
+from dshm_e2e.waiting import until
+
+RENEWAL_DEADLINE_S = 10
 
 type Headers = Mapping[str, str | list[str] | None]
 """None leaves a header out, and a list repeats it."""
@@ -89,6 +95,9 @@ class Dialer:
     def status(self, path: str, headers: Headers, method: str = "GET") -> int:
         return self.upgrade(path, headers, method)[0].status
 
+    def health(self) -> int:
+        return self.connect().ask(b"GET /healthz HTTP/1.1\r\nHost: relay\r\nConnection: close\r\n\r\n").status
+
     def open(self, path: str, headers: Headers) -> WebSocket:
         reply, websocket = self.upgrade(path, headers)
         if reply.status != 101:
@@ -117,6 +126,38 @@ class Relay(Dialer):
 
     def revoke(self, route: "RelayRoute") -> None:
         self._lane.relay_command("revoke-route", "--route", route.id)
+
+    @contextlib.contextmanager
+    def behind_proxy(self) -> Iterator[None]:
+        """Starts it anew with `--external-tls`. In the block the test plays the proxy, on loopback."""
+        usual = self._address
+        try:
+            with Machine(self._lane).with_external_tls():
+                self.renew()
+                self._address = usual._replace(scheme="ws")
+                yield
+        finally:
+            self._address = usual
+            self._service.stop()
+            self._service.start()
+
+    def renew_certificate(self) -> None:
+        """Replaces its files, and returns once new connections are shown the new one."""
+        renewed = Machine(self._lane).renew_certificate()
+        address = (str(self._address.hostname), self._address.port or 443)
+        until(
+            "the renewed certificate to be served",
+            lambda: "the new one" if ssl.get_server_certificate(address, timeout=TIMEOUT_S) == renewed else "the old",
+            "the new one".__eq__,
+            within_s=RENEWAL_DEADLINE_S,
+        )
+
+    def back_up(self) -> Path:
+        return Machine(self._lane).back_up()
+
+    def restore(self, backup: Path) -> None:
+        """Under the running process."""
+        Machine(self._lane).restore(backup)
 
     def log(self) -> str:
         """That of the present process."""
