@@ -17,11 +17,16 @@ _SECRET = re.compile(
     | (?<=[?&]token=)[\w.~%-]+
     | (?<=://)[^\s/:@"\\]+:[^\s/@"\\]+(?=@)
     | (?<=Bearer\ )[\w.~-]{16,}
+    | (?<=Basic\ )[\w+/]{16,}=*
     | (?<=PRIVATE\ KEY-----)[\w+/=\s\\]+(?=-----END)
     """,
     re.VERBOSE | re.ASCII,
 )
+# The value of a capability such as `keystorePassword` or a cloud's `accessKey`, as KEY=VALUE or in JSON.
+_NAMED_SECRET = re.compile(
+    r"""((?:password|access_?key|api_?key|secret)(?:=|\\*": ?\\*"))[^\s"'\\&<]+""", re.IGNORECASE
+)
 
 
 def mask(text: str) -> str:
-    return _SECRET.sub(MASK, text)
+    return _NAMED_SECRET.sub(rf"\1{MASK}", _SECRET.sub(MASK, text))

@@ -3,21 +3,25 @@
 import contextlib
 import re
 import signal
+import socket
 import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import psutil
 import pytest
 
 from dshm_e2e import subrun
-from dshm_e2e.grid import status
+from dshm_e2e.control import http_session
+from dshm_e2e.grid import password, status
+from dshm_e2e.grid.lease import Lease
 from dshm_e2e.processes import Sandbox
-from dshm_e2e.processes.ports import listening
 
 DSHM_E2E = [sys.executable, "-m", "dshm_e2e"]
+OPEN, GUARDED = "127.0.0.1", "127.0.0.2"
 # The first test leaves a file when it is in mid-scenario, and goes on when the file is taken away.
 SCENARIOS = """
 from pathlib import Path
@@ -42,12 +46,13 @@ def test_comes_next(phone, chat):
 class Grid:
     sandbox: Sandbox
     url: str
+    host: str
     nodes: dict = field(default_factory=dict)
 
     def add_nodes(self, count):
         for _ in range(count):
-            url = f"http://127.0.0.1:{(port := self.sandbox.port())}"
-            command = [*DSHM_E2E, "phone", f"--hub={self.url}", f"--port={port}"]
+            url = f"http://{self.host}:{(port := self.sandbox.port())}"
+            command = [*DSHM_E2E, "phone", f"--hub={self.url}", f"--host={self.host}", f"--port={port}"]
             self.nodes[url] = self.sandbox.child(
                 f"node {port}", command, lambda u=url: u in status.live_nodes(self.url)
             )
@@ -62,11 +67,17 @@ class Grid:
 
 
 @pytest.fixture
-def grid():
+def grid(request):
+    host = getattr(request, "param", OPEN)
+
+    def listening():
+        with socket.socket() as probe:
+            return probe.connect_ex((host, port)) == 0
+
     with Sandbox() as sandbox:
         *_, port = (sandbox.port() for _ in range(3))
-        sandbox.child("hub", [*DSHM_E2E, "hub", f"--port={port}"], lambda: listening(port)).start()
-        yield Grid(sandbox, f"http://127.0.0.1:{port}")
+        sandbox.child("hub", [*DSHM_E2E, "hub", f"--host={host}", f"--port={port}"], listening).start()
+        yield Grid(sandbox, f"http://{host}:{port}", host)
 
 
 def test_core_scenarios_pass_on_two_nodes(grid, tmp_path):
@@ -83,10 +94,44 @@ def test_core_scenarios_pass_on_two_nodes(grid, tmp_path):
     assert not any(status.live_nodes(grid.url).values()), "Every phone should have been given back"
 
 
+@pytest.mark.parametrize("grid", [GUARDED], indirect=True)
+def test_beyond_127_0_0_1_only_the_password_opens_a_grid_and_nothing_shows_it(grid, tmp_path):
+    grid.add_nodes(1)
+    (tmp_path / "test_them.py").write_text(SCENARIOS)
+    processes = psutil.Process().children(recursive=True)
+    commands = [" ".join(process.cmdline()) for process in processes]
+    logs = [log for process in processes for log in Path(process.cwd()).glob("output.log")]
+    sockets = [each.laddr for process in processes for each in process.net_connections() if each.status == "LISTEN"]
+    exposed = {f"http://{ip}:{port}" for ip, port in sockets if ip.removeprefix("::ffff:") != "127.0.0.1"}
+
+    results = subrun.run([f"{tmp_path}/test_them.py::test_comes_next", f"--appium={grid.url}"], tmp_path / "out")
+
+    assert results["test_comes_next"].status == "passed"
+    assert exposed == {grid.url, *grid.nodes}
+    with http_session() as http:
+        assert {http.get(f"{url}/status").status_code for url in exposed} == {401}
+    shown = commands + [file.read_text(errors="replace") for file in (*tmp_path.rglob("*"), *logs) if file.is_file()]
+    secrets = (password.password(), password.authorization().split()[1])
+    assert sum(secret in text for secret in secrets for text in shown) == 0
+
+
+def test_a_node_beyond_127_0_0_1_joins_a_hub_that_has_no_password(grid):
+    grid.host = GUARDED
+    grid.add_nodes(1)
+    with contextlib.closing(Lease(grid.url, {})) as lease:
+        assert lease.api_level() == 36
+
+
 @pytest.mark.parametrize(
-    ("fault", "nodes", "following"),
-    [(signal.SIGKILL, 2, "passed"), (signal.SIGSTOP, 2, "passed"), (signal.SIGKILL, 1, "broken")],
-    ids=["killed", "silent", "the last one"],
+    ("grid", "fault", "nodes", "following"),
+    [
+        (OPEN, signal.SIGKILL, 2, "passed"),
+        (OPEN, signal.SIGSTOP, 2, "passed"),
+        (OPEN, signal.SIGKILL, 1, "broken"),
+        (GUARDED, signal.SIGKILL, 1, "broken"),
+    ],
+    ids=["killed", "silent", "the last one", "behind the gates"],
+    indirect=["grid"],
 )
 def test_losing_a_node_breaks_its_scenario_and_hangs_nothing(grid, tmp_path, fault, nodes, following):
     grid.add_nodes(nodes)

@@ -29,3 +29,9 @@ def test_a_bot_token_is_hidden_in_a_url():
 @pytest.mark.parametrize("text", ["test_answer_is_announced_after_it_is_killed", "0f" * 32, "task-0123456789"])
 def test_names_and_hashes_stay(text):
     assert mask(text) == text
+
+
+@pytest.mark.parametrize("frame", ["--capability=keystorePassword=@ -k x", """'cloud:options={"accessKey": "@"}'"""])
+def test_a_capabilitys_secret_is_hidden_in_text_and_in_json(frame):
+    text, masked = frame.replace("@", "hunter22"), frame.replace("@", "[masked]")
+    assert (mask(text), json.loads(mask(json.dumps(text)))) == (masked, masked)

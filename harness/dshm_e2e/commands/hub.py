@@ -3,22 +3,31 @@
 import argparse
 
 from dshm_e2e import options
-from dshm_e2e.grid import servers
+from dshm_e2e.grid import password, servers
+from dshm_e2e.grid.gates import Gates
 from dshm_e2e.processes import Sandbox
 
 
 def main(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(
         "dshm-e2e hub",
-        description="Serves Selenium's hub until it is interrupted. It asks nobody for a password.",
+        description="Serves Selenium's hub until it is interrupted. Anywhere but on 127.0.0.1 it asks for a password.",
         allow_abbrev=False,
     )
     add = parser.add_argument
     add("--host", type=options.private_address, default="127.0.0.1", help="where to listen (default: %(default)s)")
-    add("--port", type=options.port, default=servers.HUB_PORT, help="with the two below it (default: %(default)s)")
+    add("--port", type=options.port, default=servers.HUB_PORT, help="on 127.0.0.1, also the two below (default: 4444)")
+    add("--show-password", action="store_true", help="print this machine's password for a Grid, and serve nothing")
     chosen = parser.parse_args(arguments)
-    with Sandbox() as sandbox:
-        hub = servers.hub(sandbox, chosen.host, chosen.port)
-        hub.start()
-        print(f"The hub is at http://{chosen.host}:{chosen.port}", flush=True)
+    if chosen.show_password:
+        print(password.password())
+    else:
+        _serve(chosen.host, chosen.port)
+    return 0
+
+
+def _serve(host: str, port: int) -> None:
+    with Sandbox() as sandbox, Gates() as gates:
+        hub = servers.start_hub(sandbox, gates, host, port)
+        print(f"The hub is at http://{host}:{port}", flush=True)
         servers.watch(hub)

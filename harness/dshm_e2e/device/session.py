@@ -54,6 +54,8 @@ class Session:
         self._driver: WebDriver | None = None
         self._opening = threading.Lock()
         self.barred_because: str | None = None
+        self.login: tuple[str, str] | None = None
+        """The user and password for the server. They stay out of the URL, which errors quote."""
 
     @property
     def driver(self) -> WebDriver:
@@ -67,7 +69,10 @@ class Session:
     def _open(self) -> WebDriver:
         # The phone is at hand: a web proxy from the environment would not reach it.
         direct = Proxy({"proxyType": ProxyType.DIRECT})
-        config = AppiumClientConfig(self._url, proxy=direct, timeout=REQUEST_TIMEOUT_S)
+        user, password = self.login or (None, None)
+        config = AppiumClientConfig(
+            self._url, proxy=direct, timeout=REQUEST_TIMEOUT_S, username=user, password=password
+        )
         with explained(f"Opening an Appium session at {self._url}"):
             return WebDriver(self._url, options=self._options, client_config=config)
 

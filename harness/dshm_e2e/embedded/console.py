@@ -10,7 +10,8 @@ DEADLINE_S = 30
 
 
 class EmbeddedConsole:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, login: tuple[str, str] | None = None) -> None:
+        self._login = login
         self._url = f"{url.rstrip('/')}/console"
 
     def boot_id(self) -> str:
@@ -37,7 +38,9 @@ class EmbeddedConsole:
             with requests.Session() as http:
                 # A proxy named in the environment must not see loopback traffic.
                 http.trust_env = False
-                response = http.request(method, self._url + path, json=body or None, timeout=DEADLINE_S)
+                response = http.request(
+                    method, self._url + path, json=body or None, auth=self._login, timeout=DEADLINE_S
+                )
             value = response.json()["value"]
         except requests.RequestException as error:
             raise Broken(f"The embedded phone did not answer at {self._url}. See its log.\n{error}") from error

@@ -14,7 +14,7 @@ from urllib3.exceptions import HTTPError
 
 from dshm_e2e.device.session import SHELL_TIMEOUT_MS, Session
 from dshm_e2e.errors import Broken
-from dshm_e2e.grid import status
+from dshm_e2e.grid import password, status
 
 CHECK_PAUSE_S = 2.0
 COMMAND_DEADLINE_S = SHELL_TIMEOUT_MS / 1000 + 15
@@ -49,6 +49,8 @@ class Lease(Session):
     def _open(self) -> WebDriver:
         self._require_held()
         self._require_nodes()
+        if status.wants_password(self._url):
+            self.login = (password.USER, password.password())
         driver = _watched(super()._open, self._require_nodes)
         self._id = str(driver.session_id)
         driver.execute = partial(self._execute, driver.execute)  # type: ignore[method-assign]

@@ -6,7 +6,7 @@ import signal
 import socket
 import sys
 import time
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import NoReturn
@@ -15,8 +15,11 @@ from urllib.parse import urlsplit
 from dshm_e2e import cache, toolchain
 from dshm_e2e.android import jvm, maven
 from dshm_e2e.errors import Broken
+from dshm_e2e.grid import status
+from dshm_e2e.grid.gates import INSIDE, Gates
 from dshm_e2e.processes import Child, Sandbox
 from dshm_e2e.processes.child import LOG_TAIL_LINES
+from dshm_e2e.processes.ports import listening
 
 POM = Path(__file__).with_name("pom.xml")
 COPY_JARS = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
@@ -30,38 +33,47 @@ FLAGS = ("-Xms32m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerf
 WATCH_PAUSE_S = 0.5
 
 
-@dataclass(frozen=True)
-class Hub:
-    url: str
-
-    @property
-    def bus_ports(self) -> tuple[int, int]:
-        """Where nodes announce themselves: the two ports below the hub's, as with Selenium's defaults."""
-        port = urlsplit(self.url).port or HUB_PORT
-        return port - 2, port - 1
-
-    def bus_options(self) -> list[str]:
-        publish, subscribe = (f"tcp://{urlsplit(self.url).hostname}:{port}" for port in self.bus_ports)
-        return ["--publish-events", publish, "--subscribe-events", subscribe]
+def bus_ports(hub_url: str) -> tuple[int, int]:
+    """Where nodes announce themselves to a hub with no gate: the two ports below its own, as is Selenium's default."""
+    port = urlsplit(hub_url).port or HUB_PORT
+    return port - 2, port - 1
 
 
-def hub(sandbox: Sandbox, host: str, port: int) -> Child:
-    address = Hub(f"http://{host}:{port}")
-    require_free(host, port, *address.bus_ports)
+def start_hub(sandbox: Sandbox, gates: Gates, host: str, port: int) -> Child:
     checks = ["--healthcheck-interval", str(HEALTH_CHECK_S), "--purge-nodes-interval", str(HEARTBEAT_S)]
-    return _server(sandbox, "hub", host, port, [*address.bus_options(), *checks])
-
-
-def node(sandbox: Sandbox, host: str, port: int, joins: Hub, phone_url: str) -> Child:
+    if host == INSIDE:
+        bus = bus_ports(f"http://{host}:{port}")
+        require_free(host, port, *bus)
+        return _start(sandbox, "hub", port, [*_bus_options(INSIDE, bus), *checks])
     require_free(host, port)
+    inner_port, proxy_port, bus = sandbox.port(), sandbox.port(), (sandbox.port(), sandbox.port())
+    gates.vouch(proxy_port)
+    proxy = [f"-Dhttp.proxyHost={INSIDE}", f"-Dhttp.proxyPort={proxy_port}", "-Dhttp.nonProxyHosts="]
+    hub = _start(sandbox, "hub", inner_port, [*_bus_options(INSIDE, bus), *checks], proxy)
+    gates.guard(host, port, inner_port, bus)
+    return hub
+
+
+def start_node(sandbox: Sandbox, gates: Gates, host: str, port: int, hub_url: str, phone_url: str) -> Child:
+    require_free(host, port)
+    hub_host, bus = str(urlsplit(hub_url).hostname), bus_ports(hub_url)
+    if is_guarded := status.wants_password(hub_url):
+        bus = (sandbox.port(), sandbox.port())
+        gates.reach_bus(hub_url, bus)
+    inner_port = port if host == INSIDE else sandbox.port()
+    if host != INSIDE and is_guarded:
+        gates.guard(host, port, inner_port)
+    elif host != INSIDE:
+        gates.admit_only({*socket.gethostbyname_ex(hub_host)[2], host, INSIDE}, host, port, inner_port)
     options = [
-        *joins.bus_options(),
-        *("--grid-url", joins.url, "--detect-drivers", "false", "--max-sessions", "1"),
+        *_bus_options(INSIDE if is_guarded else hub_host, bus),
+        *("--external-url", f"http://{host}:{port}"),
+        *("--grid-url", hub_url, "--detect-drivers", "false", "--max-sessions", "1"),
         *("--heartbeat-period", str(HEARTBEAT_S)),
         *("--service-url", phone_url, "--service-status-endpoint", "/status", "--service-protocol-version", "HTTP/1.1"),
         *("--service-configuration", "max-sessions=1", f"stereotype={json.dumps(STEREOTYPE, separators=(',', ':'))}"),
     ]
-    return _server(sandbox, "node", host, port, options)
+    return _start(sandbox, "node", inner_port, options)
 
 
 def require_free(host: str, *ports: int) -> None:
@@ -90,13 +102,14 @@ def jars() -> list[Path]:
     return sorted(cache.entry("selenium", [POM], build).glob("dependency/*.jar"))
 
 
-def _server(sandbox: Sandbox, role: str, host: str, port: int, options: list[str]) -> Child:
-    java = [str(jvm.program("java")), *FLAGS, "-cp", jvm.joined(jars()), "org.openqa.selenium.grid.Main"]
-    listen = ["--host", host, "--port", str(port), "--tracing", "false"]
+def _bus_options(host: str, ports: tuple[int, int]) -> list[str]:
+    return ["--publish-events", f"tcp://{host}:{ports[0]}", "--subscribe-events", f"tcp://{host}:{ports[1]}"]
+
+
+def _start(sandbox: Sandbox, role: str, port: int, options: list[str], properties: Sequence[str] = ()) -> Child:
+    java = [str(jvm.program("java")), *FLAGS, *properties, "-cp", jvm.joined(jars()), "org.openqa.selenium.grid.Main"]
+    listen = ["--host", INSIDE, "--port", str(port), "--tracing", "false"]
     env = {**os.environ, "SE_AVOID_STATS": "true", "SE_OFFLINE": "true"}
-    return sandbox.child(role, [*java, role, *listen, *options], partial(_listening, host, port), env)
-
-
-def _listening(host: str, port: int) -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex((host, port)) == 0
+    server = sandbox.child(role, [*java, role, *listen, *options], partial(listening, port), env)
+    server.start()
+    return server

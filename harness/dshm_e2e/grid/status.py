@@ -1,12 +1,14 @@
 """What a WebDriver server says of itself."""
 
 import functools
+from http import HTTPStatus
 from typing import Any
 
 import requests
 
 from dshm_e2e.control import http_session
 from dshm_e2e.errors import Broken
+from dshm_e2e.grid import password
 from dshm_e2e.waiting import until
 
 TIMEOUT_S = 15
@@ -25,13 +27,34 @@ def read(url: str) -> dict[str, Any]:
     )
 
 
+def wants_password(url: str) -> bool:
+    return _get(url, {}).headers.get("WWW-Authenticate") == password.CHALLENGE
+
+
 def _ask(url: str) -> dict[str, Any]:
+    reply = _get(url, {})
+    if reply.headers.get("WWW-Authenticate") == password.CHALLENGE:
+        reply = _get(url, {"Authorization": password.authorization()})
+        if reply.status_code == HTTPStatus.UNAUTHORIZED:
+            cure = f"Set {password.VARIABLE} to what `dshm-e2e hub --show-password` prints on the hub's machine"
+            raise Broken(f"The Grid at {url} has another password than this machine. {cure}.")
+    try:
+        return dict(reply.json()["value"])
+    except (LookupError, TypeError, ValueError) as error:
+        raise _no_server(url, error) from None
+
+
+def _get(url: str, headers: dict[str, str]) -> requests.Response:
     try:
         with http_session() as http:
-            return dict(http.get(f"{url.rstrip('/')}/status", timeout=TIMEOUT_S).json()["value"])
-    except (requests.RequestException, LookupError, TypeError, ValueError) as error:
-        cure = "Start it, or correct its address"
-        raise Broken(f"No Appium server or Selenium Grid answers at {url} ({type(error).__name__}). {cure}.") from None
+            return http.get(f"{url.rstrip('/')}/status", headers=headers, timeout=TIMEOUT_S)
+    except requests.RequestException as error:
+        raise _no_server(url, error) from None
+
+
+def _no_server(url: str, error: Exception) -> Broken:
+    cure = "Start it, or correct its address"
+    return Broken(f"No Appium server or Selenium Grid answers at {url} ({type(error).__name__}). {cure}.")
 
 
 def live_nodes(url: str) -> dict[str, list[str]] | None:

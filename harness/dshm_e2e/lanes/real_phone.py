@@ -12,6 +12,8 @@ from dshm_e2e import patching
 from dshm_e2e.android import build, candidate
 from dshm_e2e.device import Console, Device, Session, emulator
 from dshm_e2e.device.adb import AdbConsole
+from dshm_e2e.device.app import STAGED_APK
+from dshm_e2e.device.session import ShellFailed
 from dshm_e2e.errors import Broken
 from dshm_e2e.grid import status
 from dshm_e2e.grid.lease import Lease
@@ -62,10 +64,26 @@ def connect(options: Options, session: Session, console: Console | None, log: Ca
     """Installs the app under test on a phone that has booted."""
     app = candidate.examine(apk(options))
     device = Device(session, console, app.package)
+    _require_no_owner(session, app.package)
     device.app.install(app.path)
     model = device.session.shell("getprop", "ro.product.model").strip()
     facts = {"Phone": f"{model}, API {device.session.api_level()}, through Appium", "App": str(app)}
     return Handset(device, facts, log, trusts_test_relay=app.trusts_test_relay)
+
+
+def _require_no_owner(session: Session, package: str) -> None:
+    """Installing wipes the app. The harness leaves its APK on each phone that it has used, which marks a test phone."""
+    if f"package:{package}" not in session.shell("pm", "list", "packages", package).split():
+        return
+    if any(session.shell("getprop", name).strip() == "1" for name in ("ro.boot.qemu", "ro.kernel.qemu")):
+        return
+    try:
+        session.shell("ls", STAGED_APK)
+    except ShellFailed:
+        cure = f"Use another phone, or uninstall it yourself with `adb uninstall {package}`"
+        raise Broken(
+            f"Somebody's {package} is on this phone, and would lose its pairings and drafts. {cure}."
+        ) from None
 
 
 def connect_other(options: Options, dialled_urls: Iterable[str]) -> Handset:
@@ -103,7 +121,7 @@ def _embedded(options: Options, lease: Lease, held: Mapping[str, str]) -> Handse
         raise Broken("The Grid lent an embedded phone, which runs no APK. Leave out --apk, or ask for another phone.")
     if held["sources"] != ours["sources"]:
         raise Broken("The Grid's phone holds other sources of the app than this run. Start its nodes from the same.")
-    device = Device(lease, EmbeddedConsole(lease.url), PACKAGE)
+    device = Device(lease, EmbeddedConsole(lease.url, lease.login), PACKAGE)
     facts = {"Phone": f"{EMBEDDED_PHONE}. Lent by {options.appium}"}
     return Handset(device, facts, embedded=True, trusts_test_relay=held["authority"] == ours["authority"])
 

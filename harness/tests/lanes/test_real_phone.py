@@ -1,8 +1,12 @@
 import argparse
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from dshm_e2e import options
+from dshm_e2e.device.session import ShellFailed
+from dshm_e2e.errors import Broken
 from dshm_e2e.lanes import real_phone
 
 APPIUM = "--appium=http://127.0.0.1:4723"
@@ -83,3 +87,41 @@ def test_options_that_cannot_work_are_obstacles(words, reason, monkeypatch):
 )
 def test_the_host_that_the_phone_dials(words, host):
     assert real_phone.dialled_host(parse(*words)) == host
+
+
+class Phone:
+    """Stands in for a session, and notes its shell commands."""
+
+    def __init__(self, facts):
+        self.facts, self.commands = facts, []
+
+    def shell(self, *words):
+        self.commands.append(words[:2])
+        if words[0] == "ls" and "used before" not in self.facts:
+            raise ShellFailed("No such file or directory", 1)
+        if words[0] == "getprop":
+            return "1\n" if "emulator" in self.facts else "\n"
+        return "package:app\n" if "installed" in self.facts else ""
+
+    def shell_expecting(self, _, *words):
+        self.shell(*words)
+
+    def mobile(self, *_, **__):
+        pass
+
+    def api_level(self):
+        return 36
+
+
+@pytest.mark.parametrize("facts", [{"installed"}, set(), {"installed", "used before"}, {"installed", "emulator"}])
+def test_only_an_app_that_somebody_put_on_a_real_phone_is_not_replaced(facts, monkeypatch):
+    app = SimpleNamespace(package="app", path=Path(__file__), trusts_test_relay=False)
+    monkeypatch.setattr(real_phone.candidate, "examine", lambda _: app)
+    phone, chosen = Phone(facts), parse(APPIUM, f"--apk={__file__}")
+    if facts == {"installed"}:
+        with pytest.raises(Broken, match="adb uninstall app"):
+            real_phone.connect(chosen, phone, None)
+        assert ("pm", "uninstall") not in phone.commands
+    else:
+        real_phone.connect(chosen, phone, None)
+        assert ("pm", "install") in phone.commands
