@@ -45,7 +45,8 @@ def apk(
         raise typer.BadParameter(f"Put its password in {PASSWORD_VARIABLE}.", param_hint="--keystore")
     if alias and not keystore:
         raise typer.BadParameter("It names a key in a keystore, so give --keystore too.", param_hint="--alias")
-    built = build.apk(sources, Keystore(keystore, os.environ[PASSWORD_VARIABLE], alias) if keystore else None)
+    # Taken out of the environment, which Maven, its plugins and the compilers inherit.
+    built = build.apk(sources, Keystore(keystore, os.environ.pop(PASSWORD_VARIABLE), alias) if keystore else None)
     out.mkdir(parents=True, exist_ok=True)
     print(shutil.copy(built, out.resolve()))
 

@@ -1,7 +1,11 @@
 """Signing an APK, with a user's key or with this machine's debug key."""
 
+import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
+
+import filelock
+import platformdirs
 
 from dshm_e2e import cache
 from dshm_e2e.android import jvm, maven
@@ -19,12 +23,27 @@ class Keystore:
 
 
 def debug_keystore() -> Keystore:
-    def build(target: Path) -> None:
-        key = ["-alias", "debug", "-keyalg", "RSA", "-validity", "10000", "-dname", "CN=DSH Mobile debug"]
-        store: list[str | Path] = ["-keystore", target / "debug.p12", "-storepass", DEBUG_PASSWORD]
-        check("Making the debug key", [jvm.program("keytool"), "-genkeypair", *key, *store])
+    """It is kept out of the cache. With another key, a phone takes the next build only by losing the app's data."""
+    directory = platformdirs.user_data_path("dshm-e2e") / "debug-key"
+    directory.mkdir(mode=0o700, parents=True, exist_ok=True)
+    file, partial = directory / "debug.p12", directory / "partial.p12"
+    with filelock.FileLock(directory / "lock"):
+        if not file.exists():
+            partial.unlink(missing_ok=True)
+            _make_debug_key(partial)
+            partial.chmod(0o600)
+            partial.rename(file)
+    return Keystore(file, DEBUG_PASSWORD)
 
-    return Keystore(cache.entry("debug-key", ["1"], build) / "debug.p12", DEBUG_PASSWORD)
+
+def _make_debug_key(file: Path) -> None:
+    if (cached := cache.location("debug-key", ["1"]) / "debug.p12").exists():
+        cached.chmod(0o600)
+        shutil.copy(cached, file)
+        return
+    key = ["-alias", "debug", "-keyalg", "RSA", "-validity", "10000", "-dname", "CN=DSH Mobile debug"]
+    store: list[str | Path] = ["-keystore", file, "-storepass", DEBUG_PASSWORD]
+    check("Making the debug key", [jvm.program("keytool"), "-genkeypair", *key, *store])
 
 
 def signed(sources: Path, unsigned: Path, keystore: Keystore, name: str) -> Path:

@@ -1,6 +1,7 @@
 """Draw random schedules of actions and faults, and let the promises judge them."""
 
 import argparse
+import itertools
 import secrets
 import shlex
 from collections import Counter
@@ -13,6 +14,7 @@ from dshm_e2e.chaos import schedule_file
 from dshm_e2e.chaos.batch import Runner, fault_of
 from dshm_e2e.chaos.schedule import Schedule, module
 from dshm_e2e.chaos.shrink import shrink
+from dshm_e2e.report import ownership
 from dshm_e2e.subrun import Result
 
 MAX_RUNS = 10_000
@@ -22,6 +24,7 @@ tell = partial(print, flush=True)
 
 def main(arguments: list[str]) -> int:
     parsed = _parse(arguments)
+    ownership.reserve(parsed.out, *ownership.OF_CHAOS)
     runner = Runner([*subrun.lane_arguments(parsed), *(f"--patch={patch}" for patch in parsed.patch)], parsed.jobs)
     schedules = [Schedule.draw(parsed.seed, number) for number in range(1, parsed.runs + 1)]
     tell(f"Seed {parsed.seed}: {parsed.runs} schedules")
@@ -78,8 +81,14 @@ def _shrunk(runner: Runner, schedule: Schedule, result: Result, out: Path) -> tu
     return shortest, failures[shortest]
 
 
+def _free_name(directory: Path, stem: str) -> Path:
+    """An earlier one may have been edited, or show a failure that this run did not meet."""
+    stems = itertools.chain([stem], (f"{stem}.{copy}" for copy in itertools.count(2)))
+    return next(file for each in stems if not (file := directory / f"{each}.schedule").exists())
+
+
 def _save(parsed: argparse.Namespace, number: int, schedule: Schedule, result: Result) -> None:
-    file = parsed.out / f"seed-{parsed.seed}-run-{number}.schedule"
+    file = _free_name(parsed.out, f"seed-{parsed.seed}-run-{number}")
     lane = subrun.lane_arguments(parsed) if parsed.lane != "local" else []
     repeat = shlex.join(["dshm-e2e", "replay", str(file), *lane, *(f"--patch={patch}" for patch in parsed.patch)])
     file.write_text(schedule_file.dumps(schedule, [result.first_line, repeat]), encoding="utf-8")

@@ -16,7 +16,7 @@ from dshm_e2e.lanes import real_phone
 from dshm_e2e.masking import mask
 from dshm_e2e.release import matrix, summary
 from dshm_e2e.release.dossier import Dossier
-from dshm_e2e.report import trends
+from dshm_e2e.report import ownership, trends
 from dshm_e2e.report.directory import ReportDirectory
 from dshm_e2e.report.html import write_html
 from dshm_e2e.report.record import Source
@@ -38,8 +38,9 @@ def main(arguments: list[str]) -> int:
         raise Broken(f"{earlier} is the run to be read, whose results would be lost. Name another --out.")
     apk = _described(real_phone.apk(chosen))
     all_scenarios = _all_scenarios()
+    ownership.reserve(directory.path, ownership.SUMMARY, *ownership.OF_A_RUN)
     directory.claim()
-    notes = directory.path / "summary.md"
+    notes = directory.path / ownership.SUMMARY
     notes.unlink(missing_ok=True)
 
     run = earlier or _run(chosen, [f"-n{parsed.jobs}"] * (parsed.jobs > 1) + for_pytest, directory.path / "scenarios")

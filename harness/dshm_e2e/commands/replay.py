@@ -9,6 +9,7 @@ from dshm_e2e import subrun
 from dshm_e2e.chaos import schedule_file
 from dshm_e2e.chaos.batch import Runner
 from dshm_e2e.chaos.schedule import module
+from dshm_e2e.report import ownership
 
 MAX_TIMES = 1000
 
@@ -30,6 +31,7 @@ def main(arguments: list[str]) -> int:
         print(module([schedule.scenario("test_found_by_chaos")]), end="")
         return 0
 
+    ownership.reserve(parsed.out, *ownership.OF_CHAOS)
     runner = Runner([*subrun.lane_arguments(parsed), *(f"--patch={patch}" for patch in parsed.patch)], parsed.jobs)
     results = runner.run([schedule] * parsed.times, parsed.out, stop=False, tell=partial(print, flush=True))
     for place, result in results.items():

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import shutil
 import time
 from collections.abc import Mapping
@@ -11,10 +12,11 @@ from pathlib import Path
 import filelock
 
 from dshm_e2e.errors import Broken
-from dshm_e2e.report import record
+from dshm_e2e.report import ownership, record
 
 KEPT_RUNS = 10
 RUN_PREFIX = "run-"
+OWN_NAME = re.compile(rf"{RUN_PREFIX}\d{{8}}-\d{{6}}-\d+")
 
 
 class ReportDirectory:
@@ -33,8 +35,8 @@ class ReportDirectory:
 
     def claim(self) -> None:
         """Removes what an earlier run left here, and nothing else."""
+        ownership.reserve(self.path, *ownership.OF_A_RUN)
         try:
-            self.path.mkdir(parents=True, exist_ok=True)
             self._lock.acquire()
         except filelock.Timeout:
             raise Broken(f"Another run is writing to {self.path}. Give this one its own --out.") from None
@@ -59,7 +61,7 @@ class ReportDirectory:
         if not self._latest:
             return self.path
         if self._latest.is_dir() and not self._latest.is_symlink():
-            # Somebody's `--out reports/latest`. It becomes an ordinary old run.
+            # Somebody's `--out reports/latest`. It may hold their files too, so it gets a name that is kept.
             self._latest.rename(self.path.with_name(f"{self.path.name}-before"))
         link = self.path / ".latest"
         link.symlink_to(self.path.name)
@@ -68,11 +70,11 @@ class ReportDirectory:
         return self._latest
 
     def _remove_old_runs(self) -> None:
-        for old in sorted(self.path.parent.glob(f"{RUN_PREFIX}*"))[:-KEPT_RUNS]:
+        for old in sorted(each for each in self.path.parent.iterdir() if OWN_NAME.fullmatch(each.name))[:-KEPT_RUNS]:
             if old != self.path:
                 with contextlib.suppress(filelock.Timeout), _lock(old):
                     shutil.rmtree(old, ignore_errors=True)
 
 
 def _lock(directory: Path) -> filelock.BaseFileLock:
-    return filelock.FileLock(directory / ".lock", blocking=False)
+    return filelock.FileLock(directory / ".dshm-e2e.lock", blocking=False)

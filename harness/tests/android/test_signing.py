@@ -1,7 +1,9 @@
+import shutil
 import zipfile
 
 import pytest
 
+from dshm_e2e import cache
 from dshm_e2e.android import resources, signing
 from dshm_e2e.android.diagnostics import BuildFailed
 from dshm_e2e.android.signing import Keystore
@@ -29,3 +31,15 @@ def test_a_wrong_password_or_alias_is_explained_without_the_password(sign):
     assert "hunter22" not in str(refusal.value)
     with pytest.raises(BuildFailed, match=r"holds \[debug\]"):
         sign(Keystore(ours.path, ours.password, "other"))
+
+
+def test_the_debug_key_is_private_and_outlives_the_cache_in_which_it_began(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setenv("DSHM_CACHE", str(tmp_path / "cache"))
+    cache.entry("debug-key", ["1"], lambda target: (target / "debug.p12").write_text("the phones know this one"))
+    signing.debug_keystore()
+
+    shutil.rmtree(tmp_path / "cache")
+
+    key = signing.debug_keystore().path
+    assert (key.read_text(), key.stat().st_mode & 0o777) == ("the phones know this one", 0o600)
