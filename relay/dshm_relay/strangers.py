@@ -22,7 +22,8 @@ class Strangers:
         """The oldest of the address that has the most, since an honest caller has few and speaks at once."""
         if not self._by_source:
             return False
-        oldest = next(iter(max(self._by_source.values(), key=len)))
+        most = max(self._by_source.values(), key=len)
+        oldest = next(iter(most))
         self.discard(oldest)
         oldest.cancel()
         return True
