@@ -6,6 +6,7 @@ import logging
 import resource
 import signal
 import socket
+import ssl
 import time
 from functools import partial
 
@@ -56,13 +57,13 @@ class Server:
         store: Store,
         listener: socket.socket,
         prefix: str = "",
-        certificate: Certificate | None = None,
+        tls: Certificate | ssl.SSLContext | None = None,
         proxies: Proxies | None = None,
     ) -> None:
         self._routes = Routes(store)
         self._listener = listener
         self._prefix = prefix
-        self._certificate = certificate
+        self._tls = tls
         self._refusals = Refusals(proxies or Proxies())
         self._strangers = Strangers()
         self._files = _files_for_connections()
@@ -103,8 +104,8 @@ class Server:
         while True:
             await asyncio.sleep(RELOAD_INTERVAL_S)
             self._routes.reload()
-            if self._certificate:
-                self._certificate.reload()
+            if isinstance(self._tls, Certificate):
+                self._tls.reload()
 
     async def _accept(self) -> None:
         """Accepts by hand, so that each connection gets the newest certificate and can be ended in its handshake."""
@@ -136,7 +137,7 @@ class Server:
         connection = asyncio.current_task()
         assert connection
         doorway = Doorway(partial(self._decide, connection), partial(self._refusals.status_for, source))
-        tls = wire.tls_options(self._certificate.context if self._certificate else None)
+        tls = wire.tls_options(self._tls.context if isinstance(self._tls, Certificate) else self._tls)
         with contextlib.ExitStack() as cleanup:
             try:
                 async with asyncio.timeout(limits.DEADLINE_S):
