@@ -1,4 +1,5 @@
 import random
+from pathlib import PurePath
 
 import pytest
 
@@ -8,23 +9,28 @@ pytestmark = pytest.mark.core
 
 
 def test_heic_photo_reaches_the_agent_as_an_upright_jpeg(
-    phone: Phone, chat: Chat, network: Network, route: str, own_photo: bytes | None
+    phone: Phone, chat: Chat, network: Network, route: str, own_photo: bytes | None, own_photo_name: str | None
 ) -> None:
-    """A camera's HEIC is tiled, lies on its side, and makes an upload long enough to strain the relay."""
-    heic = own_photo or pictures.phone_photo()
-    phone.attach(chat, "IMG_0001.heic", heic, source="photos")
+    """A camera's HEIC is tiled, lies on its side, and makes an upload long enough to strain the relay.
+
+    A picture from `--photo` may be in any format, and only the file picker offers it under any name.
+    """
+    name, original = own_photo_name or "IMG_0001.heic", own_photo or pictures.phone_photo()
+    phone.attach(chat, name, original, source="files" if own_photo else "photos")
     task = phone.send(chat, "What is in this photo?")
     phone.go_home()
     task.finish("Four coloured corners")
 
-    [upload] = network.uploads()
-    assert (upload.relayed, upload.sent_type) == (route == "relay", "image/jpeg")
-    [photo] = task.attachments()
-    assert (photo.name, photo.media_type) == ("IMG_0001.jpg", "image/jpeg")
-    pictures.expect_same(photo.data, heic)
-    if not own_photo:
+    [upload], [photo] = network.uploads(), task.attachments()
+    assert upload.relayed == (route == "relay")
+    if own_photo:
+        assert (photo.media_type or "").startswith("image/"), f"{photo.name} arrived as a plain file"
+        assert photo.name.startswith(PurePath(name).stem)
+    else:
+        assert (upload.sent_type, photo.name, photo.media_type) == ("image/jpeg", "IMG_0001.jpg", "image/jpeg")
         assert upload.sent_bytes >= 2 * 2**20
         assert pictures.corners(photo.data) == pictures.CORNER_COLOURS
+    pictures.expect_same(photo.data, original)
     phone.shade.expect(Answer(chat.title))
     task.expect(receipt="accepted", outcome="completed")
 

@@ -1,5 +1,6 @@
 """The fixtures that scenarios ask for."""
 
+import re
 from collections.abc import Iterator
 from typing import Literal
 
@@ -68,6 +69,13 @@ def own_photo(pytestconfig: pytest.Config) -> bytes | None:
     """The picture given with `--photo`."""
     photo = Options.of(pytestconfig.option).photo
     return photo.read_bytes() if photo else None
+
+
+@pytest.fixture
+def own_photo_name(pytestconfig: pytest.Config) -> str | None:
+    """Its name, with an underscore for each character that Android's shared storage does not take."""
+    photo = Options.of(pytestconfig.option).photo
+    return re.sub(r'^\.|[\\\x00-\x1f"*:<>?|]', "_", photo.name) if photo else None
 
 
 def _handset_scope(fixture_name: str, config: pytest.Config) -> Literal["function", "session"]:

@@ -11,13 +11,16 @@ from pathlib import Path
 from typing import Self
 from urllib.parse import urlsplit
 
-import pillow_heif
+from PIL.Image import DecompressionBombError
+
+from dshm_e2e.pictures import reading
 
 W3C_CAPABILITIES = ("platformName", "browserName", "browserVersion", "timeouts")
 TEXT_CAPABILITIES = ("appium:udid", "appium:platformVersion", "appium:deviceName")
 LANES = ("local", "compose", "emulator")
 API_LEVEL = 36
-MAX_PHOTO_BYTES = 20 * 2**20
+MAX_PHOTO_BYTES = 200 * 2**20
+PHOTO_FORMATS = ("HEIF", "AVIF", "JPEG", "MPO", "PNG", "WEBP", "GIF", "BMP", "ICO")
 OLDEST_API_LEVEL = 30
 MOST_REPEATS = 1000
 PRIVATE_NETWORKS = list(map(ipaddress.IPv4Network, ("127.0.0.0/8", "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")))
@@ -127,18 +130,21 @@ def _absolute(text: str) -> Path:
     return Path(text).expanduser().absolute()
 
 
-def _heic(text: str) -> Path:
+def _picture(text: str) -> Path:
     file = _absolute(text)
     if not file.is_file():
-        raise argparse.ArgumentTypeError(f"{file} is not a file. Give the path of a HEIC photo")
+        raise argparse.ArgumentTypeError(f"{file} is not a file. Give the path of a picture")
     if file.stat().st_size > MAX_PHOTO_BYTES:
-        raise argparse.ArgumentTypeError(f"{file} is over 20 MiB, which the app refuses. Give a smaller photo")
+        raise argparse.ArgumentTypeError(f"{file} is over 200 MiB, which the app refuses. Give a smaller picture")
     try:
-        pillow_heif.open_heif(file)
-    except (ValueError, EOFError, SyntaxError, RuntimeError) as error:
-        cure = "Give the camera's own file, not an exported copy"
-        raise argparse.ArgumentTypeError(f"{file} is not a readable HEIC ({str(error).strip()}). {cure}") from None
-    return file
+        if reading.header(file.read_bytes()).format in PHOTO_FORMATS:
+            return file
+    except (ValueError, OSError, DecompressionBombError):
+        pass
+    formats = "HEIC, AVIF, JPEG, PNG, WebP, GIF, BMP or ICO"
+    raise argparse.ArgumentTypeError(
+        f"{file} is not a readable {formats}. Give a whole picture in one of those formats"
+    )
 
 
 def declare(add: Callable[..., object]) -> None:
@@ -150,7 +156,7 @@ def declare(add: Callable[..., object]) -> None:
     add("--host", type=private_address, metavar="ADDRESS", help="this machine, as a phone on another reaches it")
     add("--out", type=_absolute, metavar="DIR", help="where the report goes (default: reports/latest)")
     add("--patch", type=_absolute, action="append", default=[], metavar="FILE", help="test the source with this patch")
-    add("--photo", type=_heic, metavar="FILE", help="run the HEIC scenario on this picture")
+    add("--photo", type=_picture, metavar="FILE", help="run the photo scenario on this picture, of any format")
     add("--repeat", type=repeats, metavar="N", help="run each scenario N times, and give its pass rate")
     add("--relay-command", type=_command, metavar="COMMAND", help="put another relay under test (local lane)")
     add("--relay-image", metavar="IMAGE", help="put another relay's image under test (compose and emulator lanes)")

@@ -1,10 +1,13 @@
+import argparse
 import io
+import os
+import random
 
 import pillow_heif
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image, ImageDraw, ImageFont
 
-from dshm_e2e import pictures
+from dshm_e2e import options, pictures
 from dshm_e2e.errors import Failed
 
 
@@ -51,3 +54,122 @@ def test_a_jpegs_rotation_and_profile_count_only_as_shown():
     camera, meant = pictures.camera_jpeg(), pictures.thumbnail(pictures.display_p3_heic())
     assert pictures.alike(pictures.thumbnail(camera, as_shown=True), meant)
     assert not pictures.alike(pictures.thumbnail(camera), meant)
+
+
+def page(ink, ground, words="Deploy failed", size=(800, 600)):
+    image = Image.new("RGBA", size, ground)
+    for top in range(40, size[1], 150):
+        ImageDraw.Draw(image).text((40 + top, top), words, ink, ImageFont.load_default(18))
+    return image
+
+
+def png(image):
+    return pictures.saved(image, "PNG")
+
+
+def flat(colour, size=(800, 600)):
+    return Image.new("RGB", size, colour)
+
+
+CLEAR = (0, 0, 0, 0)
+NIGHT = Image.linear_gradient("L").resize((800, 600)).point(lambda value: value // 16)
+
+
+@pytest.mark.parametrize(
+    ("got", "original"),
+    [
+        (flat("black"), page("black", CLEAR)),
+        (flat("white"), page("black", CLEAR)),
+        (flat("white"), page("white", CLEAR)),
+        (Image.new("RGBA", (800, 600), CLEAR), page("white", CLEAR)),
+        (flat("black"), page("white", "black")),
+        (flat("white"), page("black", "white")),
+        (flat("black"), NIGHT),
+        (flat("black"), flat("#141414")),
+        (page("black", "white").rotate(180), page("black", "white")),
+        (page("black", "white").reduce(40).resize((800, 600)), page("black", "white")),
+    ],
+    ids=[
+        "black for a transparent drawing",
+        "white for a transparent drawing",
+        "white drawing lost on white",
+        "wholly transparent",
+        "black for a dark page",
+        "white for a light page",
+        "black for a night photo",
+        "black for dark grey",
+        "page upside down",
+        "page blurred",
+    ],
+)
+def test_a_blank_or_wrong_picture_is_noticed(got, original):
+    with pytest.raises(Failed):
+        pictures.expect_same(png(got), png(original))
+
+
+@pytest.mark.parametrize("file_format", ["PNG", "HEIF", "WEBP"])
+def test_transparency_may_be_kept_or_white(file_format):
+    original = pictures.saved(page("black", CLEAR), file_format)
+    pictures.expect_same(png(page("black", CLEAR)), original)
+    pictures.expect_same(jpeg(page("black", "white").convert("RGB")), original)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_scaling_and_compression_are_not_taken_for_a_change(seed):
+    chance = random.Random(seed)
+    size = (chance.randint(200, 900), chance.randint(200, 900))
+    grain = Image.frombytes("L", size, chance.randbytes(size[0] * size[1]))
+    original = chance.choice([page("black", "white", size=size), pictures.marked(size), grain, NIGHT]).convert("RGB")
+    scale, method = chance.uniform(0.6, 1), chance.choice([Image.Resampling.BILINEAR, Image.Resampling.LANCZOS])
+    smaller = original.resize((round(original.width * scale), round(original.height * scale)), method)
+    pictures.expect_same(jpeg(smaller), png(original))
+
+
+@pytest.mark.parametrize("file_format", ["PNG", "HEIF"])
+def test_deep_grey_is_read_as_grey(file_format):
+    grey = Image.linear_gradient("L")
+    deep = pictures.saved(grey.convert("I").point(lambda value: value * 257).convert("I;16"), file_format)
+    pictures.expect_same(jpeg(grey), deep)
+    with pytest.raises(Failed):
+        pictures.expect_same(jpeg(flat("white", grey.size)), deep)
+
+
+def test_two_hundred_megapixels_can_be_compared():
+    small = pictures.marked((816, 612)).convert("L")
+    pictures.expect_same(jpeg(small), jpeg(small.resize((16_320, 12_240), Image.Resampling.NEAREST)))
+
+
+def test_an_original_counts_as_a_viewer_shows_it():
+    camera = pictures.camera_jpeg()
+    pictures.expect_same(camera, camera)
+    pictures.expect_same(pictures.display_p3_heic(), camera)
+    with pytest.raises(Failed, match="became one of 512x384"):
+        pictures.expect_same(jpeg(Image.open(io.BytesIO(camera))), camera)
+
+
+def test_a_converted_picture_must_not_ask_to_be_turned_again():
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 3
+    with pytest.raises(Failed, match="asks to be turned"):
+        pictures.expect_same(pictures.saved(pictures.marked(), "JPEG", exif=exif), pictures.marked_heic(3))
+
+
+def parse_photo(file):
+    parser = argparse.ArgumentParser(exit_on_error=False)
+    options.declare(parser.add_argument)
+    return parser.parse_args(["--photo", str(file)]).photo
+
+
+@pytest.mark.parametrize("file_format", ["HEIF", "AVIF", "JPEG", "PNG", "WEBP", "GIF", "BMP"])
+def test_own_photo_may_be_any_picture_under_any_name(tmp_path, file_format):
+    (file := tmp_path / "my photo").write_bytes(pictures.saved(flat("teal", (64, 64)), file_format))
+    assert parse_photo(file) == file
+
+
+def test_own_photo_must_be_one_that_a_phone_can_decode(tmp_path):
+    (file := tmp_path / "scan.jpg").write_bytes(pictures.saved(flat("teal"), "TIFF"))
+    with pytest.raises(argparse.ArgumentError, match="is not a readable HEIC, AVIF, JPEG"):
+        parse_photo(file)
+    os.truncate(file, options.MAX_PHOTO_BYTES + 1)
+    with pytest.raises(argparse.ArgumentError, match="is over 200 MiB"):
+        parse_photo(file)

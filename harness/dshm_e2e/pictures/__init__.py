@@ -1,7 +1,15 @@
 """Test photos, and telling whether two files show the same picture."""
 
 from dshm_e2e.pictures.likeness import CORNER_COLOURS, alike, corners, expect_same, thumbnail
-from dshm_e2e.pictures.samples import camera_jpeg, display_p3_heic, marked_heic, phone_photo, ten_bit_heic
+from dshm_e2e.pictures.samples import (
+    camera_jpeg,
+    display_p3_heic,
+    marked,
+    marked_heic,
+    phone_photo,
+    saved,
+    ten_bit_heic,
+)
 
 __all__ = [
     "CORNER_COLOURS",
@@ -10,8 +18,10 @@ __all__ = [
     "corners",
     "display_p3_heic",
     "expect_same",
+    "marked",
     "marked_heic",
     "phone_photo",
+    "saved",
     "ten_bit_heic",
     "thumbnail",
 ]

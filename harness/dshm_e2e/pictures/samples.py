@@ -2,14 +2,14 @@
 
 import io
 import random
-import struct
 from pathlib import Path
 
 import pillow_heif
-from PIL import ExifTags, Image, ImageCms, ImageDraw
+from PIL import ExifTags, Image, ImageDraw
 
 from dshm_e2e import cache
 from dshm_e2e.errors import Broken
+from dshm_e2e.pictures import profiles
 from dshm_e2e.pictures.likeness import CORNER_COLOURS
 
 PHOTO_SIZE = (3024, 4032)
@@ -28,12 +28,6 @@ STORED_AS = {
     8: Image.Transpose.ROTATE_270,
 }
 
-# Display P3 is sRGB with other primaries. These are they, adapted to D50, by their ICC tags.
-P3_PRIMARIES = {
-    b"rXYZ": (0.5151, 0.2412, -0.0011),
-    b"gXYZ": (0.2920, 0.6922, 0.0419),
-    b"bXYZ": (0.1571, 0.0666, 0.7841),
-}
 # Inside sRGB's gamut, where it is (44, 203, 85). Taken for sRGB as it stands, it is visibly paler.
 P3_GREEN = (100, 200, 100)
 
@@ -48,15 +42,15 @@ def phone_photo() -> bytes:
 
 def marked_heic(orientation: int = 1) -> bytes:
     """A small one, stored in one of EXIF's eight orientations."""
-    return _heic(_marked(Image.new("RGB", SMALL_SIZE, "grey")), orientation)
+    return _heic(marked(), orientation)
 
 
 def display_p3_heic() -> bytes:
-    return _heic(_marked(Image.new("RGB", SMALL_SIZE, P3_GREEN)), icc_profile=_display_p3())
+    return _heic(_marked(Image.new("RGB", SMALL_SIZE, P3_GREEN)), icc_profile=profiles.display_p3())
 
 
 def ten_bit_heic() -> bytes:
-    eight_bit = _marked(Image.new("RGB", SMALL_SIZE, "grey")).tobytes()
+    eight_bit = marked().tobytes()
     sixteen_bit = bytes(value for value in eight_bit for _ in range(2))
     file = io.BytesIO()
     pillow_heif.from_bytes("RGB;16", SMALL_SIZE, sixteen_bit).save(file, quality=90)
@@ -66,7 +60,19 @@ def ten_bit_heic() -> bytes:
 def camera_jpeg() -> bytes:
     """As a phone that does not use HEIC stores it: on its side with a rotation, and in Display P3."""
     upright = _marked(Image.new("RGB", SMALL_SIZE, P3_GREEN))
-    return _stored(upright, "JPEG", ROTATED_CLOCKWISE, quality=90, icc_profile=_display_p3())
+    return _stored(upright, "JPEG", ROTATED_CLOCKWISE, quality=90, icc_profile=profiles.display_p3())
+
+
+def marked(size: tuple[int, int] = SMALL_SIZE) -> Image.Image:
+    """A grey picture with coloured corners, to be saved in any format."""
+    return _marked(Image.new("RGB", size, "grey"))
+
+
+def saved(picture: Image.Image, file_format: str, **options: object) -> bytes:
+    """Takes Pillow's formats and options, and HEIF."""
+    file = io.BytesIO()
+    picture.save(file, file_format, **options)
+    return file.getvalue()
 
 
 def _make_photo(directory: Path) -> None:
@@ -88,9 +94,7 @@ def _stored(upright: Image.Image, file_format: str, orientation: int, **options:
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = orientation
     stored = upright if orientation == 1 else upright.transpose(STORED_AS[orientation])
-    file = io.BytesIO()
-    stored.save(file, file_format, exif=exif.tobytes(), **options)
-    return file.getvalue()
+    return saved(stored, file_format, exif=exif.tobytes(), **options)
 
 
 def _marked(picture: Image.Image) -> Image.Image:
@@ -99,12 +103,3 @@ def _marked(picture: Image.Image) -> Image.Image:
     for (x, y), colour in zip(((0, 0), (right, 0), (right, bottom), (0, bottom)), CORNER_COLOURS, strict=True):
         ImageDraw.Draw(picture).rectangle((x, y, x + side, y + side), colour)
     return picture
-
-
-def _display_p3() -> bytes:
-    profile = bytearray(ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes())
-    for tag, primary in P3_PRIMARIES.items():
-        # The tag table gives the offset of the value, whose numbers follow an 8-byte header.
-        (offset,) = struct.unpack_from(">I", profile, profile.index(tag) + len(tag))
-        struct.pack_into(">3i", profile, offset + 8, *(round(value * 2**16) for value in primary))
-    return bytes(profile)
