@@ -170,5 +170,5 @@ def describe_document(android: Android, uri: str) -> dict[str, object]:
 
 
 @_call
-def transcode_heif(android: Android, path: Path) -> Awaitable[bool]:
+def transcode_heif(android: Android, path: Path) -> Awaitable[str | None]:
     return asyncio.to_thread(heif.transcode, path)
