@@ -31,7 +31,7 @@ def test_photo_keeps_its_colours(phone: Phone, chat: Chat, network: Network, mak
 
 
 def test_camera_jpeg_is_uploaded_unchanged_and_arrives_upright(phone: Phone, chat: Chat, network: Network) -> None:
-    """The app converts only HEIC. DSH applies a JPEG's rotation and profile itself."""
+    """It holds no location, and DSH applies a JPEG's rotation and profile itself."""
     jpeg = pictures.camera_jpeg()
     phone.attach(chat, "IMG_0002.jpg", jpeg, source="photos")
 

@@ -6,13 +6,18 @@ import android.net.Uri
 import android.provider.OpenableColumns
 import dev.dshmobile.app.api.MAX_ATTACHMENT_BYTES
 import kotlinx.coroutines.Dispatchers
+import kotlinx.coroutines.sync.Mutex
+import kotlinx.coroutines.sync.withLock
 import kotlinx.coroutines.withContext
 import okio.buffer
+import okio.sink
 import okio.source
 import java.io.File
 import java.io.FileNotFoundException
 import java.io.InputStream
-import java.io.OutputStream
+import java.nio.ByteBuffer
+
+private const val COPY_BYTES = 8192L
 
 /** Files behind the system's pickers. Converted and measured copies go to [scratch]. */
 class Documents(private val resolver: ContentResolver, private val scratch: File) {
@@ -20,6 +25,9 @@ class Documents(private val resolver: ContentResolver, private val scratch: File
 
     // Copies left by a process that was killed.
     private val emptyScratch by lazy { scratch.apply { deleteRecursively() }.apply { mkdirs() } }
+
+    // There is memory for one large picture at a time.
+    private val decoding = Mutex()
 
     suspend fun pick(uri: Uri): Picked {
         val name = withContext(Dispatchers.IO) { runCatching { describe(uri).name }.getOrDefault("") }
@@ -34,17 +42,37 @@ class Documents(private val resolver: ContentResolver, private val scratch: File
         reading { (resolver.openOutputStream(uri) ?: throw FileNotFoundException()).use { it.write(bytes) } }
     }
 
-    private fun prepare(uri: Uri): Source {
+    private suspend fun prepare(uri: Uri): Source {
         val file = describe(uri)
-        if ((file.sizeBytes ?: 0) > MAX_ATTACHMENT_BYTES) throw BadSource(BadSource.Problem.TOO_LARGE)
+        if ((file.sizeBytes ?: 0) > MAX_PICTURE_BYTES) throw BadSource(BadSource.Problem.TOO_LARGE)
         return when {
-            isHeif(file.type, file.name) ->
-                copy(file.name.substringBeforeLast('.') + ".jpg", "image/jpeg") { writeHeifAsJpeg(bytesOf(uri), it) }
+            isPicture(uri, file) -> picture(uri, file.name)
 
-            file.sizeBytes == null -> copy(file.name, wireType(file.type)) { it.write(bytesOf(uri)) }
+            file.sizeBytes == null -> inScratch { copy ->
+                copy(uri, copy, MAX_ATTACHMENT_BYTES)
+                sourceOf(copy, file.name, wireType(file.type))
+            }
+
+            file.sizeBytes > MAX_ATTACHMENT_BYTES -> throw BadSource(BadSource.Problem.TOO_LARGE)
 
             else -> Source(wireName(file.name), wireType(file.type), file.sizeBytes) { open(uri) }
         }
+    }
+
+    /** Names and providers' types are often wrong, so only the bytes count. */
+    private fun isPicture(uri: Uri, file: Listing): Boolean = open(uri).source().buffer().use { bytes ->
+        bytes.request(SIGNATURE_BYTES)
+        val start = bytes.peek().readByteArray(minOf(SIGNATURE_BYTES, bytes.buffer.size))
+        beginsAsPicture(ByteBuffer.wrap(start)) ||
+            readHeader(bytes.inputStream())?.let { !isMistakenForPicture(it, file.sizeBytes) } == true
+    }
+
+    private suspend fun picture(uri: Uri, name: String): Source = inScratch { original ->
+        copy(uri, original, MAX_PICTURE_BYTES)
+        inScratch { target ->
+            val format = decoding.withLock { writeForAgent(original, target) }
+            sourceOf(target, format.rename(name), format.mime)
+        }.also { original.delete() }
     }
 
     private fun describe(uri: Uri): Listing {
@@ -58,10 +86,24 @@ class Documents(private val resolver: ContentResolver, private val scratch: File
         }
     }
 
-    private fun copy(name: String, mime: String, write: (OutputStream) -> Unit): Source {
+    /** The new file is deleted if [fill] fails. */
+    private inline fun inScratch(fill: (File) -> Source): Source {
         val file = File.createTempFile("upload", null, emptyScratch)
-        runCatching { file.outputStream().use(write) }.onFailure { file.delete() }.getOrThrow()
-        return Source(wireName(name), mime, file.length(), discard = { file.delete() }, open = file::inputStream)
+        return runCatching { fill(file) }.onFailure { file.delete() }.getOrThrow()
+    }
+
+    private fun sourceOf(copy: File, name: String, mime: String) =
+        Source(wireName(name), mime, copy.length(), discard = { copy.delete() }, open = copy::inputStream)
+
+    private fun copy(uri: Uri, target: File, maxBytes: Long) = open(uri).source().use { source ->
+        target.sink().buffer().use { sink ->
+            var copied = 0L
+            while (true) {
+                copied += source.read(sink.buffer, COPY_BYTES).takeIf { it >= 0 } ?: break
+                if (copied > maxBytes) throw BadSource(BadSource.Problem.TOO_LARGE)
+                sink.emitCompleteSegments()
+            }
+        }
     }
 
     private fun bytesOf(uri: Uri): ByteArray = open(uri).source().buffer().use {

@@ -1,59 +1,77 @@
 package dev.dshmobile.app.attachments
 
-import android.annotation.TargetApi
 import android.graphics.Bitmap
-import android.graphics.BitmapFactory
-import android.graphics.ColorSpace
-import android.graphics.ImageDecoder
-import android.os.Build
-import java.io.IOException
-import java.io.OutputStream
-import java.nio.ByteBuffer
+import android.graphics.Canvas
+import android.graphics.Color
+import dev.dshmobile.app.api.MAX_ATTACHMENT_BYTES
+import dev.dshmobile.app.attachments.metadata.withoutLocation
+import java.io.File
+import java.nio.channels.FileChannel
 
-private const val JPEG_QUALITY = 90
+/** A picture may be this large before it is converted. */
+internal const val MAX_PICTURE_BYTES = 200L * 1024 * 1024
 
-/** Language models do not read HEIC. The JPEG is upright and sRGB, and carries none of the original's metadata. */
-internal fun writeHeifAsJpeg(heif: ByteArray, target: OutputStream) {
-    if (Build.VERSION.SDK_INT < 28) throw BadSource(BadSource.Problem.UNREADABLE)
-    val bitmap = decodePicture(heif) ?: throw BadSource(BadSource.Problem.UNDECODABLE)
-    val written = bitmap.compress(Bitmap.CompressFormat.JPEG, JPEG_QUALITY, target)
-    bitmap.recycle()
-    if (!written) throw BadSource(BadSource.Problem.UNDECODABLE)
-}
+/** The lower one is for a picture so grainy that it would be too large. */
+private val JPEG_QUALITIES = listOf(90, 70)
 
-/** Decodes within [PictureSize.bounded], or gives null for what is not a picture. */
-fun decodePicture(bytes: ByteArray): Bitmap? = if (Build.VERSION.SDK_INT >=
-    28
-) {
-    decodeUpright(bytes)
-} else {
-    decodeSampled(bytes)
-}
+/**
+ * Writes the picture so that DSH accepts it, and without its location. One that DSH accepts already keeps its pixels,
+ * with their rotation and profile. Any other becomes upright and sRGB, and carries none of the original's metadata.
+ *
+ * @throws BadSource
+ */
+internal fun writeForAgent(original: File, target: File): PictureFormat {
+    val bytes = original.inputStream().channel.use { it.map(FileChannel.MapMode.READ_ONLY, 0, it.size()) }
+    val format = PictureFormat.of(bytes)
+    val stripped = format?.let { withoutLocation(it, bytes) }
+    if (format != null && stripped == null && !decoderNoticesCuts()) throw BadSource(BadSource.Problem.UNDECODABLE)
+    val plain = stripped?.takeIf { it.isCommon && it.sizeBytes <= MAX_ATTACHMENT_BYTES }
+    fun keptAt(size: PictureSize) = plain?.takeIf { size.fits(PictureLimit.ACCEPTED) }
 
-// The decoder applies the picture's own rotation, and reports the size after it.
-@TargetApi(28)
-private fun decodeUpright(bytes: ByteArray): Bitmap? = try {
-    ImageDecoder.decodeBitmap(ImageDecoder.createSource(ByteBuffer.wrap(bytes)), BoundedSrgb)
-} catch (_: IOException) {
-    null
-}
-
-@TargetApi(28)
-private object BoundedSrgb : ImageDecoder.OnHeaderDecodedListener {
-    override fun onHeaderDecoded(decoder: ImageDecoder, info: ImageDecoder.ImageInfo, source: ImageDecoder.Source) {
-        val size = PictureSize(info.size.width, info.size.height).bounded()
-        decoder.setTargetSize(size.width, size.height)
-        decoder.setTargetColorSpace(ColorSpace.get(ColorSpace.Named.SRGB))
-        decoder.allocator = ImageDecoder.ALLOCATOR_SOFTWARE
+    val picture = decode(bytes) { if (keptAt(it) != null) PictureLimit.CHECKED else PictureLimit.DECODED }
+        ?: throw BadSource(BadSource.Problem.UNDECODABLE)
+    keptAt(picture.header.size)?.let { kept ->
+        picture.bitmap.recycle()
+        target.outputStream().use(kept::writeTo)
+        return checkNotNull(format)
     }
+    // A screenshot's text stays sharper in PNG.
+    val lossless = picture.header.mime == PictureFormat.PNG.mime && original.length() <= MAX_ATTACHMENT_BYTES
+    return picture.bitmap.shrunk(PictureLimit.CONVERTED).recycledAfter { encode(it, lossless, target) }
 }
 
-private fun decodeSampled(bytes: ByteArray): Bitmap? {
-    val header = BitmapFactory.Options().apply { inJustDecodeBounds = true }
-    BitmapFactory.decodeByteArray(bytes, 0, bytes.size, header)
-    if (header.outWidth <= 0 || header.outHeight <= 0) return null
-    val width = PictureSize(header.outWidth, header.outHeight).bounded().width
-    val options = BitmapFactory.Options()
-    options.inSampleSize = generateSequence(1) { it * 2 }.first { header.outWidth / it <= width }
-    return BitmapFactory.decodeByteArray(bytes, 0, bytes.size, options)
+private fun encode(bitmap: Bitmap, lossless: Boolean, target: File): PictureFormat {
+    val transparent = bitmap.isTransparent()
+    if ((lossless || transparent) && bitmap.fitsAs(Bitmap.CompressFormat.PNG, 100, target)) return PictureFormat.PNG
+    if (transparent) return bitmap.onWhite().recycledAfter { encode(it, lossless = false, target) }
+    if (JPEG_QUALITIES.any { bitmap.fitsAs(Bitmap.CompressFormat.JPEG, it, target) }) return PictureFormat.JPEG
+    throw BadSource(BadSource.Problem.TOO_LARGE)
+}
+
+private fun Bitmap.fitsAs(format: Bitmap.CompressFormat, quality: Int, target: File): Boolean {
+    if (!target.outputStream().use { compress(format, quality, it) }) throw BadSource(BadSource.Problem.UNREADABLE)
+    return target.length() <= MAX_ATTACHMENT_BYTES
+}
+
+/** Many pictures have an alpha channel that they do not use. */
+private fun Bitmap.isTransparent(): Boolean {
+    val row = IntArray(width)
+    return hasAlpha() &&
+        (0 until height).any { y ->
+            getPixels(row, 0, width, 0, y, width, 1)
+            row.any { it ushr 24 != 0xff }
+        }
+}
+
+private fun Bitmap.onWhite(): Bitmap = Bitmap.createBitmap(width, height, Bitmap.Config.ARGB_8888).also {
+    it.density = density
+    it.eraseColor(Color.WHITE)
+    Canvas(it).drawBitmap(this, 0f, 0f, null)
+    it.setHasAlpha(false)
+}
+
+private fun <T> Bitmap.recycledAfter(use: (Bitmap) -> T): T = try {
+    use(this)
+} finally {
+    recycle()
 }

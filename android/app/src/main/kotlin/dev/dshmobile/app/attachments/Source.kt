@@ -8,9 +8,7 @@ private const val MAX_NAME_BYTES = 256
 private const val MAX_EXTENSION_CHARS = 16
 private const val UNTYPED = "application/octet-stream"
 
-private val WIRE_TYPES = setOf("image/png", "image/jpeg", "image/webp", "image/gif", "application/pdf", "text/plain")
-private val HEIF_TYPES = setOf("image/heic", "image/heif", "image/heic-sequence", "image/heif-sequence")
-private val HEIF_EXTENSIONS = setOf("heic", "heif")
+private val FILE_TYPES = setOf("application/pdf", "text/plain")
 
 /** Bytes ready to upload, which can be read more than once. [discard] deletes a temporary copy, if there is one. */
 class Source(
@@ -37,12 +35,9 @@ internal inline fun <T> reading(read: () -> T): T = try {
     throw BadSource(BadSource.Problem.UNREADABLE, error)
 }
 
-internal fun isHeif(type: String?, name: String): Boolean = when (val bare = bareType(type)) {
-    UNTYPED -> name.substringAfterLast('.', "").lowercase() in HEIF_EXTENSIONS
-    else -> bare in HEIF_TYPES
-}
-
-internal fun wireType(type: String?): String = bareType(type).takeIf { it in WIRE_TYPES } ?: UNTYPED
+/** For a file that is not a picture, whatever its provider calls it. */
+internal fun wireType(type: String?): String =
+    type.orEmpty().substringBefore(';').trim().lowercase().takeIf { it in FILE_TYPES } ?: UNTYPED
 
 /** A name the computer takes. A long one keeps its extension. */
 internal fun wireName(name: String): String {
@@ -52,5 +47,3 @@ internal fun wireName(name: String): String {
     val stem = flat.removeSuffix(extension).asLabel(MAX_NAME_BYTES - extension.toByteArray().size)
     return (stem + extension).takeUnless { it.all { char -> char == '.' } } ?: "upload"
 }
-
-private fun bareType(type: String?) = type.orEmpty().substringBefore(';').trim().lowercase().ifEmpty { UNTYPED }
