@@ -265,20 +265,20 @@ def recovery_hold(
     reason: Annotated[str, typer.Option(help="A note for `recovery-status`.")] = "manual",
     config: ConfigPath = DEFAULT_CONFIG,
 ) -> None:
-    """Refuse new commands, as you should after restoring a backup of the whole directory."""
+    """Refuse new commands until `recovery-release`."""
     _show(state.recover(configuration.load(config), lambda db: ledger.hold(db, reason.strip() or "manual")))
 
 
 @app.command()
 def recovery_release(
-    new_epoch: Annotated[bool, typer.Option("--new-epoch", help="Accept that a lost command could run again.")] = False,
+    new_epoch: Annotated[bool, typer.Option("--new-epoch", help="Confirm that you have checked the records.")] = False,
     config: ConfigPath = DEFAULT_CONFIG,
 ) -> None:
     """Take new commands again."""
     if not new_epoch:
-        raise OwnerError("invalid_arguments", "Add --new-epoch to accept that a lost command could run again.")
+        raise OwnerError("invalid_arguments", "Check `recovery-status`, then add --new-epoch to confirm.")
     loaded = configuration.load(config)
-    _show(state.recover(loaded, lambda db: ledger.release(db, loaded.state_path)))
+    _show(state.recover(loaded, lambda db: state.release(loaded, db)))
 
 
 def _common(host_name: str | None, dsh_version: str) -> dict[str, object]:

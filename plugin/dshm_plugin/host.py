@@ -60,7 +60,7 @@ async def _serve(config_path: Path, channel: Channel) -> None:
         channel.listen(services.take_notice)
         channel.send({"ready": True})
         log.info("listening on %s port %d, in DSH %s", config.bind, config.port, dsh_version)
-        await _first_of(*(loop() for loop in services.loops))
+        await _first_of(db.guard_forever(), *(loop() for loop in services.loops))
 
 
 @asynccontextmanager

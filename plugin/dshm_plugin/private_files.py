@@ -1,7 +1,9 @@
 """Files that only their owner may read, and that a reader never sees half written."""
 
 import os
+import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 
@@ -20,5 +22,25 @@ def write_private(path: Path, content: bytes, *, durable: bool = True) -> None:
                 file.flush()
                 os.fsync(descriptor)
         draft.replace(path)
+        if durable:
+            _sync_directory(path.parent)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def append_private(path: Path, content: bytes) -> None:
+    make_private_directory(path.parent)
+    with open(path, "ab", opener=partial(os.open, mode=0o600)) as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _sync_directory(path: Path) -> None:
+    """Without it a power cut may bring back the file that was replaced. Windows cannot open a directory."""
+    if sys.platform != "win32":
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -116,6 +116,10 @@ class Lane(ABC):
     def plugin_command(self, verb: str, *arguments: str) -> str:
         """Runs the owner's CLI on the stack's configuration and returns its standard output."""
 
+    @abstractmethod
+    def run_python(self, script: Path, *arguments: str) -> str:
+        """Runs a script where the plugin's files are, also while DSH is down, and returns its standard output."""
+
     def install_plugin(self, tree: patching.Tree) -> None:
         """Points DSH, which must be down, at the plugin of this source. Its configuration and database stay."""
         raise Unsupported("it replaces the plugin's code, which this lane's image fixes")

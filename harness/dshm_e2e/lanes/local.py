@@ -112,7 +112,12 @@ class LocalLane(Lane):
 
     def plugin_command(self, verb: str, *arguments: str) -> str:
         command: list[str | Path] = [COMMANDS / "dshm-plugin", verb, "--config", self._config, *arguments]
-        return toolchain.run(command, env={"DSH_HOME": str(self.dsh_home), **self._plugin_tree.python_env})
+        # The plugin keeps files in the owner's home too, which is DSH's and not that of whoever runs the scenarios.
+        homes = {"DSH_HOME": str(self.dsh_home), "HOME": str(self.dsh_home.with_name("home"))}
+        return toolchain.run(command, env={**homes, **self._plugin_tree.python_env})
+
+    def run_python(self, script: Path, *arguments: str) -> str:
+        return toolchain.run([sys.executable, "-I", script, *arguments])
 
     def install_plugin(self, tree: patching.Tree) -> None:
         self._plugin_tree = tree

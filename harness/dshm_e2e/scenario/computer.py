@@ -4,7 +4,7 @@ import json
 import secrets
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,12 +12,14 @@ from dshm_e2e import patching
 from dshm_e2e.errors import Broken
 from dshm_e2e.field_bugs import catalog
 from dshm_e2e.history.events import State
+from dshm_e2e.lanes import backup_script
 from dshm_e2e.scenario.chat import Chat
 from dshm_e2e.scenario.rig import Rig
 from dshm_e2e.waiting import until
 
 type Route = Literal["relay", "direct"]
 type Part = Literal["relay", "plugin", "dsh"]
+type Extent = Literal["database", "ledger", "directory"]
 
 INVITATION_TTL_S = 300
 
@@ -27,6 +29,7 @@ class Computer:
         self._rig = rig
         self._lane = rig.stack.lane
         self._probe = rig.stack.probe
+        self._was_restored = False
 
     def create_chat(self, title: str = "Chat", workspace_id: str | None = None) -> Chat:
         """Its title is made unique. It has one finished turn, since a blank chat is hidden from the phone."""
@@ -127,6 +130,22 @@ class Computer:
         finally:
             self.command("recovery-release", "--new-epoch")
 
+    def back_up(self) -> str:
+        """Copies the plugin's directory. Returns the backup's name, for `restore`."""
+        with self._rig.notes.step("The owner makes a backup"):
+            return self._run_backup_script("back-up").strip()
+
+    def restore(self, backup: str, extent: Extent = "database") -> None:
+        """Puts back the database, the `ledger` file with it, or the whole `directory`, while DSH is down."""
+        stopped = self.down("dsh", kill=False) if self._lane.services["dsh"].instance() else nullcontext()
+        with stopped, self._rig.notes.fault(f"The owner restores a backup ({extent})"):
+            self._was_restored = True
+            self._run_backup_script("restore", backup, extent)
+
+    def _run_backup_script(self, verb: str, *arguments: str) -> str:
+        state_path = self._lane.plugin_config()["statePath"]
+        return self._lane.run_python(Path(backup_script.__file__), verb, state_path, *arguments)
+
     def revoke_phone(self) -> None:
         """The first device that paired."""
         with self._rig.notes.fault("The owner revokes the phone"):
@@ -134,8 +153,13 @@ class Computer:
             self._lane.plugin_command("revoke", "--device", self._rig.pairings()[0].reply["deviceId"])
 
     def close(self) -> None:
-        """Leaves no running turn, visible chat or paired device for the next scenario."""
+        """Leaves no running turn, visible chat, paired device or hold from a restore for the next scenario."""
         for chat_id in self._rig.chat_ids:
             self._probe.retire(chat_id)
-        for pairing in self._rig.pairings():
-            self._lane.plugin_command("revoke", "--device", pairing.reply["deviceId"])
+        paired = {pairing.reply["deviceId"] for pairing in self._rig.pairings()}
+        if self._was_restored:
+            paired &= {each["deviceId"] for each in json.loads(self._lane.plugin_command("devices"))["items"]}
+            if json.loads(self._lane.plugin_command("recovery-status"))["hold"]:
+                self._lane.plugin_command("recovery-release", "--new-epoch")
+        for device_id in paired:
+            self._lane.plugin_command("revoke", "--device", device_id)

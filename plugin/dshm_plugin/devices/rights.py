@@ -18,6 +18,10 @@ class Rights:
     def may_execute(self, workspace_id: str) -> bool:
         return self.may_read(workspace_id) and (ALL in self.execute or workspace_id in self.execute)
 
+    def __and__(self, other: Self) -> Self:
+        """What both allow."""
+        return type(self)(_common(self.read, other.read), _common(self.execute, other.execute))
+
     def as_grants(self) -> dict[str, list[str]]:
         return {"readWorkspaceIds": sorted(self.read), "executeWorkspaceIds": sorted(self.execute)}
 
@@ -28,3 +32,9 @@ class Rights:
     def loads(cls, text: str) -> Self:
         grants = json.loads(text)
         return cls(frozenset(grants["readWorkspaceIds"]), frozenset(grants["executeWorkspaceIds"]))
+
+
+def _common(one: frozenset[str], other: frozenset[str]) -> frozenset[str]:
+    if ALL in one:
+        return other
+    return one if ALL in other else one & other

@@ -11,6 +11,8 @@ from dshm_plugin.devices.rights import ALL, Rights
 from dshm_plugin.errors import OwnerError
 from dshm_plugin.state import ledger
 from dshm_plugin.state.connection import explained, open_state, transaction
+from dshm_plugin.state.receipt_log import ReceiptLog
+from dshm_plugin.state.rights_guard import RightsGuard
 
 RECENT_COMMANDS = 20
 
@@ -18,7 +20,8 @@ RECENT_COMMANDS = 20
 @contextmanager
 def opened(config: Config) -> Iterator[sqlite3.Connection]:
     """One transaction, which a running plugin sees as soon as it ends."""
-    with explained(config.state_path), closing(open_state(config.state_path)) as db, transaction(db):
+    path = config.state_path
+    with explained(path), closing(open_state(path)) as db, transaction(db), RightsGuard(path).around(db):
         yield db
 
 
@@ -34,6 +37,11 @@ def recover(config: Config, change: Callable[[sqlite3.Connection], None]) -> dic
     with opened(config) as db:
         change(db)
         return _recovery_status(config, db)
+
+
+def release(config: Config, db: sqlite3.Connection) -> None:
+    ReceiptLog(db, config.state_path).recall(db)
+    ledger.release(db, config.state_path)
 
 
 def _recovery_status(config: Config, db: sqlite3.Connection) -> dict[str, object]:

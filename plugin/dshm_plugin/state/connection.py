@@ -8,6 +8,7 @@ from pathlib import Path
 from dshm_plugin.errors import OwnerError
 from dshm_plugin.private_files import make_private_directory
 from dshm_plugin.state import ledger, schema
+from dshm_plugin.state.rights_guard import RightsGuard
 
 LOCK_WAIT_S = 2.0
 
@@ -41,7 +42,7 @@ def explained(path: Path) -> Iterator[None]:
 
 
 def open_state(path: Path) -> sqlite3.Connection:
-    """Creates or upgrades the database if need be, and sets the recovery hold if it is not the one last seen."""
+    """Creates or upgrades the database. If it has gone back in time, it is put on hold and loses revoked rights."""
     make_private_directory(path.parent)
     if not path.exists():
         # SQLite gives its side files the mode of this one.
@@ -52,6 +53,7 @@ def open_state(path: Path) -> sqlite3.Connection:
         with transaction(db):
             _migrate(db, path)
             ledger.compare_with_witness(db, path)
+            RightsGuard(path).enforce(db)
         with transaction(db):
             ledger.restore_witness(db, path)
     except BaseException:

@@ -29,6 +29,7 @@ CALLS = {
     f"GET {S}": {"locate": 2, "snapshot": 1},
     f"GET {S}/events": {"snapshot": 1},
     f"GET {S}/prompt-outcomes": {"locate": 2, "newer": 1},
+    "GET /prompt-outcomes": {"locate": 2, "newer": 1},
     f"POST {S}/messages": {"locate": 2, "lastTurnSeq": 1, "prompt": 1},
     f"POST {S}/cancellations": {"locate": 1, "cancel": 1},
     f"POST {S}/queue": {"locate": 1, "updateQueue": 1},
@@ -90,6 +91,7 @@ def tour(host):
     use(f"GET {S}/attachments/{{id}}", phone.get, f"{here}/attachments/{image['id']}")
     use(f"GET {S}/files/{{id}}", phone.get, f"{here}/files/{file['id']}")
     use(f"GET {S}/prompt-outcomes", phone.poll, chat, request_id)
+    use("GET /prompt-outcomes", phone.poll, None, request_id)
     use(f"GET {S}", phone.read, here)
     use("GET /sessions", phone.read, "/sessions", workspaceId=workspace)
     with host.counting_calls() as counted[f"GET {S}/events"], phone.events(chat) as snapshots:
@@ -133,6 +135,32 @@ def test_a_held_poll_only_rechecks_once_a_second_even_while_an_answer_streams(ho
     # One on entry, one before the reply and two rechecks, each of which is repeated if its timer fires early.
     assert calls.pop("locate") <= 8
     assert calls == {"newer": 1}
+
+
+def test_with_32_chats_watched_only_the_one_that_changed_is_read(host):
+    phone, tasks = host.phone(), []
+    for number in range(32):
+        if number == 30:
+            host.restart_plugin()  # which forgets the rate of commands
+        tasks.append(phone.start_task(host.chat()))
+    ids = [request_id for _, request_id in tasks]
+    running = phone.poll(None, *ids)
+    assert {each["status"] for each in running["outcomes"]} == {"running"}
+
+    with host.counting_calls() as idle:
+        assert phone.poll(None, *ids, since=running["token"], waitSeconds=2) == running
+    with host.counting_calls() as changing, ThreadPoolExecutor() as threads:
+        held = threads.submit(phone.poll, None, *ids, since=running["token"], waitSeconds=20)
+        tasks[17][0].finish("Done")
+        statuses = [each["status"] for each in held.result()["outcomes"]]
+
+    assert statuses == ["running"] * 17 + ["completed"] + ["running"] * 14
+    # Each chat's header on entry, and four more a second.
+    assert 32 <= idle.pop("locate") <= 32 + 3 * 4
+    assert idle == {}
+    assert 1 <= changing["newer"] <= 5, "at most one read for each event of the turn's end"
+    for script, _ in tasks:
+        script.finish("Done")
 
 
 def test_no_route_touches_a_file_or_the_database_on_the_event_loop(host, tmp_path):

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from live_plugin import error_of
+from live_plugin import error_of, resolved
 
 from dshm_e2e.waiting import until
 
@@ -38,7 +38,7 @@ def test_an_answer_in_time_is_shown_once(host, phone, chat):
     script.finish("Red it is")
 
     phone.outcome(chat, request_id, "completed")
-    assert phone.snapshot(chat)["resolvedQuestions"] == [{"callId": call_id, "outcome": "answered", **RED}]
+    assert resolved(phone.snapshot(chat)) == [(call_id, "answered", RED)]
     assert late_replies(host, chat) == []
 
 
@@ -54,7 +54,9 @@ def test_a_late_answer_joins_the_turn_that_is_still_running(host, phone, chat):
     script.finish("Meanwhile")
     phone.outcome(chat, request_id, "completed")
     assert late_replies(host, chat) == [RED]
-    assert phone.snapshot(chat)["resolvedQuestions"] == [{"callId": call_id, "outcome": "answered", **RED}]
+    (asked_at,) = (event["time"] for event in host.probe.journal(chat) if event["type"] == "tool/call")
+    assert phone.snapshot(chat)["resolvedQuestions"][0]["askedAt"] == asked_at
+    assert resolved(phone.snapshot(chat)) == [(call_id, "answered", RED)]
 
 
 def test_a_question_that_dsh_died_on_can_be_answered_afterwards(host, phone, chat):

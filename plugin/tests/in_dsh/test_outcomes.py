@@ -1,5 +1,7 @@
 """The fold against journals that the real DSH writes, for every kind of ending."""
 
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+
 import pytest
 from live_plugin import error_of, new_id
 
@@ -149,6 +151,35 @@ def test_a_turn_longer_than_a_page_of_the_journal(host, phone, chat):
         (outcome,) = phone.poll(chat, request_id)["outcomes"]
 
     assert (outcome["status"], calls["newer"]) == ("completed", 2)
+
+
+def test_a_chat_whose_journal_is_slow_to_read_keeps_no_other_waiting(host, phone, chat):
+    _, slow = phone.start_task(chat)
+    other, done = host.chat(), new_id()
+    phone.command(f"/sessions/{other}/messages", requestId=done, text="Hello")
+    completed = phone.outcome(None, done, "completed")
+
+    host.probe.hold("page")
+    stuck = phone.poll(None, slow, done)
+    assert (stuck["outcomes"][0]["status"], "gone" in stuck["outcomes"][0]) == ("unknown", False)
+    assert stuck["outcomes"][1] == completed
+    assert phone.poll(None, slow, done) == stuck
+    assert host.probe.struck("page") == 1
+    host.probe.heal()
+
+    assert phone.poll(None, slow, done, since=stuck["token"], waitSeconds=20)["outcomes"][0]["status"] == "running"
+
+
+def test_a_poll_for_all_chats_may_come_before_its_message(phone, chat):
+    request_id = new_id()
+    token = phone.poll(None, request_id)["token"]
+    with ThreadPoolExecutor() as threads:
+        polls = [threads.submit(phone.poll, None, request_id, since=token, waitSeconds=20) for _ in range(2)]
+        # The later one ends the earlier, which shows that it is held.
+        _, (held,) = wait(polls, return_when=FIRST_COMPLETED)
+        phone.send(chat, "Hello", requestId=request_id)
+        assert held.result()["token"] != token
+    phone.outcome(None, request_id, "completed")
 
 
 def test_only_the_devices_own_messages_in_this_chat_are_known(host, phone, chat):

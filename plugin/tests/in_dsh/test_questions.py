@@ -1,7 +1,7 @@
 import json
 import signal
 
-from live_plugin import error_of
+from live_plugin import error_of, resolved
 
 from dshm_e2e.waiting import until
 
@@ -33,7 +33,7 @@ def test_a_question_and_then_its_answer_outlive_the_plugin(host, phone, chat):
     host.restart_plugin(signal.SIGKILL)
 
     assert tool_results(host, chat) == [RED]
-    assert phone.snapshot(chat)["resolvedQuestions"] == [{"callId": question["callId"], "outcome": "answered", **RED}]
+    assert resolved(phone.snapshot(chat)) == [(question["callId"], "answered", RED)]
     again = phone.post(f"/sessions/{chat}/answers", callId=question["callId"], skip=True)
     assert error_of(again) == (409, "question_expired")
 
@@ -65,7 +65,7 @@ def test_the_desktop_can_win_and_the_phones_card_closes(host, phone, chat):
 
     snapshot = phone.snapshot(chat, lambda snapshot: not snapshot["pendingQuestions"])
     blue = {"answers": [{"id": "q1", "selected": ["Blue"]}]}
-    assert snapshot["resolvedQuestions"] == [{"callId": question["callId"], "outcome": "answered", **blue}]
+    assert resolved(snapshot) == [(question["callId"], "answered", blue)]
     late = phone.post(f"/sessions/{chat}/answers", callId=question["callId"], answer=RED)
     assert error_of(late) == (409, "question_expired")
     script.finish("Blue it is")

@@ -96,6 +96,7 @@ def test_a_restored_backup_holds_new_commands_until_the_owner_releases_them(host
     remembered = phone.send(chat, "Remembered")
     backup = back_up(database)
     forgotten = phone.send(chat, "Forgotten")
+    prompts = host.probe.counts()["prompt"]
 
     with host.plugin_stopped():
         shutil.copy(backup, database)
@@ -110,6 +111,8 @@ def test_a_restored_backup_holds_new_commands_until_the_owner_releases_them(host
     assert error_of(send(phone, chat, new_id(), "New")) == ON_HOLD
 
     assert json.loads(host.cli("recovery-release", "--new-epoch").stdout)["epoch"] == 2
+    assert send(phone, chat, forgotten, "Forgotten").json()["status"] == "accepted"
+    assert host.probe.counts()["prompt"] == prompts
     phone.send(chat, "New")
     assert host.prompts(chat) == ["Remembered", "Forgotten", "New"]
 

@@ -130,6 +130,17 @@ def test_the_time_moves_only_with_the_outcome():
     assert after(*RUNNING, event("step/end"), called("c", "read"), inserted("other")).updated_at == 1003
 
 
+def test_waiting_for_names_the_newest_open_item_and_no_two_alike():
+    approval, decided = (event(f"approval/{kind}", id="a") for kind in ("asked", "decided"))
+    steps = [called("z"), approval, event("step/end"), decided, returned("z"), called("z"), ended()]
+
+    names = [after(*RUNNING, *steps[:count]).waiting_for for count in range(1, len(steps) + 1)]
+
+    question, asked, again = names[0], names[1], names[5]
+    assert names == [question, asked, asked, question, None, again, None]
+    assert len({question, asked, again, None}) == 4
+
+
 def test_a_gap_or_too_many_open_items_is_unreadable():
     approvals = [event("approval/asked", id=f"{number:036}") for number in range(129)]
 

@@ -87,13 +87,13 @@ def test_a_wrong_answer_is_refused(wrong):
 
 
 def test_an_answer_that_says_nothing_is_a_skip():
-    record = forms.resolved("call", [{"id": "one", "custom": " "}])
+    record = forms.resolved("call", [{"id": "one", "custom": " "}], 7)
 
-    assert record == {"callId": "call", "outcome": "skipped", "answers": [{"id": "one", "selected": []}]}
+    assert record == {"callId": "call", "outcome": "skipped", "answers": [{"id": "one", "selected": []}], "askedAt": 7}
 
 
 @pytest.mark.parametrize(
     "answers", [None, [], [{}], ["text"], [{"id": "one", "custom": "я" * 20_000}], [{"id": "one"}] * 21]
 )
 def test_a_desktop_answer_that_the_phone_would_refuse_is_not_recorded(answers):
-    assert forms.resolved("call", answers) is None
+    assert forms.resolved("call", answers, 7) is None

@@ -49,6 +49,10 @@ def error_of(reply):
     return reply.status_code, reply.json()["error"]["code"]
 
 
+def resolved(snapshot):
+    return [(each["callId"], each["outcome"], {"answers": each["answers"]}) for each in snapshot["resolvedQuestions"]]
+
+
 class Host:
     def __init__(self, sandbox):
         self.sandbox = sandbox
@@ -161,7 +165,8 @@ class Host:
 
     def cli(self, verb, *arguments):
         command = [Path(sys.executable).with_name("dshm-plugin"), verb, "--config", self.config_path, *arguments]
-        return subprocess.run(command, capture_output=True, text=True, env={"DSH_HOME": str(self.dsh.home)})
+        homes = {"DSH_HOME": str(self.dsh.home), "HOME": str(self.dsh.home.with_name("home"))}
+        return subprocess.run(command, capture_output=True, text=True, env=homes)
 
     def phone(self, read=("*",), execute=("*",)):
         """A device put straight into the database, since pairing is limited to ten a minute."""
@@ -247,7 +252,8 @@ class Phone:
         return until("a snapshot", lambda: self.read(f"/sessions/{chat}"), holds)
 
     def poll(self, chat, *request_ids, **query):
-        return self.read(f"/sessions/{chat}/prompt-outcomes", requestId=request_ids, **query)
+        """Without a chat, it is the poll for all chats."""
+        return self.read(f"{f'/sessions/{chat}' if chat else ''}/prompt-outcomes", requestId=request_ids, **query)
 
     def outcome(self, chat, request_id, status):
         """Polls as the app does until the outcome has this status."""

@@ -6,10 +6,12 @@ import socket
 import ssl
 import uuid
 from functools import cached_property, partial
+from pathlib import Path
 from typing import Any
 
 from dshm_e2e import certificates, patching
 from dshm_e2e.control import Control
+from dshm_e2e.device import Unsupported
 from dshm_e2e.dsh.probe import Probe
 from dshm_e2e.errors import Broken
 from dshm_e2e.lanes import deployment, real_phone, stack_volume
@@ -86,8 +88,13 @@ class ComposeLane(Lane):
         self._sweeper.close()
 
     def plugin_command(self, verb: str, *arguments: str) -> str:
-        home = f"DSH_HOME={stack_volume.DSH}/dsh_home"
-        return self._computer.run("env", home, "dshm-plugin", verb, "--config", str(stack_volume.CONFIG), *arguments)
+        homes = f"DSH_HOME={stack_volume.DSH}/dsh_home", f"HOME={stack_volume.DSH}/home"
+        return self._computer.run("env", *homes, "dshm-plugin", verb, "--config", str(stack_volume.CONFIG), *arguments)
+
+    def run_python(self, script: Path, *arguments: str) -> str:
+        if not self._computer.run("sh", "-c", "command -v python3 || true"):
+            raise Unsupported("it needs Python beside the plugin, which this image lacks")
+        return self._computer.run("python3", "-c", script.read_text(), *arguments)
 
     def invitation(self, verb: str, *arguments: str) -> dict[str, Any]:
         file = f"{stack_volume.PLUGIN}/invitations/{uuid.uuid4()}.json"
