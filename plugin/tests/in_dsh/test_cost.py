@@ -80,7 +80,7 @@ def tour(host):
     use("GET /commands/{requestId}", phone.read, f"/commands/{request_id}")
 
     script.ask("Colour?", "Red")
-    phone.send(chat, "Later")
+    removed = phone.send(chat, "Later")
     waiting = phone.snapshot(chat, lambda snapshot: snapshot["pendingQuestions"])
     command(f"{S}/queue", itemId=waiting["pendingQueue"][0]["id"], action="remove")
     command(f"{S}/answers", callId=waiting["pendingQuestions"][0]["callId"], skip=True)
@@ -91,7 +91,7 @@ def tour(host):
     use(f"GET {S}/attachments/{{id}}", phone.get, f"{here}/attachments/{image['id']}")
     use(f"GET {S}/files/{{id}}", phone.get, f"{here}/files/{file['id']}")
     use(f"GET {S}/prompt-outcomes", phone.poll, chat, request_id)
-    use("GET /prompt-outcomes", phone.poll, None, request_id)
+    use("GET /prompt-outcomes", phone.poll, None, removed)
     use(f"GET {S}", phone.read, here)
     use("GET /sessions", phone.read, "/sessions", workspaceId=workspace)
     with host.counting_calls() as counted[f"GET {S}/events"], phone.events(chat) as snapshots:
