@@ -16,8 +16,12 @@ class FinishedAnswer:
 
 
 def run_of(marker: str, journal: Iterable[dict[str, Any]]) -> str | None:
-    entered = (m for event in journal if event["type"] == "agent/inbox/spliced" for m in event["data"]["inserted"])
-    return next((_label(message) for message in entered if marker_in(message) == marker), None)
+    return next((_label(message) for message in _entered(journal) if marker_in(message) == marker), None)
+
+
+def prompt_texts(journal: Iterable[dict[str, Any]]) -> list[str]:
+    prompts = (message for message in _entered(journal) if message["source"]["kind"] == "user")
+    return ["".join(part.get("text", "") for part in message["content"]) for message in prompts]
 
 
 def finished_answers(journal: Iterable[dict[str, Any]]) -> list[FinishedAnswer]:
@@ -35,6 +39,10 @@ def finished_answers(journal: Iterable[dict[str, Any]]) -> list[FinishedAnswer]:
             case "turn/end", {"reason": {"kind": "completed"}}:
                 finished.append(answer)
     return finished
+
+
+def _entered(journal: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [m for event in journal if event["type"] == "agent/inbox/spliced" for m in event["data"]["inserted"]]
 
 
 def _label(message: dict[str, Any]) -> str:

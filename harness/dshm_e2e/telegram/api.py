@@ -19,11 +19,19 @@ class BotApi:
         self.groups: dict[int, Group] = {}
         self.updates = Updates()
         self._open_queries: set[str] = set()
+        self._written: dict[int, Json] = {}
 
     def write(self, group_id: int, thread_id: int, user_id: int, content: Json) -> int:
         """A person's message. Returns the id of its update."""
         message = self.groups[group_id].add_message(person(user_id), thread_id, time.time(), content)
+        self._written[self.updates.next_id] = message
         return self.updates.add({"message": message})
+
+    def rewrite(self, update: int, text: str) -> int:
+        """The author edits the message of that update. Returns the id of the new update."""
+        return self.updates.add(
+            {"edited_message": self._written[update] | {"text": text, "edit_date": int(time.time())}}
+        )
 
     def press(self, group_id: int, message_id: int, user_id: int, data: str) -> int:
         """Returns the id of its update, which is that of its query too."""

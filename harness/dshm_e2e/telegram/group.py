@@ -9,6 +9,7 @@ from dshm_e2e.errors import Broken
 from dshm_e2e.scenario.computer import Computer
 from dshm_e2e.scenario.rig import Rig
 from dshm_e2e.scenario.task import Task
+from dshm_e2e.telegram.answers import prompt_texts
 from dshm_e2e.telegram.faults import TelegramFaults
 from dshm_e2e.telegram.groups import BOT
 from dshm_e2e.telegram.record import BotCall, Message, Place
@@ -40,12 +41,28 @@ class Telegram(TelegramFaults):
         return Topic(self._rig, self._witness, Place(group_id, thread_id))
 
     def set_up(self, group: Topic, *, workspaces: str = "all", copy_phone_answers: Topic | None = None) -> None:
-        """Runs `setup-telegram` for the group of this topic, and waits until the plugin has restarted with it."""
+        """As `configure`, and waits until the plugin has restarted with the new settings."""
         plugin = self._rig.stack.lane.services["plugin"]
         self._rig.note_unasked_exits()
         before = plugin.instance()
+        self.configure(group, workspaces=workspaces, copy_phone_answers=copy_phone_answers)
+        until("the plugin to take up its new configuration", plugin.instance, lambda now: now != before)
+        plugin.start()
+        self._rig.note_instances()
+        self.held_poll()
+
+    def configure(
+        self,
+        group: Topic,
+        *,
+        workspaces: str = "all",
+        copy_phone_answers: Topic | None = None,
+        allow_stranger: bool = False,
+    ) -> None:
+        """Runs `setup-telegram` for the group of this topic. The plugin need not be running."""
         arguments = (
             *("--token", self._token, "--group", group.link, "--user", str(OWNER), "--workspaces", workspaces),
+            *(["--user", str(STRANGER)] if allow_stranger else []),
             *("--api-url", self._witness.addresses.from_plugin),
             *("--ca", self._rig.stack.lane.plugin_config()["relay"]["caPath"]),
             *(["--copy-phone-answers", copy_phone_answers.link] if copy_phone_answers else []),
@@ -53,10 +70,6 @@ class Telegram(TelegramFaults):
         with self._rig.notes.step(f"The owner sets Telegram up for the group {group.place.group_id}"):
             self._rig.stack.lane.plugin_command("setup-telegram", *arguments)
         self._witness.note_copying(copy_phone_answers.place if copy_phone_answers else None)
-        until("the plugin to take up its new configuration", plugin.instance, lambda now: now != before)
-        plugin.start()
-        self._rig.note_instances()
-        self.held_poll()
 
     def kick_bot(self) -> None:
         with self._rig.notes.fault("The bot is removed from the group"):
@@ -94,6 +107,16 @@ class Telegram(TelegramFaults):
     def wait_until_handled(self, update: int) -> None:
         wanted = f"the bot to confirm update {update}"
         until(wanted, lambda: self._witness.stand_in.call("unconfirmed"), lambda waiting: update not in waiting)
+
+    def wait_until_delivered(self, text: str) -> None:
+        """The bot has been given a message with this text, and may not have acted on it yet."""
+        until("the bot to be given the message", lambda: self.deliveries_of(text))
+
+    def prompts(self) -> list[str]:
+        """The text of each prompt that has entered a topic's chat, by DSH's journal. Each chat's are in order."""
+        return [
+            text for chat in self._witness.new_chats() for text in prompt_texts(self._rig.stack.probe.journal(chat))
+        ]
 
     def deliveries_of(self, text: str) -> int:
         """How many times the bot was given a message with this text."""

@@ -3,19 +3,27 @@
 import itertools
 import json
 import math
+import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from dshm_e2e.telegram import markup
+from dshm_e2e.telegram import detection, markup
 
 MAX_RAW_BYTES = 32_768
 MAX_UTF16_UNITS = 4096
+MAX_ENTITIES = 100
 MAX_BUTTON_BYTES = 64
 PER_MINUTE = 20
 # “About one a second”, less a margin for the clocks of two processes.
 SHORTEST_GAP_S = 0.9
 BOT = {"id": 7_000_000_001, "is_bot": True, "first_name": "DSH", "username": "dsh_test_bot"}
+ANONYMOUS: dict[str, Any] = {
+    "id": 1_087_968_824,
+    "is_bot": True,
+    "first_name": "Group",
+    "username": "GroupAnonymousBot",
+}
 
 type Json = dict[str, Any]
 
@@ -32,7 +40,8 @@ def bad_request(why: str, **parameters: int) -> Refusal:
 
 
 def person(user_id: int) -> Json:
-    return BOT if user_id == BOT["id"] else {"id": user_id, "is_bot": False, "first_name": f"User {user_id}"}
+    ordinary = {"id": user_id, "is_bot": False, "first_name": f"User {user_id}"}
+    return next((each for each in (BOT, ANONYMOUS) if each["id"] == user_id), ordinary)
 
 
 @dataclass
@@ -66,7 +75,11 @@ class Group:
         return {"user": person(user_id), "status": "member" if user_id in (*self.members, BOT["id"]) else "left"}
 
     def add_topic(self) -> int:
-        self.topics.add(thread_id := next(self._ids))
+        """A topic has the id of the message that opened it."""
+        opening = {"forum_topic_created": {"name": "Topic", "icon_color": 0x6FB9F0}, "is_topic_message": True}
+        thread_id = int(self.add_message(person(self.members[0]), 0, time.time(), opening)["message_id"])
+        self.messages[thread_id]["message_thread_id"] = thread_id
+        self.topics.add(thread_id)
         return thread_id
 
     def require_topic(self, thread_id: int) -> None:
@@ -78,8 +91,15 @@ class Group:
         message: Json = {"message_id": next(self._ids), "date": int(now), "chat": self.described(), "from": author}
         if thread_id:
             message |= {"message_thread_id": thread_id, "is_topic_message": True}
+            message["reply_to_message"] = self.messages[thread_id]
+        if author == ANONYMOUS:
+            message["sender_chat"] = self.described()
         self.messages[message["message_id"]] = message | content
         return message | content
+
+    def as_replied_to(self, message_id: int) -> Json:
+        """It does not say what it replies to in turn."""
+        return {key: value for key, value in self.messages[message_id].items() if key != "reply_to_message"}
 
     def send(self, parameters: Mapping[str, str], now: float) -> Json:
         content = _content(parameters)
@@ -128,7 +148,8 @@ def _content(parameters: Mapping[str, str]) -> Json:
     # The stricter of the two ways in which Telegram may count.
     if markup.utf16_units(text) > MAX_UTF16_UNITS:
         raise bad_request("message is too long")
-    return {"text": text.rstrip(), "entities": entities, **_keyboard(parameters)}
+    entities = sorted(entities + detection.detect(text, entities), key=lambda entity: entity["offset"])
+    return {"text": text.rstrip(), "entities": entities[:MAX_ENTITIES], **_keyboard(parameters)}
 
 
 def _keyboard(parameters: Mapping[str, str]) -> Json:

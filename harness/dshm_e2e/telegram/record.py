@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
+from dshm_e2e.telegram import detection
+
 LABEL_CHARACTERS = 8
 SHOWN_CHARACTERS = 60
 
@@ -49,7 +51,14 @@ class Message:
         return Part(found[1], int(found[2]), int(found[3]), found[4]) if found else None
 
     def styled(self) -> list[tuple[str, str]]:
-        """Each entity's type, and the text that it covers."""
+        """Each piece of the bot's formatting: its type, and the text that it covers."""
+        return [(kind, text) for kind, text in self._covered() if kind not in detection.TYPES]
+
+    def links(self) -> list[str]:
+        """What Telegram has made tappable by itself: addresses, mentions, commands and hashtags."""
+        return [text for kind, text in self._covered() if kind in detection.TYPES]
+
+    def _covered(self) -> list[tuple[str, str]]:
         units = self.text.encode("utf-16-le")
         return [(e["type"], units[2 * e["offset"] :][: 2 * e["length"]].decode("utf-16-le")) for e in self.entities]
 

@@ -102,6 +102,12 @@ class StandIn:
     def write(self, **message: Any) -> int:
         return self.api.write(**message)
 
+    def rewrite(self, update: int, text: str) -> int:
+        return self.api.rewrite(update, text)
+
+    def as_replied_to(self, group_id: int, message_id: int) -> Json:
+        return self.api.groups[group_id].as_replied_to(message_id)
+
     def press(self, **press: Any) -> int:
         return self.api.press(**press)
 

@@ -1,6 +1,6 @@
 """A topic of the group, as its members use it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from dshm_e2e.dsh.script import Script
@@ -8,6 +8,8 @@ from dshm_e2e.errors import Broken
 from dshm_e2e.scenario.rig import Rig
 from dshm_e2e.scenario.task import Task
 from dshm_e2e.telegram.answers import run_of
+from dshm_e2e.telegram.groups import ANONYMOUS, MAX_UTF16_UNITS
+from dshm_e2e.telegram.markup import utf16_units
 from dshm_e2e.telegram.record import Message, Part, Place, TelegramRecord
 from dshm_e2e.telegram.witness import TelegramWitness
 from dshm_e2e.waiting import DEADLINE_S, until
@@ -37,6 +39,40 @@ class Topic:
         """Returns the id of the update."""
         with self.rig.notes.step(f"{'A stranger' if as_stranger else 'The owner'} writes “{text}” in {self}"):
             return self._post({"text": text}, STRANGER if as_stranger else OWNER)
+
+    def post(
+        self,
+        content: Mapping[str, object],
+        *,
+        as_stranger: bool = False,
+        anonymously: bool = False,
+        reply_to: Message | None = None,
+    ) -> int:
+        """Any message, given as fields of the Bot API's `Message`, which replace the usual ones. Returns as `write`."""
+        who, user_id = ("A stranger", STRANGER) if as_stranger else ("The owner", OWNER)
+        if anonymously:
+            who, user_id = "An anonymous administrator", ANONYMOUS["id"]
+        fields = dict(content)
+        if reply_to:
+            where = {"group_id": reply_to.place.group_id, "message_id": reply_to.id}
+            fields["reply_to_message"] = self.witness.stand_in.call("as_replied_to", **where)
+        with self.rig.notes.step(f"{who} posts a message with {', '.join(fields)} in {self}"):
+            return self._post(fields, user_id)
+
+    def paste(self, text: str) -> int:
+        """Cuts a long text into messages, as a client does. Returns the id of the last update."""
+        pieces = [""]
+        for character in text:
+            if utf16_units(pieces[-1] + character) > MAX_UTF16_UNITS:
+                pieces.append("")
+            pieces[-1] += character
+        with self.rig.notes.step(f"The owner pastes {len(text)} characters in {self}"):
+            return max(self._post({"text": piece.strip()}, OWNER) for piece in pieces)
+
+    def edit(self, update: int, text: str) -> int:
+        """Changes the message of that update, and returns the id of the new one."""
+        with self.rig.notes.step(f"A message in {self} is changed to “{text}”"):
+            return int(self.witness.stand_in.call("rewrite", update=update, text=text))
 
     def post_photo(self) -> None:
         with self.rig.notes.step(f"The owner posts a photo in {self}"):

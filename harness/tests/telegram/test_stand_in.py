@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from dshm_e2e.telegram.groups import Group, Refusal
+from dshm_e2e.telegram.groups import ANONYMOUS, Group, Refusal
 from dshm_e2e.telegram.updates import Updates
 
 
@@ -60,6 +60,32 @@ async def test_an_update_comes_again_until_an_offset_confirms_it():
     assert await ids(limit="2") == await ids(limit="2") == [first, second]
     assert await ids(offset=str(second)) == await ids() == [second, third]
     assert await ids(offset="-1") == await ids() == [third]
+
+
+async def test_an_offset_far_ahead_is_ignored_and_an_update_waits_for_a_day():
+    now = 0
+    updates = Updates(lambda: now)
+    first = updates.add({})
+
+    now = 24 * 3600 - 1
+    assert await updates.poll({"offset": str(first + 12)}) == [{"update_id": first}]
+    now += 1
+    assert await updates.poll({}) == []
+
+
+def test_bare_words_become_links_outside_code_and_only_100_entities_stay():
+    sent = Group(-1, [1]).send(html("main.py <code>main.py</code> @ann" + " <b>x</b>" * 100), 0)
+
+    assert [each["type"] for each in sent["entities"]] == ["url", "code", "mention", *["bold"] * 97]
+
+
+def test_a_topics_message_names_its_opening_and_an_anonymous_one_names_the_group():
+    group = Group(-1, [1])
+    message = group.add_message(ANONYMOUS, thread_id := group.add_topic(), 0, {"text": "a"})
+
+    opening = message["reply_to_message"]
+    assert (opening["message_id"], "forum_topic_created" in opening) == (thread_id, True)
+    assert (message["from"]["id"], message["sender_chat"]["id"]) == (1087968824, -1)
 
 
 async def test_a_second_poller_ends_the_first_with_409():
