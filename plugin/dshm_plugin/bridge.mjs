@@ -21,6 +21,7 @@ const LAST_RETRY_MS = 30_000;
 // DSH's own environment holds the owner's API keys.
 const INHERITED = [
   "APPDATA", "HOME", "LANG", "SSL_CERT_DIR", "SSL_CERT_FILE", "SYSTEMROOT", "TEMP", "TMP", "TMPDIR", "USERPROFILE",
+  "HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy",
 ];
 
 export function apply(ctx, config) {

@@ -26,6 +26,13 @@ from dshm_plugin.wire.text import Id, Name, Token, explain
 FORMAT_VERSION = 1
 MAX_WORKSPACES = 100
 LOOPBACK_NAMES = ("127.0.0.1", "localhost")
+# Telegram names one of these as the author wherever it hides the real one.
+SHARED_TELEGRAM_USERS = {
+    1_087_968_824: "every anonymous administrator",
+    136_817_688: "everyone who writes as a channel",
+    777_000: "every post that a linked channel forwards",
+    1_271_266_957: "every reply that is relayed from a channel's comments",
+}
 _HOST = r"(?:[a-z0-9](?:[a-z0-9._-]*[a-z0-9])?|\[[0-9a-f:.]+\])"
 _PORT = r"(?::[1-9][0-9]{0,4})?"
 
@@ -127,6 +134,11 @@ class Telegram(_Section):
     phone_answers_topic: Annotated[int, Field(ge=0, lt=2**31)] | None = None
     api_url: Annotated[str, AfterValidator(base_url)] = "https://api.telegram.org"
     ca_path: Location | None = None
+
+    @property
+    def people(self) -> set[int]:
+        """Those who are allowed. A shared id in the file allows nobody."""
+        return set(self.allowed_users) - SHARED_TELEGRAM_USERS.keys()
 
     @property
     def rights(self) -> Rights:

@@ -20,7 +20,7 @@ from dshm_plugin.errors import OwnerError
 from dshm_plugin.http.server import listening
 from dshm_plugin.private_files import make_private_directory
 from dshm_plugin.services import Services
-from dshm_plugin.state import ledger
+from dshm_plugin.state import ledger, telegram_access
 from dshm_plugin.state.connection import explained
 from dshm_plugin.state.database import Database
 
@@ -57,6 +57,7 @@ async def _serve(config_path: Path, channel: Channel) -> None:
         channel.listen(lambda _: None)
         await asyncio.Event().wait()
     async with _database(config) as db, _running(Services(config, dsh, dsh_version, db)) as services:
+        await db.write(telegram_access.take_up, config, config_path)
         channel.listen(services.take_notice)
         channel.send({"ready": True})
         log.info("listening on %s port %d, in DSH %s", config.bind, config.port, dsh_version)

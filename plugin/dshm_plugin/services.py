@@ -46,9 +46,7 @@ class Services:
             # Its library takes most of a second to load.
             from dshm_plugin.telegram.channel import TelegramChannel
 
-            self.loops.append(
-                TelegramChannel(config.telegram, dsh, db, self.directory, self.admission, self.changes).run
-            )
+            self.loops.append(TelegramChannel(config, dsh, db, self.directory, self.admission, self.changes).run)
 
     def take_notice(self, notice: Json) -> None:
         match notice["notice"]:

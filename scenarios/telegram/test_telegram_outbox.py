@@ -79,7 +79,7 @@ def test_answer_for_a_kicked_bot_stays_blocked_and_last_still_has_it(telegram: T
 
 
 def test_full_outbox_evicts_nothing_and_keeps_the_answer_for_last(telegram: Telegram, topic: Topic) -> None:
-    """Fifty answers wait out an hour's pause in one group, and the owner moves to another."""
+    """Fifty answers wait out an hour's pause in one group, and the owner moves to another, to give two tasks."""
     with telegram.throttling(3600):
         for number in range(CAPACITY):
             topic.write_task(f"Count to {number}").finish(f"Counted to {number}")
@@ -87,13 +87,16 @@ def test_full_outbox_evicts_nothing_and_keeps_the_answer_for_last(telegram: Tele
     new_topic = telegram.create_topic(beside=telegram.create_group())
     telegram.set_up(new_topic)
 
-    task = new_topic.send("Summarise the logs")
-    task.finish("All quiet")
-    new_topic.expect_message("The outbox is full")
-    assert new_topic.parts(task) == []
+    tasks = {}
+    for answer in "All quiet", "Twelve":
+        task = tasks[answer] = new_topic.send("Look")
+        task.finish(answer)
+        new_topic.expect_message(f"The outbox is full, so run {telegram.run_of(task)}")
+        assert new_topic.parts(task) == []
     new_topic.write("/last")
 
-    assert [part.body for part in new_topic.expect_answer(task)] == ["All quiet"]
+    for answer, task in tasks.items():
+        assert [part.body for part in new_topic.expect_answer(task)] == [answer]
     kept = [entry["run"] for entry in telegram.status()["outbox"] if entry["kind"] == "answer"]
     assert kept == [entry["run"] for entry in full["outbox"]]
 

@@ -2,15 +2,18 @@
 
 import json
 import re
+import time
+from contextlib import suppress
 from pathlib import Path
 
 from dshm_plugin import config as configuration
 from dshm_plugin.clock import iso, now_ms
-from dshm_plugin.config import Config, Telegram
+from dshm_plugin.config import SHARED_TELEGRAM_USERS, Config, Telegram
 from dshm_plugin.errors import OwnerError
 from dshm_plugin.owner import setup, state
 from dshm_plugin.private_files import write_private
-from dshm_plugin.telegram import latest, outbox, watches
+from dshm_plugin.state import telegram_access
+from dshm_plugin.telegram import notes, outbox, unsent, watches
 from dshm_plugin.telegram.parts import label
 
 # What “Copy link” gives for a topic of a private group, or for a message in one.
@@ -49,34 +52,52 @@ def turn_on(path: Path, scope: str, section: dict[str, object]) -> Config:
     given = {key: value for key, value in section.items() if value is not None}
     document["telegram"] = {**given, "workspaces": "all" if scope.strip().lower() == "all" else sorted(granted)}
     config = configuration.validate(document, path)
+    refuse_shared_users(settings_of(config), "invalid_arguments")
     setup.verify_authorities(config)
-    _write(path, document)
+    with state.opened(config) as db:
+        # The file may have been edited since the plugin last read it, or be wrong and in need of this repair.
+        with suppress(OwnerError):
+            telegram_access.take_up(db, configuration.load(path), path)
+        _write(path, document)
+        telegram_access.take_up(db, config, path)
+    # Telegram dates a message by the second, and what is written from now on must count as later than this.
+    time.sleep(1 - time.time() % 1)
     return config
 
 
+def refuse_shared_users(settings: Telegram, code: str) -> None:
+    for user_id in settings.allowed_users:
+        if whom := SHARED_TELEGRAM_USERS.get(user_id):
+            cure = (
+                "Run `dshm-plugin setup-telegram` with each person's own id, and have them write under their own name"
+            )
+            raise OwnerError(code, f"User {user_id} stands for {whom}, in any group, and is never allowed. {cure}.")
+
+
 def turn_off(path: Path) -> dict[str, object]:
-    """A pause stays, since it is Telegram's to end."""
     document = _without_telegram(path)
-    with state.opened(configuration.validate(document, path)) as db:
-        undelivered = db.execute("DELETE FROM telegram_outbox").rowcount
-        for table in "telegram_latest", "telegram_watches", "telegram_topics":
-            db.execute(f"DELETE FROM {table}")
+    config = configuration.validate(document, path)
+    with state.opened(config) as db:
+        undelivered = len(outbox.entries(db)) + len(unsent.runs(db))
         if document != configuration.read_json(path):
             _write(path, document)
+        telegram_access.turn_off(db, config.state_path)
     return {"enabled": False, "erasedUndelivered": undelivered}
 
 
 def status(config: Config) -> dict[str, object]:
     current, now = config.telegram.group_id if config.telegram else None, now_ms()
     with state.opened(config) as db:
+        telegram_access.repeat_erasure(db, config.state_path)
         paused_until = outbox.paused_until(db, current) if current else 0
         return {
             "enabled": current is not None,
             "groupId": current,
             "pausedUntil": iso(paused_until) if paused_until > now else None,
             "unfinished": [_run(each.topic, each.run_id) for each in watches.unfinished(db)],
-            "outbox": [_entry(each, current) for each in outbox.entries(db, now)],
-            "keptForLastOnly": [_run(*each) for each in latest.never_queued(db)],
+            "outbox": [_entry(each, current) for each in outbox.entries(db)],
+            "keptForLastOnly": [_run(*each) for each in unsent.runs(db)],
+            "unsentNotes": notes.count(db),
         }
 
 

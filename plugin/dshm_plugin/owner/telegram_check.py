@@ -8,12 +8,14 @@ from telegram.constants import ChatAction, ChatMemberStatus
 
 from dshm_plugin.config import Telegram
 from dshm_plugin.errors import OwnerError
+from dshm_plugin.owner.telegram import refuse_shared_users
 from dshm_plugin.telegram.bot import BadToken, Bot, Failure, Permanent
 
 ADMINISTRATORS = (ChatMemberStatus.OWNER, ChatMemberStatus.ADMINISTRATOR)
 
 
 async def check(settings: Telegram) -> dict[str, object]:
+    refuse_shared_users(settings, "telegram_user")
     async with aclosing(Bot(settings)) as bot:
         try:
             me = await _bot(bot)
@@ -23,7 +25,7 @@ async def check(settings: Telegram) -> dict[str, object]:
                 await _topic(bot, group, settings.phone_answers_topic)
             administrators = await bot.call(bot.api.get_chat_administrators(group.id))
         except Failure as failure:
-            message = f"{settings.api_url} did not serve the request ({failure}). Check the network, and try again."
+            message = f"{settings.api_url} did not serve the request ({failure}). Check the network and HTTPS_PROXY."
             raise OwnerError("telegram_unavailable", message) from None
     return {
         "valid": True,

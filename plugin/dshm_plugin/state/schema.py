@@ -47,5 +47,22 @@ _TELEGRAM = (
     "CREATE TABLE telegram_pauses (group_id INTEGER PRIMARY KEY, until INTEGER NOT NULL)",
 )
 
-MIGRATIONS = (_PHONES, _TELEGRAM)
+_TELEGRAM_NOTES = (
+    """CREATE TABLE telegram_notes (
+        number INTEGER PRIMARY KEY AUTOINCREMENT, group_id INTEGER NOT NULL, thread_id INTEGER NOT NULL,
+        text TEXT NOT NULL, buttons BLOB NOT NULL, replaces INTEGER, created_at INTEGER NOT NULL,
+        due_at INTEGER NOT NULL, attempts INTEGER NOT NULL DEFAULT 0)""",
+    """CREATE TABLE telegram_unsent (
+        run_id TEXT PRIMARY KEY, group_id INTEGER NOT NULL, thread_id INTEGER NOT NULL, kept_at INTEGER NOT NULL,
+        wants_room INTEGER NOT NULL, parts BLOB NOT NULL)""",
+    # These wait for /last, as they did: format 2 does not say whether it has sent them already.
+    """INSERT OR IGNORE INTO telegram_unsent SELECT run_id, group_id, thread_id, finished_at, FALSE, parts
+        FROM telegram_latest WHERE NOT was_queued ORDER BY rowid""",
+    "ALTER TABLE telegram_latest DROP COLUMN was_queued",
+    "CREATE TABLE telegram_announced (run_id TEXT NOT NULL, awaited TEXT NOT NULL, PRIMARY KEY (run_id, awaited))",
+    "CREATE TABLE telegram_erasure (erased_at INTEGER NOT NULL)",
+    "INSERT INTO telegram_erasure VALUES (0)",
+)
+
+MIGRATIONS = (_PHONES, _TELEGRAM, _TELEGRAM_NOTES)
 VERSION = len(MIGRATIONS)

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import sqlite3
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from dshm_plugin.chats.directory import Directory
 from dshm_plugin.clock import now_ms
@@ -15,7 +15,7 @@ from dshm_plugin.errors import ApiError
 from dshm_plugin.outcomes.fold import Progress, Unreadable
 from dshm_plugin.outcomes.tracker import PAGE_EVENTS, PASS_BYTES
 from dshm_plugin.state.database import Database
-from dshm_plugin.telegram import latest, outbox, parts, watches
+from dshm_plugin.telegram import latest, notes, outbox, parts, unsent, watches
 from dshm_plugin.telegram.runs import Run
 from dshm_plugin.telegram.sender import IDLE_S, STORAGE_PAUSE_S, Sender
 from dshm_plugin.telegram.watches import Watch
@@ -23,6 +23,7 @@ from dshm_plugin.wire.text import one_line
 
 SHORTEST_GAP_S = 0.1
 WAITING = "waits for an answer or an approval. Give it on the computer or the phone."
+NO_ROOM = "was not queued. It follows when there is room, or at once if you send /last."
 UNCERTAIN = "DSH may not have got this prompt, and it will not be sent again. Look at the chat before you repeat it."
 GONE = "This topic's chat is archived or no longer granted, so the answer stays on the computer."
 UNREADABLE = "The chat's journal cannot be read. Look for the answer on the computer."
@@ -66,14 +67,13 @@ class Collector:
 
     async def _follow(self, session_id: str, watched: Sequence[Watch]) -> None:
         chat = await self._directory.chat(watches.DEVICE_ID, session_id)
-        was_waiting = {each.run_id for each in watched if self._run(each).progress.status == "waiting"}
         await self._read_on(session_id, [self._run(each) for each in watched], chat.revision)
         # Prompts that shared a turn have one answer.
         turns: defaultdict[object, list[Watch]] = defaultdict(list)
         for watch in watched:
             turns[watch.topic, self._run(watch).progress.turn_id or watch.run_id].append(watch)
         for sharing in turns.values():
-            await self._judge(sharing, was_waiting=sharing[0].run_id in was_waiting)
+            await self._judge(sharing)
 
     async def _read_on(self, session_id: str, runs: Sequence[Run], revision: str) -> None:
         behind = [run for run in runs if self._read_at.get(run.id) != revision and not run.progress.is_final]
@@ -87,7 +87,7 @@ class Collector:
             behind = [run for run in behind if run.progress.next_seq <= page.cursor and not run.progress.is_final]
         self._read_at.update({run.id: revision for run in runs})
 
-    async def _judge(self, sharing: Sequence[Watch], *, was_waiting: bool) -> None:
+    async def _judge(self, sharing: Sequence[Watch]) -> None:
         watch = sharing[0]
         run, record = self._run(watch), watch.record
         if run.is_over and (run.progress.status in ("completed", "failed") or not watch.is_copy):
@@ -103,8 +103,9 @@ class Collector:
         elif record.status == "uncertain" and not run.reached_dsh and not watch.was_warned:
             await self._db.write(_warn, watch, now_ms())
             self._sender.wake()
-        elif run.progress.status == "waiting" and not was_waiting:
-            self._sender.tell(watch.topic, f"Run {parts.label(run.id)} {WAITING}")
+        elif run.awaited - watch.announced:
+            await self._db.write(_announce, sharing, run.awaited, now_ms())
+            self._sender.wake()
 
     async def _give_up(self, watched: Sequence[Watch], remark: str) -> None:
         """Whoever sent a prompt from the phone hears of its trouble there."""
@@ -119,14 +120,9 @@ class Collector:
         watch = sharing[0]
         heading = await self._heading(watch.record.session_id) if watch.is_copy else ""
         answer = await asyncio.to_thread(parts.split, watch.run_id, text, before=heading, after=remark)
-        has_room = await self._db.write(_store, sharing, answer, now_ms(), has_text=bool(text))
+        await self._db.write(_store, sharing, answer, now_ms(), has_text=bool(text))
         self._forget(sharing)
         self._sender.wake()
-        if not has_room:
-            label = parts.label(watch.run_id)
-            log.warning("the outbox is full, so run %s was not queued", label)
-            rest = "Send /last for its answer." if text else remark
-            self._sender.tell(watch.topic, f"The outbox is full, so run {label} was not queued. {rest}")
 
     async def _heading(self, session_id: str) -> str:
         title = (await self._dsh.projections(session_id, ["title"])).get("title")
@@ -144,19 +140,30 @@ class Collector:
 
 def _store(
     db: sqlite3.Connection, sharing: Sequence[Watch], answer: Sequence[parts.Part], now: int, *, has_text: bool
-) -> bool:
+) -> None:
     """Ends the watches in the transaction that stores their answer, so a crash neither loses nor repeats it."""
     watch, *_ = sharing
     if not sum(watches.end(db, each) for each in sharing):
-        return True
-    has_room = outbox.add(db, watch.topic, watch.run_id, "answer", answer, now) != "full"
+        return
+    if outbox.add(db, watch.topic, watch.run_id, "answer", answer, now) == "full":
+        label = parts.label(watch.run_id)
+        log.warning("the outbox is full, so run %s was not queued", label)
+        unsent.keep(db, watch.topic, watch.run_id, answer, now, wants_room=True)
+        notes.tell(db, watch.topic, f"The outbox is full, so run {label} {NO_ROOM}", now)
     if has_text:
-        latest.keep(db, watch.topic, watch.run_id, answer, now, was_queued=has_room)
-    return has_room
+        latest.keep(db, watch.topic, watch.run_id, answer, now)
+
+
+def _announce(db: sqlite3.Connection, sharing: Sequence[Watch], awaited: Set[str], now: int) -> None:
+    """One note for each question or approval, however many prompts share the turn."""
+    watch = sharing[0]
+    fresh = awaited - {key for each in sharing for key in each.announced}
+    if sum(watches.note_announced(db, each, awaited) for each in sharing):
+        for _ in fresh:
+            notes.tell(db, watch.topic, f"Run {parts.label(watch.run_id)} {WAITING}", now)
 
 
 def _warn(db: sqlite3.Connection, watch: Watch, now: int) -> None:
     """The watch goes on, since the prompt may yet turn up in the journal."""
     if watches.note_warning(db, watch):
-        warning = parts.Part(f"Run {parts.label(watch.run_id)}: {UNCERTAIN}", is_html=False)
-        outbox.add(db, watch.topic, watch.run_id, "warning", [warning], now)
+        notes.tell(db, watch.topic, f"Run {parts.label(watch.run_id)}: {UNCERTAIN}", now)

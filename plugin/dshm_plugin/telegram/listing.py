@@ -6,8 +6,8 @@ import sqlite3
 from dataclasses import astuple, dataclass
 from typing import Self
 
-from dshm_plugin.telegram import outbox
-from dshm_plugin.telegram.bot import Outgoing
+from dshm_plugin.telegram import outbox, unsent
+from dshm_plugin.telegram.notes import Outgoing
 from dshm_plugin.telegram.outbox import Entry, Topic
 from dshm_plugin.telegram.parts import label
 
@@ -38,26 +38,33 @@ class Button:
 def page(db: sqlite3.Connection, topic: Topic, wanted: int, now: int) -> Outgoing:
     """General lists every topic, since a deleted one can no longer be asked."""
     is_general = topic.thread_id == outbox.GENERAL
-    of_group = (each for each in outbox.entries(db, now) if each.group_id == topic.group_id)
-    entries = [each for each in of_group if is_general or each.topic == topic]
+
+    def is_listed(place: Topic) -> bool:
+        return place.group_id == topic.group_id if is_general else place == topic
+
+    entries = [each for each in outbox.entries(db) if is_listed(each.topic)]
+    outside = sum(is_listed(place) for place, _ in unsent.runs(db))
+    more = [f"Undelivered answers outside the outbox: {outside}. /last in a topic sends its own."] if outside else []
     if not entries:
-        return Outgoing(topic, "The outbox is empty." if is_general else "The outbox has nothing for this topic.")
+        nothing = "The outbox is empty." if is_general else "The outbox has nothing for this topic."
+        return Outgoing(topic, "\n".join([nothing, *more]))
     pages = math.ceil(len(entries) / PAGE_ENTRIES)
     at = min(wanted, pages - 1)
     shown = entries[at * PAGE_ENTRIES :][:PAGE_ENTRIES]
-    lines = [f"Outbox, page {at + 1}/{pages}", *(_line(each, topic, now) for each in shown)]
+    lines = [f"Outbox, page {at + 1}/{pages}", *(_line(each, topic, now) for each in shown), *more]
     turns = [("‹ Previous", at - 1), ("Refresh", at), ("Next ›", at + 1)]
     last_row = [(caption, Button("page", topic.thread_id, to).dumps()) for caption, to in turns if 0 <= to < pages]
     return Outgoing(topic, "\n".join(lines), buttons=[*(_buttons(each, topic, at) for each in shown), last_row])
 
 
-def press(db: sqlite3.Connection, group_id: int, button: Button, now: int) -> str:
+def press(db: sqlite3.Connection, group_id: int, button: Button, now: int, on_settled: outbox.OnSettled) -> str:
     """Returns what to tell the person who pressed it."""
     try:
         if button.action == "retry":
             return f"Run {label(outbox.retry(db, group_id, button.number, button.revision).run_id)} will be retried."
         if button.action == "delete":
             entry = outbox.delete(db, group_id, button.number, button.revision, now)
+            on_settled(entry)
             return f"Run {label(entry.run_id)} is deleted."
     except outbox.Refused as refusal:
         return str(refusal)

@@ -41,6 +41,11 @@ def spans(markdown: str) -> list[Span]:
     return found if any(span.text.strip() for span in found) else [Span(source)]
 
 
+def as_code(tags: Tags) -> Tags:
+    """Telegram has no bold or italic code."""
+    return (QUOTE, "code") if QUOTE in tags else ("code",)
+
+
 def _is_too_deep(tokens: Sequence[Token]) -> bool:
     return any(token.level >= MAX_NESTING - 1 or _is_too_deep(token.children or ()) for token in tokens)
 
@@ -86,8 +91,7 @@ def _inline(parent: SyntaxTreeNode, tags: Tags) -> Iterator[Span]:
             case "softbreak" | "hardbreak":
                 yield Span("\n", tags)
             case "code_inline":
-                # Telegram has no bold or italic code.
-                yield Span(node.content, (QUOTE, "code") if QUOTE in tags else ("code",))
+                yield Span(node.content, as_code(tags))
             case "link" if node.markup != "autolink":
                 yield from _inline(node, tags)
                 yield _address(str(node.attrs["href"]), node, tags)

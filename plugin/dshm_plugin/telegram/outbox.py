@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
@@ -20,8 +20,11 @@ MAX_ATTEMPTS = len(BACKOFF_MS) + 1
 PAUSE_MARGIN_MS = 1_000
 GENERAL = 0
 
+# Only a database of format 2 brings warnings with it. A new one is a note.
 type Kind = Literal["answer", "resend", "warning"]
 type State = Literal["waiting", "leased", "exhausted", "rejected"]
+type OnSettled = Callable[[Entry], None]
+"""Called within the transaction in which an entry is delivered or deleted."""
 
 
 class Topic(NamedTuple):
@@ -64,6 +67,10 @@ class Entry:
     def is_blocked(self) -> bool:
         return self.state in ("exhausted", "rejected")
 
+    @property
+    def is_delivered(self) -> bool:
+        return self.next_part == len(self.parts)
+
     def is_leased(self, now: int) -> bool:
         return self.state == "leased" and now < self.due_at
 
@@ -80,7 +87,6 @@ def add(
     db: sqlite3.Connection, topic: Topic, run_id: str, kind: Kind, parts: Sequence[Part], now: int
 ) -> Literal["queued", "duplicate", "full"]:
     """A resend needs no room, since it is the only way to an answer that found none."""
-    _expire(db, now)
     if db.execute("SELECT 1 FROM telegram_outbox WHERE run_id = ? AND kind = ?", (run_id, kind)).fetchone():
         return "duplicate"
     stored = dumps(parts)
@@ -96,18 +102,24 @@ def add(
     return "queued"
 
 
-def drop_blocked_resends(db: sqlite3.Connection, topic: Topic) -> None:
-    db.execute(
-        """DELETE FROM telegram_outbox
-        WHERE group_id = ? AND thread_id = ? AND kind = 'resend' AND state IN ('exhausted', 'rejected')""",
-        topic,
-    )
+def resend(db: sqlite3.Connection, topic: Topic, run_id: str, parts: Sequence[Part], now: int) -> None:
+    """Takes the place of the run's blocked resend, and adds nothing to one that is on its way."""
+    blocked = "DELETE FROM telegram_outbox WHERE run_id = ? AND kind = 'resend' AND state IN ('exhausted', 'rejected')"
+    db.execute(blocked, [run_id])
+    add(db, topic, run_id, "resend", parts, now)
 
 
-def entries(db: sqlite3.Connection, now: int) -> list[Entry]:
+def entries(db: sqlite3.Connection) -> list[Entry]:
     """Of every group, oldest first."""
-    rows = db.execute("SELECT * FROM telegram_outbox WHERE finished_at > ? ORDER BY number", [now - KEPT_MS])
-    return list(map(_entry, rows))
+    return list(map(_entry, db.execute("SELECT * FROM telegram_outbox ORDER BY number")))
+
+
+def take_expired(db: sqlite3.Connection, now: int) -> list[Entry]:
+    query = "SELECT * FROM telegram_outbox WHERE finished_at <= ? ORDER BY number"
+    expired = list(map(_entry, db.execute(query, [now - KEPT_MS])))
+    for entry in expired:
+        _remove(db, entry)
+    return expired
 
 
 def next_due_at(db: sqlite3.Connection, group_id: int) -> int | None:
@@ -118,7 +130,6 @@ def next_due_at(db: sqlite3.Connection, group_id: int) -> int | None:
 
 def lease(db: sqlite3.Connection, group_id: int, now: int) -> Entry | None:
     """Takes the entry whose turn it is. One whose last attempt ended in a crash comes back blocked."""
-    _expire(db, now)
     row = db.execute(
         """SELECT * FROM telegram_outbox WHERE group_id = ? AND state IN ('waiting', 'leased') AND due_at <= ?
         ORDER BY due_at, number LIMIT 1""",
@@ -133,7 +144,7 @@ def lease(db: sqlite3.Connection, group_id: int, now: int) -> Entry | None:
 
 def delivered(db: sqlite3.Connection, entry: Entry) -> Entry:
     after = _save(db, replace(_ready(entry), next_part=entry.next_part + 1, attempts=0, reason=None))
-    if after.next_part == len(after.parts):
+    if after.is_delivered:
         _remove(db, after)
     return after
 
@@ -212,10 +223,6 @@ def _save(db: sqlite3.Connection, entry: Entry) -> Entry:
 
 def _remove(db: sqlite3.Connection, entry: Entry) -> None:
     db.execute("DELETE FROM telegram_outbox WHERE number = ?", [entry.number])
-
-
-def _expire(db: sqlite3.Connection, now: int) -> None:
-    db.execute("DELETE FROM telegram_outbox WHERE finished_at <= ?", [now - KEPT_MS])
 
 
 def _entry(row: sqlite3.Row) -> Entry:

@@ -3,10 +3,11 @@
 import html
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
+from dshm_plugin.telegram import links
 from dshm_plugin.telegram.markup import Span, Tags, spans
 from dshm_plugin.wire.text import KIB, cut_bytes
 
@@ -14,6 +15,8 @@ MAX_ANSWER_BYTES = 64 * KIB
 BODY_UTF16_UNITS = 3800
 # Telegram refuses over 32,768 bytes before it parses the markup.
 BODY_HTML_BYTES = 32_000
+# Telegram keeps 100. The rest are for the label, and for what else it may find, such as phone numbers.
+BODY_ENTITIES = 90
 LABEL_CHARACTERS = 8
 CUT_SHORT = "The answer is over 64 KiB. The rest is in the chat on the computer."
 JOINER = "\u200d"
@@ -37,32 +40,37 @@ def split(run_id: str, markdown: str, *, before: str = "", after: str = "") -> l
     remarks = filter(None, [CUT_SHORT if kept != markdown else "", after])
     pieces = [Span(before, ("i",)), Span("\n\n"), *spans(kept)]
     pieces += [piece for remark in remarks for piece in (Span("\n\n"), Span(remark, ("i",)))]
-    bodies = list(_bodies("".join(each.text for each in pieces), [each.tags for each in pieces for _ in each.text]))
+    text = "".join(each.text for each in pieces)
+    bodies = list(_bodies(text, *links.defused(text, [each.tags for each in pieces for _ in each.text])))
     return [
         Part(f"<b>Run {label(run_id)} · part {number}/{len(bodies)}</b>\n{body}")
         for number, body in enumerate(bodies, 1)
     ]
 
 
-def _bodies(text: str, tags: Sequence[Tags]) -> Iterator[str]:
+def _bodies(text: str, tags: Sequence[Tags], link_starts: Set[int]) -> Iterator[str]:
     """`tags` has an item for each character."""
     start = 0
     while start < len(text):
-        end = _good_end(text, start, _farthest_end(text, tags, start))
+        end = _good_end(text, start, _farthest_end(text, tags, link_starts, start))
         if (body := text[start:end]).strip():
             first, last = end - len(body.lstrip("\n")), start + len(body.rstrip("\n"))
             yield _html(text[first:last], tags[first:last])
         start = end
 
 
-def _farthest_end(text: str, tags: Sequence[Tags], start: int) -> int:
-    units = size_bytes = 0
+def _farthest_end(text: str, tags: Sequence[Tags], link_starts: Set[int], start: int) -> int:
+    units = size_bytes = entities = 0
     for at in range(start, len(text)):
         units += 2 if text[at] > "\uffff" else 1
         size_bytes += len("&amp;")
         if at == start or tags[at] != tags[at - 1]:
             size_bytes += sum(2 * len(tag) + len("<></>") for tag in tags[at])
-        if units > BODY_UTF16_UNITS or size_bytes > BODY_HTML_BYTES:
+            entities += len(tags[at]) - (_shared(tags[at - 1], tags[at]) if at > start else 0)
+        if at in link_starts:
+            # Telegram cuts the formatting around a link into three.
+            entities += 1 + 2 * len(tags[at])
+        if units > BODY_UTF16_UNITS or size_bytes > BODY_HTML_BYTES or entities > BODY_ENTITIES:
             return at
     return len(text)
 
@@ -103,7 +111,11 @@ def _html(text: str, tags: Sequence[Tags]) -> str:
     return "".join(written) + _change(opened, ())
 
 
+def _shared(opened: Tags, wanted: Tags) -> int:
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(opened, wanted, strict=False)))
+
+
 def _change(opened: Tags, wanted: Tags) -> str:
-    shared = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(opened, wanted, strict=False)))
+    shared = _shared(opened, wanted)
     closing = "".join(f"</{tag.split()[0]}>" for tag in reversed(opened[shared:]))
     return closing + "".join(f"<{tag}>" for tag in wanted[shared:])

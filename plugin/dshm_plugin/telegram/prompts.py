@@ -8,7 +8,7 @@ from dshm_plugin.chats.directory import Directory, Workspace
 from dshm_plugin.commands import receipts
 from dshm_plugin.commands.admission import Admission
 from dshm_plugin.devices.rights import Rights
-from dshm_plugin.dsh.changes import Changes
+from dshm_plugin.dsh.changes import EVERY_SESSION, Changes
 from dshm_plugin.dsh.channel import DshError
 from dshm_plugin.dsh.client import Dsh
 from dshm_plugin.errors import ApiError
@@ -17,9 +17,11 @@ from dshm_plugin.telegram import watches
 from dshm_plugin.telegram.outbox import Topic
 from dshm_plugin.telegram.watches import DEVICE_ID, Binding
 from dshm_plugin.wire.requests import SendMessage
+from dshm_plugin.wire.text import MAX_TEXT_BYTES
 
 SETTLE_WAIT_S = 30.0
 WORKSPACES_LISTED = 12
+TOO_LONG = "With any text that it replies to, it is over 32 KiB. Shorten it, or send it as a file from the app."
 GONE = "This topic's chat is archived, or its workspace is no longer granted. /new starts another."
 
 
@@ -40,9 +42,11 @@ class Prompts:
         self._admission, self._changes, self._rights = admission, changes, rights
 
     async def send(self, topic: Topic, message_id: int, text: str) -> None:
-        command = SendMessage.model_validate({"requestId": request_id(topic, message_id), "text": text})
-        if await self._was_handled(topic, message_id):
+        if await self.was_handled(topic, message_id):
             return
+        if len(text.encode()) > MAX_TEXT_BYTES:
+            raise NotRun(TOO_LONG)
+        command = SendMessage.model_validate({"requestId": request_id(topic, message_id), "text": text})
         try:
             await self._db.read(receipts.refuse_on_hold)
             session_id = await self._chat(topic, message_id)
@@ -51,7 +55,6 @@ class Prompts:
             raise NotRun(GONE if error.code in ("not_found", "forbidden") else error.message) from None
         except DshError:
             raise NotRun("DSH cannot take it now. Send it again later.") from None
-        await self._until_settled(session_id, command.request_id)
 
     async def start_anew(self, topic: Topic, message_id: int, name: str) -> Workspace | None:
         """None if this message was handled before. Without a name, the topic stays in its workspace."""
@@ -70,11 +73,21 @@ class Prompts:
         chat = Binding(found[0].id, f"session-{request_id(topic, message_id)}", message_id)
         return found[0] if await self._db.write(watches.bind, topic, chat) else None
 
-    async def _was_handled(self, topic: Topic, message_id: int) -> bool:
+    async def was_handled(self, topic: Topic, message_id: int) -> bool:
         """A message that was turned away has no receipt, yet must not run in a chat that a later /new began."""
         chat = await self._db.read(watches.binding, topic)
         receipt = await self._db.read(receipts.find, DEVICE_ID, request_id(topic, message_id))
         return receipt is not None or (chat is not None and message_id < chat.message_id)
+
+    async def until_settled(self, topic: Topic, message_id: int) -> None:
+        """So that the next message cannot overtake this one on its way into DSH."""
+        deadline = time.monotonic() + SETTLE_WAIT_S
+        with self._changes.watch(EVERY_SESSION, journal_only=True) as change:
+            while (left_s := deadline - time.monotonic()) > 0:
+                record = await self._db.read(receipts.find, DEVICE_ID, request_id(topic, message_id))
+                if record is None or record.status != "pending":
+                    return
+                await change.wait(left_s)
 
     async def _chat(self, topic: Topic, message_id: int) -> str:
         if await self._db.read(watches.binding, topic) is None:
@@ -90,16 +103,6 @@ class Prompts:
 
     async def _granted(self) -> list[Workspace]:
         return [each for each in await self._directory.workspaces() if self._rights.may_execute(each.id)]
-
-    async def _until_settled(self, session_id: str, request: str) -> None:
-        """So that the next message cannot overtake this one on its way into DSH."""
-        deadline = time.monotonic() + SETTLE_WAIT_S
-        with self._changes.watch(session_id, journal_only=True) as change:
-            while (left_s := deadline - time.monotonic()) > 0:
-                record = await self._db.read(receipts.find, DEVICE_ID, request)
-                if record is None or record.status != "pending":
-                    return
-                await change.wait(left_s)
 
 
 def _choice(granted: Sequence[Workspace]) -> str:

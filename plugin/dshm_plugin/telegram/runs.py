@@ -31,6 +31,11 @@ class Run:
         return "\n\n".join(self._texts) if self.progress.is_final else ""
 
     @property
+    def awaited(self) -> set[str]:
+        """A name for each open question and approval, which is the same after a restart."""
+        return {name for _, name in self.progress.awaited} if self.progress.status == "waiting" else set()
+
+    @property
     def is_over(self) -> bool:
         """True only at the end of the journal: steering, too, takes a prompt out of the queue for a moment."""
         progress = self.progress

@@ -4,31 +4,20 @@ import asyncio
 import logging
 import sqlite3
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 
 from dshm_plugin.clock import now_ms
 from dshm_plugin.dsh.changes import Watch
-from dshm_plugin.state.database import Database
-from dshm_plugin.telegram import bot, latest, outbox
-from dshm_plugin.telegram.bot import Outgoing
+from dshm_plugin.state.database import Database, Query
+from dshm_plugin.telegram import bot, latest, notes, outbox, unsent
+from dshm_plugin.telegram.notes import Note, Outgoing
 from dshm_plugin.telegram.outbox import Entry, Topic
 from dshm_plugin.telegram.parts import label
 
 PACE_S = 1.0
 IDLE_S = 5.0
 STORAGE_PAUSE_S = 10.0
-MAX_NOTES = 100
 
 log = logging.getLogger(__name__)
-
-
-@dataclass
-class _Note:
-    """The bot's own words. They are kept only in memory."""
-
-    message: Outgoing
-    due_at: int = 0
-    attempts: int = 0
 
 
 class Sender:
@@ -38,21 +27,25 @@ class Sender:
         group_id: int,
         send: Callable[[Outgoing], Awaitable[None]],
         now: Callable[[], int] = now_ms,
+        on_settled: outbox.OnSettled = lambda _: None,
     ) -> None:
+        self._on_settled = on_settled
         self._db, self._group_id, self._send, self._now = db, group_id, send, now
-        self._notes: list[_Note] = []
         self._work = Watch(journal_only=False)
 
     def wake(self) -> None:
         self._work.wake()
 
-    def tell(self, topic: Topic, text: str) -> None:
-        self.post(Outgoing(topic, text))
+    async def tell(self, topic: Topic, text: str) -> None:
+        await self.post(Outgoing(topic, text))
 
-    def post(self, message: Outgoing) -> None:
-        if message.topic.group_id == self._group_id and len(self._notes) < MAX_NOTES:
-            self._notes.append(_Note(message))
-            self.wake()
+    async def tell_once(self, topic: Topic, text: str) -> None:
+        await self._db.write(notes.tell_once, topic, text, self._now())
+        self.wake()
+
+    async def post(self, message: Outgoing) -> None:
+        await self._db.write(notes.post, message, self._now())
+        self.wake()
 
     async def run(self) -> None:
         while True:
@@ -65,10 +58,11 @@ class Sender:
         try:
             if (paused_ms := await self._db.read(outbox.paused_until, self._group_id) - self._now()) > 0:
                 return min(paused_ms / 1000, IDLE_S), 0
-            if note := next((each for each in self._notes if each.due_at <= self._now()), None):
-                await self._send_note(note)
-            elif entry := await self._db.write(outbox.lease, self._group_id, self._now()):
-                self._report(entry if entry.is_blocked else await self._send_part(entry))
+            turn = await self._db.write(_take_turn, self._group_id, self._now())
+            if isinstance(turn, Note):
+                await self._send_note(turn)
+            elif turn:
+                _log(turn if turn.is_blocked else await self._send_part(turn))
             else:
                 return 0, await self._idle()
         except outbox.Stale:
@@ -84,29 +78,36 @@ class Sender:
             await self._send(Outgoing(entry.topic, part.text, part.is_html))
         except bot.Throttled as failure:
             await self._pause(failure)
-            return await self._db.write(outbox.throttled, entry, str(failure))
+            return await self._save(outbox.throttled, entry, str(failure))
         except bot.Temporary as failure:
-            return await self._db.write(outbox.failed, entry, str(failure), self._now())
+            return await self._save(outbox.failed, entry, str(failure), self._now())
         except bot.Permanent as failure:
             if isinstance(failure, bot.BadMarkup) and part.is_html:
-                return await self._db.write(outbox.made_plain, entry)
-            return await self._db.write(outbox.rejected, entry, str(failure))
-        return await self._db.write(outbox.delivered, entry)
+                return await self._save(outbox.made_plain, entry)
+            return await self._save(outbox.rejected, entry, str(failure))
+        return await self._save(outbox.delivered, entry)
 
-    async def _send_note(self, note: _Note) -> None:
-        note.attempts += 1
+    async def _save[**P](self, outcome: Query[P, Entry], *args: P.args, **kwargs: P.kwargs) -> Entry:
+        def change(db: sqlite3.Connection) -> Entry:
+            if (entry := outcome(db, *args, **kwargs)).is_delivered:
+                self._on_settled(entry)
+            return _reported(db, entry, self._now())
+
+        return await self._db.write(change)
+
+    async def _send_note(self, note: Note) -> None:
         try:
             await self._send(note.message)
         except bot.Throttled as failure:
-            return await self._pause(failure)
+            await self._pause(failure)
+            await self._db.write(notes.throttled, note)
         except bot.Temporary:
-            if note.attempts < outbox.MAX_ATTEMPTS:
-                note.due_at = self._now() + outbox.BACKOFF_MS[note.attempts - 1]
-                return None
+            await self._db.write(notes.failed, note, self._now())
         except bot.Permanent:
             log.info("Telegram refused a note to topic %d", note.message.topic.thread_id)
-        self._notes.remove(note)
-        return None
+            await self._db.write(notes.refused, note, self._now())
+        else:
+            await self._db.write(notes.remove, note)
 
     async def _pause(self, failure: bot.Throttled) -> None:
         log.warning("Telegram asked for a pause of %d ms", failure.retry_after_ms)
@@ -118,14 +119,27 @@ class Sender:
             raise
 
     async def _idle(self) -> float:
-        await self._db.write(latest.expire, self._now())
-        due = [await self._db.read(outbox.next_due_at, self._group_id), *(note.due_at for note in self._notes)]
+        due = [await self._db.read(each.next_due_at, self._group_id) for each in (outbox, notes)]
         return min([IDLE_S, *((each - self._now()) / 1000 for each in due if each is not None)])
 
-    def _report(self, entry: Entry) -> None:
-        run, state = label(entry.run_id), "done" if entry.next_part == len(entry.parts) else entry.state
-        log.info("run %s is %s, with %d of %d parts sent", run, state, entry.next_part, len(entry.parts))
-        if entry.is_blocked:
-            # Its own topic may be the very thing that is gone.
-            general = Topic(entry.group_id, outbox.GENERAL)
-            self.tell(general, f"Run {run} is blocked: {entry.reason}\nSend /outbox here to retry or delete it.")
+
+def _take_turn(db: sqlite3.Connection, group_id: int, now: int) -> Note | Entry | None:
+    latest.expire(db, now)
+    unsent.tidy(db, group_id, now)
+    if note := notes.first_due(db, group_id, now):
+        return note
+    entry = outbox.lease(db, group_id, now)
+    return _reported(db, entry, now) if entry else None
+
+
+def _reported(db: sqlite3.Connection, entry: Entry, now: int) -> Entry:
+    """General hears of a block, since the entry's own topic may be the very thing that is gone."""
+    if entry.is_blocked:
+        text = f"Run {label(entry.run_id)} is blocked: {entry.reason}\nSend /outbox here to retry or delete it."
+        notes.tell(db, Topic(entry.group_id, outbox.GENERAL), text, now)
+    return entry
+
+
+def _log(entry: Entry) -> None:
+    run, state = label(entry.run_id), "done" if entry.is_delivered else entry.state
+    log.info("run %s is %s, with %d of %d parts sent", run, state, entry.next_part, len(entry.parts))

@@ -1,6 +1,7 @@
 """Which chat each topic talks to, and which prompts still owe a topic their answer."""
 
 import sqlite3
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from dshm_plugin.commands import receipts
@@ -22,10 +23,13 @@ class Binding:
 
 @dataclass(frozen=True)
 class Watch:
+    """`announced` names the questions and approvals that the topic has been told of."""
+
     run_id: str
     topic: Topic
     was_warned: bool
     record: Record
+    announced: frozenset[str]
 
     @property
     def is_copy(self) -> bool:
@@ -62,8 +66,15 @@ def begin(db: sqlite3.Connection, record: Record, topic: Topic) -> None:
 
 def unfinished(db: sqlite3.Connection) -> list[Watch]:
     """Oldest first."""
+    announced = "SELECT awaited FROM telegram_announced WHERE run_id = ?"
     return [
-        Watch(row["run_id"], Topic(row["group_id"], row["thread_id"]), bool(row["was_warned"]), record)
+        Watch(
+            row["run_id"],
+            Topic(row["group_id"], row["thread_id"]),
+            bool(row["was_warned"]),
+            record,
+            frozenset(key for (key,) in db.execute(announced, [row["run_id"]])),
+        )
         for row in db.execute("SELECT * FROM telegram_watches ORDER BY rowid").fetchall()
         if (record := receipts.find(db, row["device_id"], row["request_id"]))
     ]
@@ -74,6 +85,13 @@ def note_warning(db: sqlite3.Connection, watch: Watch) -> bool:
     return db.execute(change, [watch.run_id]).rowcount > 0
 
 
+def note_announced(db: sqlite3.Connection, watch: Watch, awaited: Iterable[str]) -> bool:
+    """False if nothing was new, or the watch has ended."""
+    change = "INSERT OR IGNORE INTO telegram_announced SELECT run_id, ? FROM telegram_watches WHERE run_id = ?"
+    return db.executemany(change, [(key, watch.run_id) for key in awaited]).rowcount > 0
+
+
 def end(db: sqlite3.Connection, watch: Watch) -> bool:
     """False if the owner has turned the channel off meanwhile."""
+    db.execute("DELETE FROM telegram_announced WHERE run_id = ?", [watch.run_id])
     return db.execute("DELETE FROM telegram_watches WHERE run_id = ?", [watch.run_id]).rowcount > 0

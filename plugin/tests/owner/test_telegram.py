@@ -1,12 +1,16 @@
 import json
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing, contextmanager
 
 import pytest
 
 from dshm_plugin.clock import now_ms
+from dshm_plugin.commands import receipts
 from dshm_plugin.owner import state
-from dshm_plugin.telegram import latest, outbox
+from dshm_plugin.state import telegram_access
+from dshm_plugin.telegram import latest, notes, outbox, unsent, watches, withdrawals
 from dshm_plugin.telegram.parts import Part
 
 TOKEN = "7000000001:" + "t" * 35
@@ -52,6 +56,7 @@ def test_a_topics_link_and_a_token_work_as_they_are_pasted(direct, monkeypatch, 
         ({"token": None}, "invalid_arguments"),
         ({"group": "1234567890"}, "invalid_arguments"),
         ({"user": "@ann"}, "invalid_arguments"),
+        *(({"user": shared}, "invalid_arguments") for shared in (1087968824, 136817688, 777000, 1271266957)),
         ({"copy_phone_answers": "https://t.me/c/1234567890"}, "invalid_arguments"),
         ({"workspaces": "shop"}, "invalid_scope"),
         ({"api_url": "http://bots.example"}, "invalid_config"),
@@ -88,15 +93,129 @@ def test_turning_it_off_erases_the_answers_and_keeps_a_pause(direct):
     direct.does("setup-telegram", *options())
     with state.opened(direct.config) as db:
         outbox.add(db, outbox.Topic(-5, 2), "a", "answer", [Part("Secret")], now_ms())
-        latest.keep(db, outbox.Topic(GROUP, 2), "b", [Part("Secret")], now_ms(), was_queued=False)
+        unsent.keep(db, outbox.Topic(GROUP, 2), "b", [Part("Secret")], now_ms(), wants_room=True)
         outbox.pause(db, GROUP, 600_000, now_ms())
     status = direct.does("telegram-status")
     assert (status["outbox"][0]["state"], status["keptForLastOnly"][0]["run"]) == ("other_group", "b")
     assert "Secret" not in json.dumps(status)
 
-    assert direct.does("telegram-off")["erasedUndelivered"] == 1
+    assert direct.does("telegram-off")["erasedUndelivered"] == 2
 
     assert direct.does("setup-telegram", *options()) == status | {"outbox": [], "keptForLastOnly": []}
+
+
+def edit(owner, change):
+    document = json.loads(owner.config_path.read_text())
+    change(document)
+    owner.config_path.write_text(json.dumps(document))
+
+
+def start_plugin(owner):
+    """What it does to the stored state as it starts. Returns since when each user is allowed."""
+    config = owner.config
+    with state.opened(config) as db:
+        telegram_access.take_up(db, config, owner.config_path)
+        if config.telegram:
+            withdrawals.apply(db, config, config.telegram, now_ms())
+    return telegram_access.read(config.state_path).allowed_since
+
+
+@contextmanager
+def restored_afterwards(owner):
+    with closing(sqlite3.connect(":memory:")) as backup:
+        with closing(sqlite3.connect(owner.config.state_path)) as db:
+            db.backup(backup)
+        yield
+        with closing(sqlite3.connect(owner.config.state_path)) as db:
+            backup.backup(db)
+
+
+def store_run(db, thread_id, device_id, workspace_id):
+    """Puts it wherever a run can be, and returns its id."""
+    topic, run_id = outbox.Topic(GROUP, thread_id), receipts.rpc_id(device_id, str(thread_id))
+    receipts.admit(db, record := receipts.Record(device_id, str(thread_id), "message", "", workspace_id, "s", 0, 0, 0))
+    watches.bind(db, topic, watches.Binding(workspace_id, "s", 1))
+    watches.begin(db, record, topic)
+    outbox.add(db, topic, run_id, "answer", [Part("Secret")], now_ms())
+    unsent.keep(db, topic, run_id, [Part("Secret")], now_ms(), wants_room=True)
+    latest.keep(db, topic, run_id, [Part("Secret")], now_ms())
+    return run_id
+
+
+def test_a_configuration_with_a_shared_id_opens_and_allows_nobody_by_it(direct):
+    direct.does("setup-telegram", *options())
+    edit(direct, lambda document: document["telegram"]["allowedUsers"].append(1087968824))
+
+    assert direct.does("verify-config")["valid"]
+    assert set(start_plugin(direct)) == {7}
+    assert direct.is_refused("telegram-check") == "telegram_user"
+
+
+def test_a_user_counts_from_the_last_time_that_they_became_allowed(direct):
+    direct.does("setup-telegram", *options(), "--user", 8)
+    first = start_plugin(direct)
+    assert first[7] <= now_ms() // 1000 * 1000
+    with restored_afterwards(direct):
+        direct.does("setup-telegram", *options())
+    assert start_plugin(direct) == {7: first[7]}
+
+    edit(direct, lambda document: document["telegram"]["allowedUsers"].append(8))
+    second = start_plugin(direct)
+    assert second[7] == first[7] < second[8]
+
+    direct.does("setup-telegram", *options())
+    edit(direct, lambda document: document.pop("telegram"))
+    direct.does("setup-telegram", *options())
+    assert start_plugin(direct)[7] > second[8]
+
+
+@pytest.mark.parametrize("content", [None, "{", '{"allowedSince": 1}'])
+def test_without_its_file_a_user_counts_from_the_configurations_last_change(direct, content):
+    direct.does("setup-telegram", *options())
+    before, path = start_plugin(direct), telegram_access.path_of(direct.config.state_path)
+    path.write_text(content) if content else path.unlink()
+
+    assert start_plugin(direct) == before
+
+
+def test_a_restore_brings_back_nothing_that_turning_it_off_erased(direct):
+    direct.does("setup-telegram", *options())
+    with state.opened(direct.config) as db:
+        store_run(db, 2, "telegram", "work")
+        notes.tell(db, outbox.Topic(GROUP, 2), "Hello", 0)
+    with restored_afterwards(direct):
+        direct.does("telegram-off")
+        direct.does("setup-telegram", *options())
+
+    start_plugin(direct)
+
+    with state.opened(direct.config) as db:
+        tables = [name for (name,) in db.execute("SELECT name FROM sqlite_schema WHERE name GLOB 'telegram_*'")]
+        assert [each for each in tables if db.execute(f"SELECT 1 FROM {each}").fetchone()] == ["telegram_erasure"]
+        store_run(db, 3, "telegram", "work")
+    start_plugin(direct)
+    assert len(direct.does("telegram-status")["outbox"]) == 1
+
+
+@pytest.mark.parametrize(("scope", "offered"), [("site", ["site", "shop"]), ("all", ["site"])])
+def test_answers_of_a_withdrawn_workspace_and_withdrawn_copies_stay_away_after_a_restore(direct, scope, offered):
+    folders = [{"id": each, "name": each, "path": each} for each in offered]
+    edit(direct, lambda document: document.update(workspaceSource=None, workspaces=folders))
+    with state.opened(direct.config) as db:
+        kept, withheld = store_run(db, 2, "telegram", "site"), store_run(db, 3, "telegram", "shop")
+        store_run(db, 4, "phone", "site")
+    with restored_afterwards(direct):
+        direct.does("setup-telegram", *options(workspaces=scope))
+        start_plugin(direct)
+
+    start_plugin(direct)
+
+    with state.opened(direct.config) as db:
+        for table in withdrawals.TABLES:
+            assert [run_id for (run_id,) in db.execute(f"SELECT run_id FROM {table}")] == [kept]
+        assert not any(each.is_copy for each in watches.unfinished(db))
+        said = [text for (text,) in db.execute("SELECT text FROM telegram_notes")]
+        assert said == [f"Run {withheld[:8]} {withdrawals.WITHHELD}"]
 
 
 @pytest.mark.parametrize("is_on", [False, True])

@@ -11,11 +11,12 @@ from dshm_plugin.config import Telegram
 from dshm_plugin.errors import OwnerError
 from dshm_plugin.owner.telegram_check import check
 from dshm_plugin.telegram import bot
+from dshm_plugin.telegram.notes import Outgoing
 from dshm_plugin.telegram.outbox import Topic
 
 TOKEN = "7000000001:" + "t" * 35
 GROUP = -1001234567890
-HELLO = bot.Outgoing(Topic(GROUP, 0), "Hello")
+HELLO = Outgoing(Topic(GROUP, 0), "Hello")
 
 pytestmark = pytest.mark.filterwarnings("ignore::telegram.warnings.PTBDeprecationWarning")
 
@@ -141,3 +142,14 @@ async def test_the_check_notices_a_webhook_and_a_server_in_trouble(stand_in, ser
     stand_in.trap(action="garble", method="getMe", code=404)
     with pytest.raises(OwnerError, match="telegram_unavailable"):
         await check(settings(server))
+
+
+@pytest.mark.parametrize("address", ["socks5://ann:secret@127.0.0.1:9", "http://ann:secret@127.0.0.1:x", "http://"])
+async def test_a_proxy_that_cannot_be_used_is_named_and_not_bypassed(server, monkeypatch, address):
+    monkeypatch.setenv("https_proxy", address)
+    monkeypatch.setenv("no_proxy", "")
+
+    failure = await failure_of(server, apiUrl=f"https://127.0.0.1:{server.port}")
+
+    assert (type(failure), "HTTPS_PROXY must" in str(failure), "secret" in str(failure)) == (bot.Temporary, True, False)
+    assert (await check(settings(server)))["valid"], "a server without TLS is on loopback, and needs no proxy"

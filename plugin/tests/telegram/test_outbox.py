@@ -7,7 +7,7 @@ from quick import quick
 
 from dshm_plugin.clock import DAY_MS
 from dshm_plugin.state import schema
-from dshm_plugin.telegram import latest, listing, outbox
+from dshm_plugin.telegram import latest, listing, outbox, unsent
 from dshm_plugin.telegram.outbox import Topic
 from dshm_plugin.telegram.parts import Part
 
@@ -19,19 +19,73 @@ def add(db, run="a", *, topic=TOPIC, now=0, parts=("1", "2")):
     return outbox.add(db, topic, run, "answer", [Part(text) for text in parts], now)
 
 
-def runs(db, now=0):
-    return [entry.run_id for entry in outbox.entries(db, now)]
+def runs(db):
+    return [entry.run_id for entry in outbox.entries(db)]
 
 
 def test_a_run_is_queued_once(db):
     assert [add(db), add(db)] == ["queued", "duplicate"]
 
 
-def test_a_full_outbox_evicts_nothing_until_a_week_has_passed(db):
+def test_a_full_outbox_evicts_nothing(db):
     assert [add(db, str(number)) for number in range(51)] == ["queued"] * 50 + ["full"]
-    assert add(db, "late", now=7 * DAY_MS - 1) == "full"
     assert runs(db) == [str(number) for number in range(50)]
-    assert (add(db, "late", now=7 * DAY_MS), runs(db)) == ("queued", ["late"])
+
+
+def said(db):
+    return [tuple(row) for row in db.execute("SELECT thread_id, text FROM telegram_notes ORDER BY number")]
+
+
+def overfill(db):
+    for number in range(50):
+        add(db, str(number), topic=Topic(GROUP, 6))
+    for run in "ab":
+        unsent.keep(db, TOPIC, run, [Part(run)], 0, wants_room=True)
+        latest.keep(db, TOPIC, run, [Part(run)], 0)
+
+
+def test_answers_that_found_no_room_follow_in_order_when_there_is_some(db):
+    overfill(db)
+    assert "outside the outbox: 2" in listing.page(db, TOPIC, 0, 0).text
+    first = outbox.entries(db)[0]
+    outbox.delete(db, GROUP, first.number, first.revision, 0)
+
+    unsent.tidy(db, GROUP, 0)
+
+    assert (runs(db)[-2:], unsent.runs(db)) == (["49", "a"], [(TOPIC, "b")])
+
+
+def test_last_sends_each_answer_that_found_no_room_and_never_drops_a_blocked_one(db):
+    overfill(db)
+    db.execute("DELETE FROM telegram_outbox")
+    latest.resend(db, TOPIC, 0)
+    outbox.rejected(db, outbox.lease(db, GROUP, 0), "no")
+
+    latest.resend(db, TOPIC, 0)
+
+    assert (runs(db), unsent.runs(db)) == (["a", "b"], [])
+
+
+def test_an_answer_leaves_after_seven_days_with_a_word_and_last_still_has_it(db):
+    add(db, "a")
+    add(db, "b")
+    unsent.tidy(db, GROUP, 7 * DAY_MS - 1)
+    assert (runs(db), said(db)) == (["a", "b"], [])
+
+    unsent.tidy(db, GROUP, 7 * DAY_MS)
+
+    assert (runs(db), said(db)) == ([], [(5, f"Run {run} {unsent.EXPIRED}") for run in "ab"])
+    assert (latest.resend(db, TOPIC, 36 * DAY_MS), runs(db)) == (True, ["a", "b"])
+
+
+def test_the_current_group_hears_of_another_groups_answer_as_it_leaves_and_as_it_is_dropped(db):
+    add(db, topic=Topic(-200, 5))
+
+    for days in 7, 36, 37:
+        unsent.tidy(db, GROUP, days * DAY_MS)
+
+    assert said(db) == [(0, f"Run a, of the group -200, {fate}") for fate in (unsent.EXPIRED, unsent.DROPPED)]
+    assert unsent.runs(db) == []
 
 
 def test_eight_mebibytes_fill_it_too(db):
@@ -105,7 +159,7 @@ def test_whatever_happens_parts_go_in_order_and_an_old_revision_changes_nothing(
     sent = ""
     for step, outcome in enumerate(outcomes[:200]):
         now = step * 600_000
-        if not (before := outbox.entries(db, now)):
+        if not (before := outbox.entries(db)):
             break
         if outcome == "retry" and before[0].is_blocked:
             outbox.retry(db, GROUP, before[0].number, before[0].revision)
@@ -124,7 +178,7 @@ def test_whatever_happens_parts_go_in_order_and_an_old_revision_changes_nothing(
                     outbox.failed(db, entry, "why", now)
         with pytest.raises(outbox.Stale):
             outbox.delivered(db, before[0])
-    left = "".join(part.text for entry in outbox.entries(db, 0) for part in entry.parts[entry.next_part :])
+    left = "".join(part.text for entry in outbox.entries(db) for part in entry.parts[entry.next_part :])
     db.close()
 
     assert sent + left == "abc"
@@ -132,14 +186,14 @@ def test_whatever_happens_parts_go_in_order_and_an_old_revision_changes_nothing(
 
 def test_last_keeps_one_answer_for_each_of_100_topics_for_30_days(db):
     for thread_id in (*range(100), 0, 100):
-        latest.keep(db, Topic(GROUP, thread_id), f"run {thread_id}", [Part("x")], 0, was_queued=True)
+        latest.keep(db, Topic(GROUP, thread_id), f"run {thread_id}", [Part("x")], 0)
 
     assert [latest.resend(db, Topic(GROUP, each), 30 * DAY_MS - 1) for each in (0, 1, 2)] == [True, False, True]
     assert not latest.resend(db, Topic(GROUP, 3), 30 * DAY_MS)
 
 
 def test_last_adds_one_resend_and_replaces_a_blocked_one(db):
-    latest.keep(db, TOPIC, "a", [Part("x")], 0, was_queued=True)
+    latest.keep(db, TOPIC, "a", [Part("x")], 0)
     latest.resend(db, TOPIC, 0)
     latest.resend(db, TOPIC, 0)
     assert runs(db) == ["a"]
@@ -147,7 +201,7 @@ def test_last_adds_one_resend_and_replaces_a_blocked_one(db):
 
     latest.resend(db, TOPIC, 0)
 
-    assert [entry.state for entry in outbox.entries(db, 0)] == ["waiting"]
+    assert [entry.state for entry in outbox.entries(db)] == ["waiting"]
 
 
 def test_the_list_has_five_entries_a_page_and_general_has_every_topics(db):

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from quick import quick
 
+from dshm_e2e.telegram import detection
 from dshm_e2e.telegram import markup as bot_api
 from dshm_plugin.telegram.parts import CUT_SHORT, MAX_ANSWER_BYTES, split
 
@@ -22,7 +23,8 @@ def shown(markdown):
     """Checks each part by the stand-in's parser and limits, and returns what a reader sees."""
     parts, texts = split(RUN, markdown), []
     for number, part in enumerate(parts, 1):
-        text, _ = bot_api.parse(part.text)
+        text, entities = bot_api.parse(part.text)
+        assert len(entities + detection.detect(text, entities)) <= 100
         label, _, body = text.partition("\n")
         assert label == f"Run 1a2b3c4d · part {number}/{len(parts)}"
         assert body.strip()
@@ -45,10 +47,14 @@ def shown(markdown):
         ('```"><b>\nx\n```', "<pre>x</pre>"),
         ("a | b\n--|--\n1 | 2", "<pre>a | b\n--|--\n1 | 2</pre>"),
         ("[bank](https://evil.example) <https://a.example>", "bank (https://evil.example) https://a.example"),
-        ("![chart](c.png) [https://a.example](https://a.example)", "chart (c.png) https://a.example"),
+        ("![chart](c.png) [https://a.example](https://a.example)", "chart (<code>c.png</code>) https://a.example"),
         ("<tg-spoiler>x</tg-spoiler> &lt;b&gt;", "&lt;tg-spoiler&gt;x&lt;/tg-spoiler&gt; &lt;b&gt;"),
         ("\ufeff# a\r\n\r\nb\r\n", "<b>a</b>\n\nb"),
         ("```\n```", "```\n```"),
+        ("See src/main.py. Or a\\_b.sh, e.g. 1.5", "See <code>src/main.py</code>. Or <code>a_b.sh</code>, e.g. 1.5"),
+        ("**in README.md** пример.рф", "<b>in </b><code>README.md</code> <code>пример.рф</code>"),
+        ("@property /tmp and/or /etc/hosts", "<code>@property</code> <code>/tmp</code> and/or /etc/hosts"),
+        ("https://a.example/b.py www.a.example `c.py`", "https://a.example/b.py www.a.example <code>c.py</code>"),
     ],
 )
 def test_markdown_becomes_telegrams_html(markdown, html):
@@ -79,8 +85,23 @@ def test_any_answer_gives_valid_parts_and_loses_no_letter(pieces):
         "![" + "*" * 3000 + "я" + "*" * 3000 + "](a)",
         f"[я]: https://{'a' * 20000}\n\n" + "[я] " * 8000,
         "```\nя" + "\n" * 20000 + "я\n```",
+        "**я** https://a.example #tag " * 500,
+        "я.py " * 3000,
+        "я" + "a-" * 9000,
     ],
-    ids=["entities", "tags", "quotes", "lists", "emphasis", "image", "references", "blank lines"],
+    ids=[
+        "entities",
+        "tags",
+        "quotes",
+        "lists",
+        "emphasis",
+        "image",
+        "references",
+        "blank lines",
+        "links",
+        "files",
+        "word",
+    ],
 )
 def test_extreme_answers_stay_within_the_limits_and_whole(markdown):
     assert "".join(shown(markdown)).count("я") == markdown.count("я")

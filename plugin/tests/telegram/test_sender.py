@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 
 from dshm_plugin.state.database import Database
-from dshm_plugin.telegram import bot, outbox
+from dshm_plugin.telegram import bot, notes, outbox, unsent
 from dshm_plugin.telegram.outbox import Topic
 from dshm_plugin.telegram.parts import Part
 from dshm_plugin.telegram.sender import Sender
@@ -37,7 +37,7 @@ class World:
             self.now += round(1000 * sum(await self.sender.step()))
 
     async def entries(self):
-        return await self.database.read(outbox.entries, self.now)
+        return await self.database.read(outbox.entries)
 
     def to_topic(self):
         return [(at, message.text) for at, message in self.sends if message.topic == TOPIC]
@@ -75,7 +75,7 @@ async def test_a_success_starts_the_back_off_again_and_a_restart_does_not(world)
 async def test_answers_and_notes_share_one_message_a_second(world):
     await world.queue("a1", "a2")
     await world.queue("b1", run="b")
-    world.sender.tell(TOPIC, "note")
+    await world.sender.tell(TOPIC, "note")
 
     await world.run_until(10)
 
@@ -90,7 +90,7 @@ async def test_a_429_pauses_everything_for_one_second_more_across_a_restart(worl
     await world.run_until(10)
     assert [entry.attempts for entry in await world.entries()] == [1, 0]
     world.restart()
-    world.sender.tell(TOPIC, "note")
+    await world.sender.tell(TOPIC, "note")
     await world.run_until(60)
 
     assert world.to_topic() == [(0, "a"), (41, "note"), (42, "a"), (43, "b")]
@@ -106,7 +106,7 @@ async def test_eight_429s_in_a_row_exhaust_an_entry(world):
 
 
 async def test_a_note_waits_out_a_429_and_an_outage(world):
-    world.sender.tell(TOPIC, "note")
+    await world.sender.tell(TOPIC, "note")
     world.outcomes = [bot.Throttled(9000), DOWN]
 
     await world.run_until(100)
@@ -144,3 +144,33 @@ async def test_nothing_is_sent_while_the_lease_cannot_be_stored(world, state_pat
     await world.run_until(20)
 
     assert world.to_topic() == [(10, "a")]
+
+
+async def test_a_note_outlives_a_restart_and_any_number_of_failures(world):
+    await world.sender.tell(TOPIC, "note")
+    world.outcomes = [DOWN] * 9
+
+    await world.run_until(10)
+    world.restart()
+    await world.run_until(3000)
+
+    assert (len(world.to_topic()), world.outcomes, await world.database.read(notes.count)) == (10, [], 0)
+
+
+async def test_general_gets_the_note_that_a_topic_refuses_once_it_takes_any(world):
+    await world.sender.tell(TOPIC, "note")
+    world.outcomes = [bot.Permanent("topic closed"), bot.Permanent("bot was kicked")]
+
+    await world.run_until(60)
+
+    sent = [(message.topic.thread_id, message.text) for _, message in world.sends]
+    assert sent == [(5, "note"), (0, "For topic 5: note"), (0, "For topic 5: note")]
+
+
+async def test_the_topic_hears_of_an_answer_that_grew_old_while_the_plugin_was_down(world):
+    await world.queue("x")
+    world.now = outbox.KEPT_MS
+
+    await world.run_until(world.now / 1000 + 10)
+
+    assert [text for _, text in world.to_topic()] == [f"Run a {unsent.EXPIRED}"]
