@@ -13,6 +13,7 @@ from typing import Any
 
 from aiohttp import web
 
+from dshm_e2e.browsers import refuse_pages
 from dshm_e2e.dsh.markers import MARKER
 
 UNSCRIPTED_ANSWER = "This is the scripted model. It has no script for this prompt."
@@ -132,7 +133,7 @@ if __name__ == "__main__":
     parser.add_argument("--port", type=int, required=True)
     options = parser.parse_args()
     model = Model()
-    app = web.Application(client_max_size=MAX_REQUEST_BYTES)
+    app = web.Application(client_max_size=MAX_REQUEST_BYTES, middlewares=[refuse_pages])
     app.router.add_post("/v1/messages", model.messages)
     for operation in (model.move, model.asked, model.ping):
         app.router.add_post(f"/{operation.__name__}", operation)

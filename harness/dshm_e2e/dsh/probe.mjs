@@ -107,6 +107,8 @@ export function apply(ctx, config) {
   };
 
   const server = createServer(async (request, response) => {
+    // A page in the developer's browser can reach loopback too, and could give the agent a task.
+    if (request.headers.origin) return response.writeHead(403).end("The probe takes no requests from web pages");
     try {
       const result = await operations[request.url.slice(1)](await json(request));
       response.end(JSON.stringify(result ?? null));

@@ -13,6 +13,7 @@ from mitmproxy.addons import core, errorcheck, next_layer, proxyserver, tlsconfi
 from mitmproxy.master import Master
 from mitmproxy.options import Options
 
+from dshm_e2e.browsers import refuse_pages
 from dshm_e2e.recorder.impostor import Impostor
 from dshm_e2e.recorder.record import Finish, Record
 from dshm_e2e.recorder.traps import Trap, Traps
@@ -48,7 +49,7 @@ class ControlServer:
         return web.json_response(self._operations[request.match_info["operation"]](**await request.json()))
 
     async def running(self) -> None:
-        app = web.Application()
+        app = web.Application(middlewares=[refuse_pages])
         app.router.add_post("/{operation}", self._handle)
         runner = web.AppRunner(app, access_log=None)
         await runner.setup()

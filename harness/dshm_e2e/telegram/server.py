@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from aiohttp import web
 
+from dshm_e2e.browsers import refuse_pages
 from dshm_e2e.telegram.api import BotApi, Parameters
 from dshm_e2e.telegram.groups import Group, Json, Refusal
 
@@ -147,7 +148,7 @@ def api_application(stand_in: StandIn) -> web.Application:
 
 
 async def _main(options: argparse.Namespace) -> None:
-    stand_in, controls = StandIn(), web.Application()
+    stand_in, controls = StandIn(), web.Application(middlewares=[refuse_pages])
     controls.router.add_post("/{operation}", stand_in.control)
     tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     tls.load_cert_chain(options.cert, options.key)
