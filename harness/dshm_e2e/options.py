@@ -89,7 +89,7 @@ def server_url(text: str) -> str:
 
 
 def private_address(text: str) -> str:
-    """Nothing that listens there asks for a password."""
+    """A Grid's password crosses this network in the clear."""
     try:
         address = ipaddress.IPv4Address(text)
     except ValueError:

@@ -20,10 +20,14 @@ class Doorway(asyncio.BufferedProtocol):
     _socket: asyncio.Transport
 
     def __init__(
-        self, decide: Callable[[Request], bytes | Seat], refuse: Callable[[Refusal, Request | None], HTTPStatus]
+        self,
+        on_first_bytes: Callable[[], None],
+        decide: Callable[[Request], bytes | Seat],
+        refuse: Callable[[Refusal, Request | None], HTTPStatus],
     ) -> None:
         # Holds the peer after an upgrade, and None after anything else.
         self.passed: asyncio.Future[Peer | None] = asyncio.get_running_loop().create_future()
+        self._on_first_bytes = on_first_bytes
         self._decide = decide
         self._refuse = refuse
         self._buffer = bytearray(request.HEAD_BYTES)
@@ -43,6 +47,8 @@ class Doorway(asyncio.BufferedProtocol):
     def buffer_updated(self, nbytes: int) -> None:
         if self._is_answered or self.passed.done():
             return
+        if not self._size:
+            self._on_first_bytes()
         self._size += nbytes
         asked = None
         try:

@@ -20,6 +20,7 @@ from dshm_relay.peer import Peer
 from dshm_relay.refusals import Refusals
 from dshm_relay.request import Refusal, Request, Unavailable
 from dshm_relay.routes import Routes, Seat
+from dshm_relay.silence import SilentConnections
 from dshm_relay.store import Store
 from dshm_relay.strangers import Strangers
 from dshm_relay.wire import limits
@@ -64,7 +65,9 @@ class Server:
         self._listener = listener
         self._prefix = prefix
         self._tls = tls
-        self._refusals = Refusals(proxies or Proxies())
+        self._proxies = proxies or Proxies()
+        self._refusals = Refusals(self._proxies)
+        self._silent = SilentConnections()
         self._strangers = Strangers()
         self._files = _files_for_connections()
         self._full_notices = wire.Window(1, 60)
@@ -121,6 +124,10 @@ class Server:
                 await asyncio.sleep(0)
 
     def _take(self, accepted: socket.socket, source: Address) -> None:
+        if not self._proxies.trusts(source) and not self._silent.admit(clients.subscriber(source), time.monotonic()):
+            self._refusals.note_silence(source, "it is dropped, after too many that asked nothing")
+            accepted.close()
+            return
         if len(self._connections) >= min(CONNECTIONS, self._files):
             if self._full_notices.take(time.monotonic()):
                 log.warning("too many connections, so those that have shown no credential are being dropped")
@@ -136,7 +143,11 @@ class Server:
     async def _serve(self, accepted: socket.socket, source: Address) -> None:
         connection = asyncio.current_task()
         assert connection
-        doorway = Doorway(partial(self._decide, connection), partial(self._refusals.status_for, source))
+        doorway = Doorway(
+            partial(self._silent.spoke, clients.subscriber(source)),
+            partial(self._decide, connection, source),
+            partial(self._refusals.status_for, source),
+        )
         tls = wire.tls_options(self._tls.context if isinstance(self._tls, Certificate) else self._tls)
         with contextlib.ExitStack() as cleanup:
             try:
@@ -154,7 +165,7 @@ class Server:
             if peer:
                 await asyncio.shield(peer.closed)
 
-    def _decide(self, connection: asyncio.Task[None], asked: Request) -> bytes | Seat:
+    def _decide(self, connection: asyncio.Task[None], source: Address, asked: Request) -> bytes | Seat:
         if self._is_closing:
             raise Unavailable(503, "the relay is shutting down")
         if not asked.is_upgrade:
@@ -163,4 +174,5 @@ class Server:
             raise Refusal(404, "not an upgrade")
         seat = self._routes.admit(request.credentials(asked, self._prefix))
         self._strangers.discard(connection)
+        self._silent.spare(clients.subscriber(source))
         return seat

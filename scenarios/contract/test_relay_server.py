@@ -35,6 +35,13 @@ def test_health_checks_and_idle_connections_lock_nobody_out(relay, relay_route):
     expect_served(relay_route)
 
 
+def test_silent_connections_do_not_lock_out_an_address_that_the_owner_uses(relay, relay_route, other_relay_route):
+    expect_served(other_relay_route)
+    for _ in range(250):
+        relay.connect().close()
+    expect_served(relay_route)
+
+
 def test_behind_a_proxy_each_client_answers_for_its_own_failures(relay, relay_route):
     with relay.behind_proxy():
         forged = [guess(relay, relay_route, f"192.0.2.{number}, 203.0.113.7") for number in range(121)]

@@ -121,3 +121,13 @@ def test_a_stream_is_joined_once_and_only_by_its_own_host(relay, relay_route, ot
 
 def test_one_address_gets_120_upgrades_a_minute(relay):
     assert [relay.status("/v1/control", {}) for _ in range(121)] == [401] * 120 + [429]
+
+
+def test_one_address_gets_at_most_240_connections_a_minute(relay):
+    """The harness has spent a few itself, waiting for the relay to start."""
+    for _ in range(220):
+        relay.connect().close()
+
+    with pytest.raises(OSError):  # noqa: PT011, PT012 - a dropped handshake has no one error
+        for _ in range(21):
+            relay.connect().close()
