@@ -1,6 +1,7 @@
 import base64
 import io
 import json
+import textwrap
 import zlib
 from datetime import timedelta
 
@@ -26,6 +27,20 @@ def notepad_file(invitation: dict) -> bytes:
     return (json.dumps(invitation, indent=2) + "\n\n").replace("\n", "\r\n").encode("utf-8-sig")
 
 
+def quoted_mail(invitation: dict) -> bytes:
+    lines = textwrap.wrap(json.dumps(invitation), 60)
+    return "\r\n".join(["On Monday Ann wrote:", *(f">\u00a0{line}" for line in lines), "", "Ann"]).encode("cp1252")
+
+
+def test_invitation_that_was_wrapped_indented_and_capitalised_pairs(
+    user: User, computer: Computer, chat: Chat, route: str
+) -> None:
+    lines = textwrap.wrap(compact(computer.invite(route)).replace("dshm1", "Dshm1"), 72)
+    user.paste_invitation("\n".join(f"\u00a0\u200b{line}" for line in lines))
+    user.tap("Connect")
+    user.expect(chat.title)
+
+
 def test_invitation_pasted_with_stray_whitespace_pairs_once_it_is_trusted(
     user: User, unpaired_phone: Phone, computer: Computer, chat: Chat, network: Network, route: str
 ) -> None:
@@ -42,7 +57,9 @@ def test_invitation_pasted_with_stray_whitespace_pairs_once_it_is_trusted(
     assert [exchange.request["deviceName"] for exchange in pairings] == ["Анна’s phone"]
 
 
-@pytest.mark.parametrize(("name", "saved"), [("code.png", qr_image), ("invitation.json", notepad_file)])
+@pytest.mark.parametrize(
+    ("name", "saved"), [("code.png", qr_image), ("invitation.json", notepad_file), ("letter.txt", quoted_mail)]
+)
 def test_invitation_is_read_from_a_file(user: User, computer: Computer, chat: Chat, route: str, name, saved) -> None:
     user.open_invitation(name, saved(computer.invite(route)))
     user.tap("Connect")

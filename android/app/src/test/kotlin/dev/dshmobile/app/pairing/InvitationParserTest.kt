@@ -56,11 +56,40 @@ class InvitationParserTest {
     }
 
     @Test
+    fun `either form reads the same once mail has wrapped, indented and quoted it`() = forSeeds(300) { random ->
+        val json = listOf(DIRECT, relayed()).random(random)
+        val form = listOf(json, compact(zlib(json))).random(random)
+        val margin = listOf("", "> ", ">> ", "| ", "\u00A0\u00A0", "\u200B", "\u202F\u3000", "\u00AD").random(random)
+        val lineEnd = listOf("\n", "\r\n", " \r\n", " ", "\u2028").random(random)
+        val body = form.chunked(random.nextInt(6, 80)).joinToString(lineEnd) { margin + it }
+        val (before, after) = listOf(
+            "" to "",
+            "“" to "”.",
+            "```\n" to "\n```",
+            "On Monday Ann wrote:\n" to "\n\n-- \nSent from my desk",
+        ).random(random)
+        val read = parser.parse(before + body + after)
+        assertEquals(parser.parse(json).endpoint to TOKEN, read.endpoint to read.pairingToken)
+    }
+
+    @Test
+    fun `a keyboard's capitals, spaces and curly quotes change nothing`() {
+        val packed = compact(zlib(relayed())).removePrefix("dshm1:")
+        val capitals = relayed().replace(Regex("\"(\\w+\":|https|wss)")) { it.value.uppercase() }
+        val curly = relayed().replace(Regex("\"(.*?)\""), "“$1”").replace("version", "Version")
+        for (typed in listOf("Dshm1:$packed", "DSHM1: $packed. ", capitals, curly)) {
+            assertEquals(parser.parse(relayed()).endpoint, parser.parse(typed).endpoint)
+        }
+    }
+
+    @Test
     fun `a file reads the same in each encoding that Windows saves`() {
-        for (charset in listOf(Charsets.UTF_8, Charsets.UTF_16LE)) {
+        for (charset in listOf(Charsets.UTF_8, Charsets.UTF_16LE, Charsets.UTF_16BE)) {
             val file = "\uFEFF${relayed().replace("\n", "\r\n")}\r\n".toByteArray(charset)
             assertEquals(TOKEN, parser.parse(checkNotNull(textOf(file))).pairingToken)
         }
+        val indented = relayed().prependIndent("\u00A0").toByteArray(charset("windows-1252"))
+        assertEquals(TOKEN, parser.parse(checkNotNull(textOf(indented))).pairingToken)
     }
 
     @Test
