@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from dshm_e2e import Chat, Computer, Network, Phone
+from dshm_e2e import Chat, Computer, Network, Phone, User
 
 LIMIT_BYTES = 20 * 2**20
 
@@ -36,6 +36,15 @@ def test_file_one_byte_larger_is_refused_on_the_phone(phone: Phone, chat: Chat, 
 
     phone.tray.expect_failure("The file is over 20 MiB")
     assert network.uploads() == []
+
+
+def test_empty_file_offers_no_retry(phone: Phone, user: User, chat: Chat) -> None:
+    phone.open(chat)
+
+    phone.tray.pick({"notes.txt": b""}, source="files")
+
+    phone.tray.expect_failure("The file is empty")
+    user.expect("notes.txt", "Some attachments cannot be sent. Remove them to go on.", without=("Retry upload",))
 
 
 @pytest.mark.slow

@@ -1,4 +1,4 @@
-from dshm_e2e import Answer, Chat, Computer, Ongoing, Phone, Question
+from dshm_e2e import Answer, Chat, Computer, Ongoing, Phone, Question, User
 
 
 def test_question_is_announced_and_answered_on_the_phone(phone: Phone, chat: Chat) -> None:
@@ -30,6 +30,18 @@ def test_question_answered_on_the_desktop_leaves_the_shade(phone: Phone, chat: C
     phone.open(chat)
     phone.expect_text("Answer: Red")
     phone.expect_no_text("Send answer")
+
+
+def test_answered_question_stands_where_it_was_asked(phone: Phone, user: User, chat: Chat) -> None:
+    task = chat.send_from_desktop("Paint the shed")
+    task.ask("Which colour?", "Red", "Green")
+    task.answer_on_desktop("Red")
+    task.finish("It is red")
+    later = chat.send_from_desktop("Now the fence")
+
+    phone.open(chat)
+
+    user.expect_in_order(task.text, "Answer: Red", "It is red", later.text)
 
 
 def test_skipped_question_lets_the_agent_go_on(phone: Phone, chat: Chat) -> None:

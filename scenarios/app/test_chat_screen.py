@@ -53,6 +53,30 @@ def test_each_chat_keeps_its_own_draft(other: Chat, phone: Phone, user: User, ch
     assert not any(exchange.is_message for exchange in network.requests())
 
 
+def test_queue_toggle_tells_a_screen_reader_the_count(phone: Phone, user: User, chat: Chat) -> None:
+    *_, last = [chat.send_from_desktop(f"Step {number}") for number in range(4)]
+    phone.open(chat)
+
+    user.tap("Show queue. In queue: 3")
+    user.expect("Hide queue. In queue: 3", last.text)
+    user.tap("Hide queue")
+    user.expect("Show queue", without=(last.text,))
+
+
+def test_send_says_that_android_blocks_alerts_unless_none_are_wanted(phone: Phone, user: User, chat: Chat) -> None:
+    hint = "Android blocks this app’s notifications, so you may not be told when the agent answers or asks."
+    phone.revoke_notifications()
+
+    phone.send(chat, "Summarise the logs")
+    user.expect(hint, "Open Android’s settings")
+
+    phone.open_app()
+    user.tap("Settings")
+    user.switch_notifications(on=False)
+    phone.send(chat, "Then archive them")
+    user.expect("Will be queued", without=(hint,))
+
+
 def test_sent_picture_is_previewed_and_sent_file_is_saved(phone: Phone, user: User, chat: Chat) -> None:
     photo, trace = pictures.marked_heic(), random.Random(1).randbytes(100_000)
     phone.open(chat)

@@ -59,6 +59,29 @@ class User:
             if nameless := [view.get("resource-id") for view in self._views(NAMELESS_CONTROLS)]:
                 raise Failed(f"A screen reader has no name for {nameless}")
 
+    def expect_in_order(self, *names: str) -> None:
+        """Waits until the screen shows these from top to bottom."""
+        wanted = f"{list(names)} on the screen, in this order"
+        with self._notes.step(f"Expect {wanted}"):
+            until(wanted, self._screen.texts, lambda shown: tuple(text for text in shown if text in names) == names)
+            self._phone.screenshot("The screen")
+
+    def return_to_app(self) -> None:
+        """Taps its icon, and stays on whatever it shows. Not for a chat whose alerts the scenario expects."""
+        with self._notes.step("Return to the app"):
+            self._notes.leave(State.FORCE_STOPPED)
+            self._device.app.launch()
+
+    def pick_after_death(self, name: str, content: bytes) -> None:
+        """From the open chat. Android kills the app behind the file picker, and the user then chooses this file."""
+        with self._notes.step(f"Pick {name} while the app is dead"):
+            self._device.files.push(name, content)
+            self._screen.tap(views.ATTACH)
+            self._screen.tap(views.FROM_FILES)
+            self._screen.find(Locator.text(name), error=Broken)
+            self._phone.kill_app()
+            self._device.files.pick(name)
+
     def expect_view[T](self, name: str, look: Callable[[Image.Image], T], holds: Callable[[T], object]) -> T:
         """Waits until what `look` makes of the pixels of the view with this name holds, and returns that."""
         with self._notes.step(f"Look at “{name}”"):

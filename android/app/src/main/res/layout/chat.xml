@@ -76,6 +76,19 @@
 
             <include layout="@layout/pending_bar" />
 
+            <TextView
+                android:id="@+id/unsaved_title"
+                style="@style/Body"
+                android:layout_marginHorizontal="8dp"
+                android:layout_marginVertical="4dp"
+                android:minHeight="48dp"
+                android:paddingHorizontal="16dp"
+                android:paddingVertical="8dp"
+                android:gravity="center_vertical"
+                android:background="@drawable/panel"
+                android:textSize="14sp"
+                android:visibility="gone" />
+
             <LinearLayout
                 android:id="@+id/queue_group"
                 style="@style/Column"
@@ -84,13 +97,23 @@
                 android:background="@drawable/panel"
                 android:visibility="gone">
 
-                <TextView
-                    android:id="@+id/queue_toggle"
-                    style="@style/Body.Small"
-                    android:minHeight="48dp"
-                    android:paddingHorizontal="16dp"
-                    android:gravity="center_vertical"
-                    android:background="?android:selectableItemBackground" />
+                <LinearLayout
+                    style="@style/Row">
+
+                    <TextView
+                        android:id="@+id/queue_toggle"
+                        style="@style/Body.Small"
+                        android:layout_width="0dp"
+                        android:layout_weight="1"
+                        android:minHeight="48dp"
+                        android:paddingHorizontal="16dp"
+                        android:gravity="center_vertical"
+                        android:background="?android:selectableItemBackground" />
+
+                    <ImageButton
+                        android:id="@+id/queue_arrow"
+                        style="@style/IconButton" />
+                </LinearLayout>
 
                 <LinearLayout
                     android:id="@+id/queue_items"
@@ -102,7 +125,6 @@
                 style="@style/Body.Small"
                 android:paddingHorizontal="24dp"
                 android:paddingVertical="4dp"
-                android:text="@string/attachments_failed"
                 android:textColor="@color/danger"
                 android:accessibilityLiveRegion="polite"
                 android:visibility="gone" />

@@ -18,16 +18,26 @@
         android:background="@drawable/warning"
         android:visibility="gone">
 
-        <TextView
-            android:id="@+id/notice"
-            style="@style/Body"
+        <LinearLayout
+            style="@style/Column"
             android:layout_width="0dp"
-            android:layout_weight="1"
-            android:paddingVertical="8dp"
-            android:textSize="14sp"
-            android:maxLines="5"
-            android:ellipsize="end"
-            android:accessibilityLiveRegion="polite" />
+            android:layout_weight="1">
+
+            <TextView
+                android:id="@+id/notice"
+                style="@style/Body"
+                android:paddingVertical="8dp"
+                android:textSize="14sp"
+                android:maxLines="5"
+                android:ellipsize="end"
+                android:accessibilityLiveRegion="polite" />
+
+            <Button
+                android:id="@+id/notice_settings"
+                style="@style/TextButton"
+                android:paddingHorizontal="0dp"
+                android:text="@string/open_system_settings" />
+        </LinearLayout>
 
         <ImageButton
             android:id="@+id/notice_close"

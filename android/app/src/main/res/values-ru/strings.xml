@@ -77,6 +77,7 @@
     <string name="rename_chat">Переименовать чат</string>
     <string name="chat_title">Название чата</string>
     <string name="title_too_long">Слишком длинное название. Сократите его.</string>
+    <string name="unsaved_title">Новое название «%1$s» не сохранено. Нажмите, чтобы закончить.</string>
     <string name="choose_model">Выбрать модель</string>
     <string name="choose_effort">Глубина рассуждений</string>
     <string name="message_hint">Сообщение компьютеру</string>
@@ -121,6 +122,8 @@
     <string name="skip">Пропустить</string>
     <string name="question_answered">Ответ: %1$s</string>
     <string name="question_skipped">Вопрос пропущен</string>
+    <string name="answer_unsent">Вопрос «%1$s» закрыт, а ваш ответ не отправлен. В нём было:</string>
+    <string name="discard_answer">Удалить неотправленный ответ</string>
 
     <!-- Attachments -->
     <string name="attach">Прикрепить фото или файл</string>
@@ -133,6 +136,7 @@
     <string name="retry_upload">Повторить загрузку</string>
     <string name="remove_attachment">Убрать вложение</string>
     <string name="attachments_failed">Не все вложения загружены. Повторите загрузку или уберите их.</string>
+    <string name="attachments_unusable">Не все вложения можно отправить. Уберите их, чтобы продолжить.</string>
     <string name="uploads_missing">Не удалось заново загрузить вложение.</string>
     <string name="file_unreadable">Не удалось прочитать файл. Выберите его снова.</string>
     <string name="file_empty">Файл пустой. Выберите другой.</string>
@@ -149,6 +153,7 @@
     <string name="sending">Отправляем…</string>
     <string name="check_delivery">Проверить отправку</string>
     <string name="not_sent">Не отправлено. %1$s</string>
+    <string name="send_unannounced">Android блокирует уведомления приложения, поэтому вы можете не узнать об ответе или вопросе агента.</string>
     <string name="refused">Компьютер отказал. %1$s</string>
     <string name="too_long">Не отправлено. Текст больше 32 КиБ: сократите его или приложите файлом.</string>
     <string name="uncertain">Доставка не подтверждена: %1$s. Повторной отправки не будет.</string>
@@ -188,6 +193,13 @@
     <string name="failure_other">Компьютер сообщил об ошибке (%1$s). Посмотрите журнал плагина.</string>
     <string name="storage_failed">Не удалось сохранить данные на телефоне. Освободите место и повторите.</string>
     <string name="state_unreadable">Часть сохранённых данных не читается. Если подключение пропало, подключитесь заново.</string>
+    <string name="state_lost">Потеряно: %1$s.</string>
+    <string name="record_drafts">неотправленные сообщения</string>
+    <string name="record_attachments">вложения неотправленных сообщений</string>
+    <string name="record_answers">неотправленные ответы</string>
+    <string name="record_titles">несохранённые названия чатов</string>
+    <string name="record_invitation">введённое приглашение</string>
+    <string name="record_command">предупреждение о неподтверждённой отправке</string>
 
     <!-- Settings -->
     <string name="settings">Настройки</string>
@@ -201,7 +213,7 @@
     <string name="this_phone">Этот телефон: %1$s\n%2$s</string>
     <string name="remove_connection">Удалить подключение</string>
     <string name="remove_title">Удалить это подключение?</string>
-    <string name="remove_warning">Телефон забудет компьютер, черновики и ожидаемые задачи. Чтобы закрыть доступ, отзовите его и на компьютере.</string>
+    <string name="remove_warning">Телефон забудет компьютер, черновики с вложениями и ожидаемые задачи. Чтобы закрыть доступ, отзовите его и на компьютере.</string>
     <string name="remove">Удалить</string>
     <string name="versions">Версии</string>
     <string name="app_version">Приложение %1$s</string>

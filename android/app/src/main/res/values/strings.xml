@@ -79,6 +79,7 @@
     <string name="rename_chat">Rename chat</string>
     <string name="chat_title">Chat title</string>
     <string name="title_too_long">Too long. Shorten the title.</string>
+    <string name="unsaved_title">The new title “%1$s” is not saved. Tap to finish it.</string>
     <string name="choose_model">Choose model</string>
     <string name="choose_effort">Reasoning effort</string>
     <string name="message_hint">Message your computer</string>
@@ -123,6 +124,8 @@
     <string name="skip">Skip</string>
     <string name="question_answered">Answer: %1$s</string>
     <string name="question_skipped">Question skipped</string>
+    <string name="answer_unsent">“%1$s” was closed before your answer was sent. You had:</string>
+    <string name="discard_answer">Discard unsent answer</string>
 
     <!-- Attachments -->
     <string name="attach">Attach photo or file</string>
@@ -135,6 +138,7 @@
     <string name="retry_upload">Retry upload</string>
     <string name="remove_attachment">Remove attachment</string>
     <string name="attachments_failed">Some attachments were not uploaded. Retry or remove them.</string>
+    <string name="attachments_unusable">Some attachments cannot be sent. Remove them to go on.</string>
     <string name="uploads_missing">An attachment could not be uploaded again.</string>
     <string name="file_unreadable">Could not read the file. Pick it again.</string>
     <string name="file_empty">The file is empty. Pick another.</string>
@@ -151,6 +155,7 @@
     <string name="sending">Sending…</string>
     <string name="check_delivery">Check delivery</string>
     <string name="not_sent">Not sent. %1$s</string>
+    <string name="send_unannounced">Android blocks this app’s notifications, so you may not be told when the agent answers or asks.</string>
     <string name="refused">The computer refused. %1$s</string>
     <string name="too_long">Not sent. The text is over 32 KiB: shorten it, or attach it as a file.</string>
     <string name="uncertain">Delivery is not confirmed: %1$s. It will not be sent again by itself.</string>
@@ -190,6 +195,13 @@
     <string name="failure_other">The computer reported an error (%1$s). See the plugin’s log.</string>
     <string name="storage_failed">Could not save to this phone. Free some space and try again.</string>
     <string name="state_unreadable">Some saved data could not be read. If the connection is gone, pair again.</string>
+    <string name="state_lost">Lost: %1$s.</string>
+    <string name="record_drafts">unsent messages</string>
+    <string name="record_attachments">attachments of unsent messages</string>
+    <string name="record_answers">unsent answers</string>
+    <string name="record_titles">unsaved chat titles</string>
+    <string name="record_invitation">the invitation that you entered</string>
+    <string name="record_command">a warning about an unconfirmed delivery</string>
 
     <!-- Settings -->
     <string name="settings">Settings</string>
@@ -203,7 +215,7 @@
     <string name="this_phone">This phone: %1$s\n%2$s</string>
     <string name="remove_connection">Remove connection</string>
     <string name="remove_title">Remove this connection?</string>
-    <string name="remove_warning">The phone forgets the computer, your drafts and the tasks it waits for. To end its access, also revoke it on the computer.</string>
+    <string name="remove_warning">The phone forgets the computer, your drafts with their attachments, and the tasks it waits for. To end its access, also revoke it on the computer.</string>
     <string name="remove">Remove</string>
     <string name="versions">Versions</string>
     <string name="app_version">App %1$s</string>

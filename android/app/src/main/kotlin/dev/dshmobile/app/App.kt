@@ -6,6 +6,8 @@ import android.net.ConnectivityManager
 import android.os.SystemClock
 import android.util.Log
 import dev.dshmobile.app.attachments.Documents
+import dev.dshmobile.app.attachments.PhoneOrigins
+import dev.dshmobile.app.chats.Unsent
 import dev.dshmobile.app.commands.StoredCommand
 import dev.dshmobile.app.data.SystemShade
 import dev.dshmobile.app.diagnostics.ConnectionLog
@@ -13,9 +15,11 @@ import dev.dshmobile.app.pairing.Invitation
 import dev.dshmobile.app.pairing.InvitationParser
 import dev.dshmobile.app.pairing.Pairing
 import dev.dshmobile.app.pairing.PairingFlow
+import dev.dshmobile.app.pairing.PairingForm
 import dev.dshmobile.app.pairing.redeem
 import dev.dshmobile.app.storage.StorageFailure
 import dev.dshmobile.app.storage.Vault
+import dev.dshmobile.app.storage.WriteBehind
 import dev.dshmobile.app.storage.keystoreKey
 import dev.dshmobile.app.transport.Endpoint
 import dev.dshmobile.app.transport.NetworkMonitor
@@ -28,9 +32,7 @@ import kotlinx.coroutines.Dispatchers
 import kotlinx.coroutines.SupervisorJob
 import kotlinx.coroutines.flow.MutableStateFlow
 import kotlinx.coroutines.flow.StateFlow
-import kotlinx.serialization.builtins.MapSerializer
 import kotlinx.serialization.builtins.nullable
-import kotlinx.serialization.builtins.serializer
 import java.io.File
 
 /** What the activity, the service and the receiver share. Used on the main thread only. */
@@ -40,24 +42,29 @@ class App private constructor(val context: Context) {
         CoroutineScope(SupervisorJob() + Dispatchers.Main + CoroutineExceptionHandler { _, error -> failed(error) })
     val log = ConnectionLog(SystemClock::elapsedRealtime) { Log.i("DshMobileConn", it) }
     val network = NetworkMonitor(context.getSystemService(ConnectivityManager::class.java), log).state
-    val documents = Documents(context.contentResolver, File(context.cacheDir, "uploads"))
+
+    // A killed process may have left unencrypted copies there.
+    private val scratch = File(context.cacheDir, "uploads").apply { deleteRecursively() }
+    val documents = Documents(context.contentResolver, scratch)
 
     private val vault = Vault(context.noBackupFilesDir, ::keystoreKey)
     private val pairing = vault.open("pairing", Pairing.serializer().nullable, null)
     val settings = vault.open("settings", Settings.serializer(), Settings())
     val watchBook = vault.open("watches", WatchBook.serializer(), WatchBook())
     val storedCommand = vault.open("command", StoredCommand.serializer().nullable, null)
-    val storedDrafts = vault.open("drafts", MapSerializer(String.serializer(), String.serializer()), emptyMap())
+    val unsent = Unsent(vault, File(context.noBackupFilesDir, "copies"), PhoneOrigins(context, documents), scope)
+    private val pairingForm = WriteBehind(vault.open("invitation", PairingForm.serializer(), PairingForm()), scope)
 
     private val paired = MutableStateFlow(pairing.value?.let { Computer(this, it) })
     val computer: StateFlow<Computer?> = paired
 
     private val debuggable = context.applicationInfo.flags and ApplicationInfo.FLAG_DEBUGGABLE != 0
-    val pairingFlow = PairingFlow(scope, InvitationParser(debuggable, System::currentTimeMillis), ::pair)
+    val pairingFlow = PairingFlow(scope, pairingForm, InvitationParser(debuggable, System::currentTimeMillis), ::pair)
 
     init {
         log.event("restore", if (vault.unreadable.isEmpty()) "ok" else "unreadable")
         if (vault.unreadable.isNotEmpty()) reportDamage()
+        if (pairing.value == null) pairingFlow.resume() else pairingFlow.forget()
     }
 
     fun transportTo(endpoint: Endpoint) = Transport(endpoint, log) { network.value.epoch }
@@ -70,22 +77,23 @@ class App private constructor(val context: Context) {
     /** Forgets the computer. The computer still lists this phone until its owner revokes it there. */
     suspend fun unpair() {
         val old = paired.value ?: return
+        // First, since what is left beside no pairing counts as the remains of a lost one, and is kept.
+        unsent.clear()
+        storedCommand.update { null }
+        vault.deleteUnreadableCopies()
         pairing.update { null }
         old.close()
         paired.value = null
     }
 
     private suspend fun pair(invitation: Invitation, deviceName: String) {
-        // Left over if the previous pairing was lost and not removed.
-        storedCommand.update { null }
-        storedDrafts.update { emptyMap() }
         val fresh = transportTo(invitation.endpoint).use { invitation.redeem(it, deviceName) }
         pairing.update { fresh }
         paired.value = Computer(this, fresh)
     }
 
     private fun reportDamage() {
-        notice.value = Notice.Plain.STATE_UNREADABLE
+        notice.value = Notice.Unreadable(vault.unreadable)
         val deviceId = pairing.value?.deviceId
         val shade = SystemShade(context, deviceId.orEmpty()).takeIf { settings.value.notifications }
         scope.reportLostWatches(watchBook, "watches" in vault.unreadable, deviceId, shade)

@@ -10,10 +10,8 @@ import dev.dshmobile.app.api.Session
 import dev.dshmobile.app.api.Snapshot
 import dev.dshmobile.app.attachments.Tray
 import dev.dshmobile.app.attachments.Uploader
-import dev.dshmobile.app.chats.AnswerSheet
 import dev.dshmobile.app.chats.ChatFeed
 import dev.dshmobile.app.chats.Directory
-import dev.dshmobile.app.chats.Drafts
 import dev.dshmobile.app.chats.Echoes
 import dev.dshmobile.app.chats.Link
 import dev.dshmobile.app.commands.CommandCenter
@@ -59,10 +57,9 @@ class Computer(private val app: App, val pairing: Pairing) {
     val scope = CoroutineScope(app.scope.coroutineContext + SupervisorJob())
     val host: HostApi = HttpHostApi(transport, pairing.deviceToken)
     val directory = Directory(host, fresh, app.log)
-    val drafts = Drafts(app.storedDrafts, scope)
+    val unsent = app.unsent
     val echoes = Echoes()
     val workspaceFilter = MutableStateFlow<String?>(null)
-    val answerSheets = mutableMapOf<String, AnswerSheet>()
     val createdChats: SharedFlow<String> = created
     val coordinator = WatchCoordinator(app.watchBook, outbox, host, app.network, nowMs) {
         it == app.storedCommand.value?.requestId
@@ -78,7 +75,9 @@ class Computer(private val app: App, val pairing: Pairing) {
     private val uploader =
         Uploader(host, UploadLog(route, SystemClock::elapsedRealtime) { Log.i("DshMobileUpload", it) })
 
-    fun tray(chatId: String) = trays.getOrPut(chatId) { Tray(chatId, uploader, scope, nowMs) }
+    private val reportsOutcomes get() = directory.catalog.value?.host?.capabilities?.promptOutcomes == true
+
+    fun tray(chatId: String) = trays.getOrPut(chatId) { Tray(chatId, unsent.attachments, uploader, scope, nowMs) }
 
     fun feed(chatId: String) = ChatFeed(chatId, host, fresh, app.log)
 
@@ -115,10 +114,10 @@ class Computer(private val app: App, val pairing: Pairing) {
     }
 
     fun send(chat: Session, delivery: Delivery) {
-        val text = drafts[chat.id]
+        val text = unsent.drafts[chat.id]
         scope.launch {
-            val uploadIds = tray(chat.id).currentUploadIds() ?: return@launch tell(Notice.NotSent(null))
-            drafts.flush()
+            val uploadIds = tray(chat.id).uploadIdsToSend() ?: return@launch tell(Notice.NotSent(null))
+            unsent.drafts.flush()
             submitNow(Command.Send(chat.id, chat.title, text, delivery, uploadIds))
         }
     }
@@ -130,19 +129,19 @@ class Computer(private val app: App, val pairing: Pairing) {
     suspend fun close() {
         scope.coroutineContext.job.cancelAndJoin()
         watches.clear()
-        drafts.clear()
         app.storedCommand.update { null }
         transport.close()
     }
 
     private suspend fun submitNow(command: Command) {
         if (command.exceedsLimits()) return tell(Notice.Plain.TOO_LONG)
-        tell(null)
+        tell(Notice.Plain.ALERTS_BLOCKED.takeIf { command is Command.Send && reportsOutcomes && watches.alertsBlocked })
         commands.submit(command)
     }
 
     private fun observe(snapshot: Snapshot) {
         echoes.observe(snapshot)
+        unsent.answers.observe(snapshot)
         scope.launch {
             watches.shown(snapshot)
             commands.observe(snapshot)
@@ -155,8 +154,7 @@ class Computer(private val app: App, val pairing: Pairing) {
 
     private inner class Consequences : CommandCenter.Effects {
         override suspend fun watch(requestId: String, message: Command.Send) {
-            if (directory.catalog.value?.host?.capabilities?.promptOutcomes != true) return
-            watches.add(message.chatId, requestId, message.chatTitle)
+            if (reportsOutcomes) watches.add(message.chatId, requestId, message.chatTitle)
         }
 
         override suspend fun unwatch(requestId: String) = watches.remove(requestId, visibleActivities > 0)
@@ -173,18 +171,9 @@ class Computer(private val app: App, val pairing: Pairing) {
 
         private suspend fun accepted(requestId: String, command: Command, verdict: Verdict.Accepted) {
             echoes.add(requestId, command)
-            when (command) {
-                is Command.Create -> verdict.createdChatId?.let(created::tryEmit)
-
-                is Command.Reply -> answerSheets.remove(command.callId)
-
-                is Command.Send -> {
-                    if (command.uploadIds.isNotEmpty()) tray(command.chatId).sent()
-                    drafts.sent(command.chatId, command.text)
-                }
-
-                else -> Unit
-            }
+            if (command is Command.Create) verdict.createdChatId?.let(created::tryEmit)
+            if (command is Command.Send) tray(command.chatId).sent(command.uploadIds)
+            unsent.sent(command)
         }
     }
 }

@@ -3,25 +3,22 @@ package dev.dshmobile.app
 import android.app.Activity
 import android.content.Intent
 import android.os.Bundle
-import android.view.View
 import android.view.ViewGroup
-import android.widget.TextView
 import dev.dshmobile.app.data.EXTRA_CHAT
 import dev.dshmobile.app.data.EXTRA_DEVICE
 import dev.dshmobile.app.ui.BackGesture
 import dev.dshmobile.app.ui.Dialogs
+import dev.dshmobile.app.ui.NoticeBar
 import dev.dshmobile.app.ui.Pickers
 import dev.dshmobile.app.ui.Route
 import dev.dshmobile.app.ui.Screen
 import dev.dshmobile.app.ui.chat.ChatScreen
-import dev.dshmobile.app.ui.describe
 import dev.dshmobile.app.ui.drawEdgeToEdge
 import dev.dshmobile.app.ui.hideKeyboard
 import dev.dshmobile.app.ui.list.ListScreen
 import dev.dshmobile.app.ui.pairing.PairingScreen
 import dev.dshmobile.app.ui.pairing.ScannerScreen
 import dev.dshmobile.app.ui.settings.SettingsScreen
-import dev.dshmobile.app.ui.shown
 import kotlinx.coroutines.CoroutineScope
 import kotlinx.coroutines.Job
 import kotlinx.coroutines.flow.MutableStateFlow
@@ -41,6 +38,7 @@ class MainActivity : Activity() {
 
     private val route = MutableStateFlow<Route>(Route.Home)
     private val back = BackGesture(this) { go(Route.Home) }
+    private val noticeBar by lazy { NoticeBar(this) }
     private var screen: Screen? = null
     private var screenKey: Pair<Computer?, Route>? = null
     private var visible: Job? = null
@@ -54,7 +52,6 @@ class MainActivity : Activity() {
         super.onCreate(saved)
         setContentView(R.layout.main)
         drawEdgeToEdge(findViewById(R.id.root)) { keyboardUp.value = it }
-        findViewById<View>(R.id.notice_close).setOnClickListener { app.notice.value = null }
         if (saved == null) return openNotifiedChat(intent)
         route.value = Route.parse(saved.getString(SAVED_ROUTE))
         pickers.restore(saved)
@@ -71,7 +68,6 @@ class MainActivity : Activity() {
     override fun onStop() {
         app.log.event("foreground", "ok", "foreground" to false)
         visible?.cancel()
-        app.computer.value?.run { scope.launch { drafts.flush() } }
         super.onStop()
     }
 
@@ -99,7 +95,7 @@ class MainActivity : Activity() {
 
     // Each job stands alone, so that a full disk in one does not freeze the screen.
     private suspend fun follow() = supervisorScope {
-        launch { app.notice.collect(::showNotice) }
+        launch { app.notice.collect(noticeBar::show) }
         launch { app.computer.collectLatest { it?.stayConnected() } }
         combine(app.computer, route, ::Pair).collectLatest { key ->
             supervisorScope { present(key, this) }
@@ -125,15 +121,6 @@ class MainActivity : Activity() {
         route is Route.Chat -> ChatScreen(this, computer, route.chatId)
         route == Route.Settings -> SettingsScreen(this, computer)
         else -> ListScreen(this, computer)
-    }
-
-    private fun showNotice(notice: Notice?) {
-        val goodNews = notice == Notice.Plain.SAVED || notice == Notice.Plain.COPIED
-        findViewById<View>(R.id.notice_bar).apply {
-            shown = notice != null
-            background = getDrawable(if (goodNews) R.drawable.panel else R.drawable.warning)
-        }
-        findViewById<TextView>(R.id.notice).text = notice?.let { describe(it) }
     }
 
     // Opening the app from the list of recent ones repeats the intent that first started it.

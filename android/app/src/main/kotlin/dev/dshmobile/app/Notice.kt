@@ -10,11 +10,14 @@ sealed interface Notice {
 
     class Failed(val failure: HostFailure) : Notice
 
+    /** Stored records, by name, that start empty because they could not be read. */
+    class Unreadable(val records: Set<String>) : Notice
+
     enum class Plain : Notice {
         TOO_LONG,
         TOO_MANY_FILES,
         STORAGE_FAILED,
-        STATE_UNREADABLE,
+        ALERTS_BLOCKED,
         SAVED,
         NOT_SAVED,
         COPIED,

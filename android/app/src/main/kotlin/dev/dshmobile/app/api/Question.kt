@@ -33,6 +33,11 @@ data class Option(
 data class Answer(val id: String, val selected: List<String>, val custom: String? = null)
 
 @Serializable
-data class ResolvedQuestion(val callId: String, val outcome: Resolution, val answers: List<Answer>) {
+data class ResolvedQuestion(
+    val callId: String,
+    val outcome: Resolution,
+    val answers: List<Answer>,
+    val askedAt: Long? = null,
+) {
     enum class Resolution { ANSWERED, SKIPPED }
 }

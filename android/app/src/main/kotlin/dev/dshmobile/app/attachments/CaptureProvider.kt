@@ -51,8 +51,16 @@ class CaptureProvider : ContentProvider() {
         fun newPhoto(context: Context): Uri {
             val nowMs = System.currentTimeMillis()
             directory(context).listFiles { old -> old.lastModified() < nowMs - KEEP_MS }?.forEach(File::delete)
-            return Uri.parse("content://${context.packageName}.captures/photo-$nowMs.jpg")
+            return Uri.parse("content://${authority(context)}/photo-$nowMs.jpg")
         }
+
+        /** The camera leaves it unencrypted, so it goes as soon as the app has no more need of it. */
+        fun deleteIfPhoto(context: Context, uri: Uri) {
+            val name = uri.lastPathSegment?.takeIf { uri.authority == authority(context) && PHOTO_NAME.matches(it) }
+            name?.let { File(directory(context), it).delete() }
+        }
+
+        private fun authority(context: Context) = "${context.packageName}.captures"
 
         private fun directory(context: Context) = File(context.cacheDir, "captures").apply { mkdirs() }
     }

@@ -10,6 +10,9 @@ import kotlinx.coroutines.flow.StateFlow
 import kotlinx.coroutines.flow.update
 import kotlinx.coroutines.joinAll
 import kotlinx.coroutines.launch
+import kotlinx.coroutines.sync.Mutex
+import kotlinx.coroutines.sync.withLock
+import java.util.UUID
 
 const val MAX_FILES = 20
 
@@ -19,100 +22,122 @@ private const val EXPIRY_MARGIN_MS = 20_000L
 /** A file the user chose. [prepare] may be slow, since it converts pictures. */
 class Picked(val name: String, val prepare: suspend () -> Source)
 
-data class Chip(val id: Int, val picked: Picked, val source: Source? = null, val state: State = State.Preparing) {
-    val name: String get() = source?.name ?: picked.name
-    val upload: Upload? get() = (state as? State.Uploaded)?.upload
-
-    sealed interface State {
-        data object Preparing : State
-
-        data class Uploading(val percent: Int) : State
-
-        data class Uploaded(val upload: Upload) : State
-
-        /** [cause] is a [BadSource] or a [HostFailure]. */
-        data class Failed(val cause: Exception) : State
-    }
-}
-
-/** The attachments of one chat's next message. Each starts uploading as soon as it is picked. */
+/**
+ * The attachments of one chat's next message. Each is copied and uploaded as soon as it is picked, and a new tray
+ * goes on from where the last process left off.
+ */
 class Tray(
     private val chatId: String,
+    private val store: AttachmentStore,
     private val uploader: Uploader,
     private val scope: CoroutineScope,
     private val nowMs: () -> Long,
 ) {
-    private val mutableChips = MutableStateFlow(emptyList<Chip>())
-    private val jobs = mutableMapOf<Int, Job>()
-    private var lastId = 0
+    private val mutableChips = MutableStateFlow(
+        store[chatId].map { Chip(it, store.copyOf(it), Chip.State.Uploaded, interrupted = it.upload == null) },
+    )
+    private val jobs = mutableMapOf<String, Job>()
+
+    // A picture that is being converted takes much memory.
+    private val preparing = Mutex()
 
     val chips: StateFlow<List<Chip>> = mutableChips
 
-    /** False if the message is full. */
-    fun add(picked: Picked): Boolean {
+    init {
+        chips.value.filter { it.interrupted }.forEach(::start)
+    }
+
+    /** False if the message is full. The chip is there on return, so Send cannot get ahead of a slow provider. */
+    fun add(origin: String): Boolean {
         if (chips.value.size >= MAX_FILES) return false
-        val chip = Chip(++lastId, picked)
-        mutableChips.update { it + chip }
+        val chip = Chip(StoredAttachment(UUID.randomUUID().toString(), origin))
+        edit { it + chip }
         start(chip)
         return true
     }
 
-    fun retry(id: Int) {
-        chips.value.find { it.id == id && it.state is Chip.State.Failed }?.let(::start)
+    fun retry(id: String) {
+        chip(id)?.takeIf { it.canRetry }?.let(::start)
     }
 
-    fun remove(id: Int) {
-        val chip = chips.value.find { it.id == id } ?: return
+    fun remove(id: String) {
+        val chip = chip(id) ?: return
         drop(chip)
         chip.upload?.let { scope.launch { uploader.delete(chatId, it) } }
     }
 
     /** The ids to send, after uploading again what has expired. Null if any attachment is not on the computer. */
-    suspend fun currentUploadIds(): List<String>? = renew(chips.value) { it.expiresAt - EXPIRY_MARGIN_MS <= nowMs() }
+    suspend fun uploadIdsToSend(): List<String>? {
+        val wanted = chips.value
+        val uploadIds = renew(wanted) { it.expiresAt - EXPIRY_MARGIN_MS <= nowMs() } ?: return null
+        wanted.zip(uploadIds) { chip, uploadId -> record(chip.id) { it.copy(sentAs = uploadId) } }
+        store.flush()
+        return uploadIds
+    }
 
     /** For when the computer has lost some of [uploadIds] and does not say which. */
-    suspend fun uploadAgain(uploadIds: List<String>): List<String>? = chips.value.filter {
-        it.upload?.uploadId in uploadIds
-    }.takeIf { it.size == uploadIds.size }?.let { renew(it) { true } }
+    suspend fun uploadAgain(uploadIds: List<String>): List<String>? =
+        sentAs(uploadIds).takeIf { it.size == uploadIds.size }?.let { renew(it) { true } }
 
-    /** The computer has taken the message, and the uploads with it. */
-    fun sent() = chips.value.forEach(::drop)
+    /** The computer has taken the message with these. What was picked since stays. */
+    suspend fun sent(uploadIds: List<String>) {
+        sentAs(uploadIds).forEach(::drop)
+        store.flush()
+    }
+
+    private fun chip(id: String) = chips.value.find { it.id == id }
+
+    private fun sentAs(uploadIds: List<String>) = chips.value.filter { it.stored.sentAs in uploadIds }
 
     private suspend fun renew(wanted: List<Chip>, stale: (Upload) -> Boolean): List<String>? {
-        for (chip in wanted) {
-            // The old copy would count against the computer's limit of staged files.
-            chip.upload?.takeIf(stale)?.let { old -> start(chip) { uploader.delete(chatId, old) } }
-        }
+        wanted.filter { it.upload?.let(stale) == true }.forEach(::start)
         wanted.mapNotNull { jobs[it.id] }.joinAll()
-        return wanted.map { chip -> chips.value.find { it.id == chip.id }?.upload?.uploadId ?: return null }
+        return wanted.map { chip(it.id)?.upload?.uploadId ?: return null }
     }
 
-    private fun start(chip: Chip, first: suspend () -> Unit = {}) {
-        show(chip, Chip.State.Preparing)
-        jobs[chip.id] =
-            scope.launch {
-                first()
-                show(chip, upload(chip))
+    private fun start(chip: Chip) {
+        change(chip.id) { it.copy(stored = it.stored.copy(upload = null), state = Chip.State.Preparing) }
+        jobs[chip.id] = scope.launch {
+            // The old upload would count against the computer's limit of staged files.
+            chip.upload?.let { uploader.delete(chatId, it) }
+            try {
+                val upload = chip.source?.let { upload(chip.id, it) } ?: uploadFirst(chip.stored)
+                change(chip.id) { it.copy(stored = it.stored.copy(upload = upload), state = Chip.State.Uploaded) }
+            } catch (bad: BadSource) {
+                change(chip.id) { it.copy(state = Chip.State.Failed(bad)) }
+            } catch (failure: HostFailure) {
+                change(chip.id) { it.copy(state = Chip.State.Failed(failure)) }
             }
-    }
-
-    private suspend fun upload(chip: Chip): Chip.State = try {
-        Chip.State.Uploaded(uploader.upload(chatId, { prepare(chip) }) { show(chip, Chip.State.Uploading(it)) })
-    } catch (bad: BadSource) {
-        Chip.State.Failed(bad)
-    } catch (failure: HostFailure) {
-        Chip.State.Failed(failure)
-    }
-
-    private suspend fun prepare(chip: Chip): Source {
-        chip.source?.let { return it }
-        val source = chip.picked.prepare()
-        problemWith(source)?.let {
-            source.discard()
-            throw BadSource(it)
         }
-        change(chip) { it.copy(source = source) }
-        return source
+    }
+
+    // It streams the picked file, which needs no decrypting. The copy serves from then on, or if that file is gone.
+    private suspend fun uploadFirst(stored: StoredAttachment): Upload {
+        val picked = store.origins.pick(stored.origin)
+        record(stored.id) { it.copy(name = it.name.ifEmpty { picked.name }) }
+        val (original, copy) = preparing.withLock { uploader.logBadSource { prepare(stored.id, picked) } }
+        chip(stored.id)?.let { new -> chips.value.filter { it.pickedAgainAs(new) }.forEach { remove(it.id) } }
+        if (copy == null) return upload(stored.id, original)
+        return try {
+            upload(stored.id, original)
+        } catch (_: BadSource) {
+            upload(stored.id, copy)
+        } finally {
+            original.discard()
+            store.origins.release(stored.origin)
+        }
+    }
+
+    private suspend fun prepare(id: String, picked: Picked): Pair<Source, Source?> {
+        val original = picked.prepare()
+        val content = runCatching {
+            problemWith(original)?.let { throw BadSource(it) }
+            store.copy(id, original)
+        }.onFailure { original.discard() }.getOrThrow()
+        record(id) { it.copy(name = original.name, content = content) }
+        val copy = chip(id)?.stored?.let(store::copyOf)
+        change(id) { it.copy(source = copy ?: original) }
+        return original to copy
     }
 
     private fun problemWith(source: Source): BadSource.Problem? = when {
@@ -126,14 +151,27 @@ class Tray(
         else -> null
     }
 
+    // Progress comes on the uploading thread, and is not stored.
+    private suspend fun upload(id: String, source: Source) = uploader.upload(chatId, source) { percent ->
+        mutableChips.update { chips ->
+            chips.map { if (it.id == id) it.copy(state = Chip.State.Uploading(percent)) else it }
+        }
+    }
+
     private fun drop(chip: Chip) {
         jobs.remove(chip.id)?.cancel()
         chip.source?.discard?.invoke()
-        mutableChips.update { chips -> chips.filter { it.id != chip.id } }
+        edit { chips -> chips.filter { it.id != chip.id } }
     }
 
-    private fun show(chip: Chip, state: Chip.State) = change(chip) { it.copy(state = state) }
+    private fun record(id: String, change: (StoredAttachment) -> StoredAttachment) =
+        change(id) { it.copy(stored = change(it.stored)) }
 
-    private fun change(chip: Chip, change: (Chip) -> Chip) =
-        mutableChips.update { chips -> chips.map { if (it.id == chip.id) change(it) else it } }
+    private fun change(id: String, change: (Chip) -> Chip) =
+        edit { chips -> chips.map { if (it.id == id) change(it) else it } }
+
+    private fun edit(change: (List<Chip>) -> List<Chip>) {
+        mutableChips.update(change)
+        store[chatId] = chips.value.map { it.stored }
+    }
 }

@@ -3,9 +3,13 @@ package dev.dshmobile.app.chats
 import dev.dshmobile.app.api.Answer
 import dev.dshmobile.app.api.PendingQuestion
 import dev.dshmobile.app.api.Question
+import dev.dshmobile.app.api.Snapshot
+import kotlinx.serialization.Serializable
 
 /** The user's way through the questions of one call. A single choice is one option or free text, never both. */
+@Serializable
 data class AnswerSheet(
+    val chatId: String,
     val call: PendingQuestion,
     val index: Int = 0,
     private val filled: Map<String, Answer> = emptyMap(),
@@ -36,6 +40,10 @@ data class AnswerSheet(
         .takeIf { answers -> answers.any { it.selected.isNotEmpty() || it.custom != null } }
 
     fun blankAnswers() = call.questions.map { Answer(it.id, emptyList()) }
+
+    fun closedIn(snapshot: Snapshot) = snapshot.session.id == chatId &&
+        snapshot.activity != Snapshot.Activity.UNKNOWN &&
+        snapshot.pendingQuestions.none { it.callId == call.callId }
 
     private fun answerTo(question: Question) = filled[question.id] ?: Answer(question.id, emptyList())
 

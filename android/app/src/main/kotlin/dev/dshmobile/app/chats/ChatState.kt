@@ -13,6 +13,7 @@ data class ChatState(
     val snapshot: Snapshot?,
     val unresolved: Unresolved?,
     private val allEchoes: List<Echo>,
+    private val sheets: List<AnswerSheet>,
 ) {
     val echoes: List<Echo> = allEchoes.filter { it.command.chatId == chatId }
     val session: Session? = snapshot?.session ?: catalog?.sessions?.find { it.id == chatId }
@@ -28,6 +29,12 @@ data class ChatState(
         listOfNotNull(sending?.takeIf { it.chatId == chatId })
 
     val stopping: Boolean = underWay.any { it is Command.Stop }
+
+    /** Answers that the user had begun when their question closed. */
+    val unsentAnswers: List<AnswerSheet> = sheets.filter { sheet ->
+        val inFlight = (unresolved?.command as? Command.Reply)?.callId == sheet.call.callId
+        snapshot != null && sheet.closedIn(snapshot) && sheet.answers() != null && !inFlight
+    }
 
     fun offers(feature: (Features) -> Boolean) = catalog?.host?.capabilities?.let(feature) == true
 }

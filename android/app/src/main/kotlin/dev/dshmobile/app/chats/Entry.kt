@@ -18,6 +18,8 @@ sealed class Entry(val key: String) {
 
     data class Settled(val question: ResolvedQuestion) : Entry("question:${question.callId}")
 
+    data class UnsentAnswer(val sheet: AnswerSheet) : Entry("unsent:${sheet.call.callId}")
+
     data class Failure(val summary: String) : Entry("failure")
 
     data class Hint(val topic: Topic) : Entry("hint:$topic")
@@ -27,17 +29,25 @@ sealed class Entry(val key: String) {
 
 fun ChatState.entries(): List<Entry> = buildList {
     if (snapshot?.hasMore == true) add(Entry.Hint(Entry.Topic.OLDER_ON_COMPUTER))
-    for (message in snapshot?.messages.orEmpty().filter { it.text.isNotBlank() || it.attachments.isNotEmpty() }) {
+    val messages = snapshot?.messages.orEmpty().filter { it.text.isNotBlank() || it.attachments.isNotEmpty() }
+    val settledAfter = snapshot?.resolvedQuestions.orEmpty().sortedBy { it.askedAt ?: Long.MAX_VALUE }
+        .groupBy({ question -> messages.indexOfLast { it.precedes(question) } }, Entry::Settled)
+    addAll(settledAfter[-1].orEmpty())
+    messages.forEachIndexed { index, message ->
         val ordinary = message.kind == Message.Kind.MESSAGE && message.role != Message.Role.SYSTEM
         if (ordinary) add(Entry.Said(message, offers { it.fileDownload })) else addFolded(message)
+        addAll(settledAfter[index].orEmpty())
     }
-    snapshot?.resolvedQuestions.orEmpty().mapTo(this, Entry::Settled)
+    unsentAnswers.mapTo(this, Entry::UnsentAnswer)
     snapshot?.failure?.takeUnless { busy }?.let { add(Entry.Failure(it.message)) }
     echoes.mapNotNullTo(this) { echo ->
         (echo.command as? Command.Send)?.let { Entry.Unseen(echo.requestId, it.text) }
     }
     snapshot?.let { closingTopic(it, nothingShown = isEmpty()) }?.let { add(Entry.Hint(it)) }
 }
+
+// A computer that does not say when it asked has its questions at the end.
+private fun Message.precedes(question: ResolvedQuestion) = question.askedAt == null || createdAt <= question.askedAt
 
 // The agent gets several pieces of context in a row, and one fold is enough for them.
 private fun MutableList<Entry>.addFolded(message: Message) {

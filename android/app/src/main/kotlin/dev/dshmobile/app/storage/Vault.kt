@@ -33,6 +33,10 @@ class Vault(private val directory: File, key: () -> SecretKey) {
             withContext(Dispatchers.IO) { write(name, storedJson.encodeToString(serializer, value)) }
         }
 
+    fun deleteUnreadableCopies() {
+        directory.listFiles { file -> file.extension == "unreadable" }?.forEach(File::delete)
+    }
+
     private fun <T> read(name: String, serializer: KSerializer<T>): T? {
         val file = File(directory, name).takeIf(File::exists) ?: return null
         return runCatching { storedJson.decodeFromString(serializer, decrypt(name, file.readBytes())) }

@@ -9,6 +9,7 @@ import android.net.Uri
 import android.os.Build
 import android.os.Bundle
 import android.provider.MediaStore
+import android.provider.Settings
 import dev.dshmobile.app.Computer
 import dev.dshmobile.app.MainActivity
 import dev.dshmobile.app.Notice
@@ -27,7 +28,7 @@ private const val SAVED_ERRAND = "errand"
 
 /** Trips to the system's pickers and permission prompts. Android may kill the app meanwhile, so their purpose is saved. */
 class Pickers(private val activity: MainActivity) {
-    private enum class Request { INVITATION, ATTACH, CAPTURE, SAVE, SCAN, NOTIFY }
+    private enum class Request { INVITATION, ATTACH, CAPTURE, SAVE, SCAN, NOTIFY, SETTINGS }
 
     @Serializable
     private class Errand(val chatId: String = "", val photoUri: String = "", val attachment: Attachment? = null)
@@ -67,6 +68,12 @@ class Pickers(private val activity: MainActivity) {
         activity.requestPermissions(arrayOf(Manifest.permission.POST_NOTIFICATIONS), Request.NOTIFY.ordinal)
     }
 
+    /** The page that has the permission, the app's switch and each channel's. */
+    fun notificationSettings() = start(
+        Request.SETTINGS,
+        Intent(Settings.ACTION_APP_NOTIFICATION_SETTINGS).putExtra(Settings.EXTRA_APP_PACKAGE, activity.packageName),
+    )
+
     fun save(state: Bundle) = state.putString(SAVED_ERRAND, WireJson.encodeToString(errand))
 
     fun restore(state: Bundle) {
@@ -95,8 +102,8 @@ class Pickers(private val activity: MainActivity) {
         }
     }
 
-    private fun Computer.attach(chatId: String, uris: List<Uri>) = scope.launch {
-        val allFit = uris.all { tray(chatId).add(app.documents.pick(it)) }
+    private fun Computer.attach(chatId: String, uris: List<Uri>) {
+        val allFit = uris.all { tray(chatId).add(it.toString()) }
         if (!allFit) app.notice.value = Notice.Plain.TOO_MANY_FILES
     }
 

@@ -7,8 +7,6 @@ import dev.dshmobile.app.R
 import dev.dshmobile.app.api.Command
 import dev.dshmobile.app.chats.Link
 import dev.dshmobile.app.commands.Unresolved
-import kotlinx.coroutines.CoroutineScope
-import kotlinx.coroutines.flow.Flow
 import kotlinx.coroutines.launch
 
 private const val EXCERPT_CHARS = 80
@@ -25,9 +23,9 @@ class StatusBars(private val activity: MainActivity, private val computer: Compu
         }
     }
 
-    fun start(scope: CoroutineScope, link: Flow<Link>) {
-        scope.launch { link.collect(::showLink) }
-        scope.launch { computer.commands.unresolved.collect(::showUnresolved) }
+    fun show(link: Link) {
+        showLink(link)
+        showUnresolved(computer.commands.unresolved.value)
     }
 
     private fun showLink(link: Link) {
@@ -41,7 +39,8 @@ class StatusBars(private val activity: MainActivity, private val computer: Compu
         val inDoubt = unresolved.phase != Unresolved.Phase.SENDING
         val idle = unresolved.phase == Unresolved.Phase.UNCERTAIN
         view.label(R.id.pending_detail).say(if (inDoubt) doubt(unresolved) else null)
-        view.label(R.id.resolve_pending).setText(if (inDoubt) R.string.check_delivery else R.string.sending)
+        val action = activity.getString(if (inDoubt) R.string.check_delivery else R.string.sending)
+        view.label(R.id.resolve_pending).say(action)
         view.child(R.id.resolve_pending).isEnabled = idle
         view.child(R.id.abandon_pending).apply { shown = inDoubt }.isEnabled = idle
     }

@@ -20,6 +20,11 @@ fun Context.describe(notice: Notice): String = when (notice) {
 
     is Notice.Failed -> describe(notice.failure)
 
+    is Notice.Unreadable -> {
+        val lost = notice.records.mapNotNull(RECORD_TEXTS::get).joinToString { getString(it) }
+        getString(R.string.state_unreadable) + if (lost.isEmpty()) "" else " ${getString(R.string.state_lost, lost)}"
+    }
+
     is Notice.Plain -> getString(textOf(notice))
 }
 
@@ -77,11 +82,21 @@ private val FAILURE_TEXTS =
         "recovery_hold" to R.string.failure_recovery_hold,
     )
 
+private val RECORD_TEXTS =
+    mapOf(
+        "drafts" to R.string.record_drafts,
+        "attachments" to R.string.record_attachments,
+        "answers" to R.string.record_answers,
+        "titles" to R.string.record_titles,
+        "invitation" to R.string.record_invitation,
+        "command" to R.string.record_command,
+    )
+
 private fun textOf(notice: Notice.Plain) = when (notice) {
     Notice.Plain.TOO_LONG -> R.string.too_long
     Notice.Plain.TOO_MANY_FILES -> R.string.too_many_files
     Notice.Plain.STORAGE_FAILED -> R.string.storage_failed
-    Notice.Plain.STATE_UNREADABLE -> R.string.state_unreadable
+    Notice.Plain.ALERTS_BLOCKED -> R.string.send_unannounced
     Notice.Plain.SAVED -> R.string.saved
     Notice.Plain.NOT_SAVED -> R.string.not_saved
     Notice.Plain.COPIED -> R.string.copied

@@ -17,8 +17,10 @@ import dev.dshmobile.app.chats.ChatState
 import dev.dshmobile.app.commands.asLabel
 import dev.dshmobile.app.ui.enable
 import dev.dshmobile.app.ui.hold
+import dev.dshmobile.app.ui.label
 import dev.dshmobile.app.ui.onEdit
 import dev.dshmobile.app.ui.onTap
+import dev.dshmobile.app.ui.say
 import dev.dshmobile.app.ui.showMenu
 import dev.dshmobile.app.ui.shown
 import kotlinx.coroutines.CoroutineScope
@@ -32,12 +34,18 @@ internal class ChatMenu(
     private val state: () -> ChatState,
 ) {
     private val button = view.onTap(R.id.chat_menu) { it.showMenu(choices(state())) }
+    private val chatId = state().chatId
+    private val titles = computer.unsent.titles
+    private val unsavedTitle = view.label(R.id.unsaved_title).apply { setOnClickListener { rename() } }
+    private var renaming = false
 
     var scope: CoroutineScope? = null
 
     fun show(state: ChatState) {
         button.shown = state.writable && choices(state).isNotEmpty()
         button.enable(state.canCommand)
+        val title = titles[chatId].takeIf { it.isNotEmpty() && !renaming && state.canCommand }
+        unsavedTitle.say(title?.let { activity.getString(R.string.unsaved_title, it) })
     }
 
     private fun choices(state: ChatState): List<Pair<String, () -> Unit>> = listOfNotNull(
@@ -48,20 +56,33 @@ internal class ChatMenu(
     private fun rename() {
         val form = View.inflate(activity, R.layout.rename, null)
         val field = form.findViewById<EditText>(R.id.rename_title)
+        val current = state().session?.title.orEmpty()
+        val begun = titles[chatId]
+        renaming = true
         val dialog =
             activity.dialogs.show(activity.getString(R.string.rename_chat)) {
-                setView(form).setPositiveButton(R.string.save) { _, _ ->
-                    computer.submit(Command.Rename(state().chatId, field.text.toString().asLabel(MAX_TITLE_BYTES)))
+                setView(form).setPositiveButton(R.string.save) { _, _ -> save(field.text.toString()) }
+                setOnCancelListener { titles[chatId] = "" }
+                setOnDismissListener {
+                    renaming = false
+                    show(state())
                 }
             }
         val save = dialog.getButton(AlertDialog.BUTTON_POSITIVE).apply { isEnabled = false }
         field.onEdit { title ->
+            titles[chatId] = if (title == current) "" else title
             val fits = title.trim().toByteArray().size <= MAX_TITLE_BYTES
             field.error = if (fits) null else activity.getString(R.string.title_too_long)
             save.isEnabled = fits && title.asLabel(MAX_TITLE_BYTES).isNotEmpty()
         }
-        field.hold(state().session?.title.orEmpty())
+        field.hold(begun.ifEmpty { current })
         field.requestFocus()
+    }
+
+    // The title stays a draft until the computer has taken it.
+    private fun save(typed: String) {
+        titles[chatId] = typed.asLabel(MAX_TITLE_BYTES)
+        computer.submit(Command.Rename(chatId, titles[chatId]))
     }
 
     private fun readModels() {
@@ -86,7 +107,7 @@ internal class ChatMenu(
 
     private fun chooseEffort(model: Model, inUse: String?) {
         fun use(effort: String?) =
-            computer.submit(Command.ChooseModel(state().chatId, ChatModel(model.provider, model.id, effort)))
+            computer.submit(Command.ChooseModel(chatId, ChatModel(model.provider, model.id, effort)))
         val efforts = model.reasoningEfforts
         if (efforts.isEmpty()) return use(null)
         val marked = efforts.find { it.id == inUse }

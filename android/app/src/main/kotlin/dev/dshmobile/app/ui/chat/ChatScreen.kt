@@ -14,9 +14,6 @@ import dev.dshmobile.app.ui.label
 import dev.dshmobile.app.ui.onTap
 import dev.dshmobile.app.ui.say
 import kotlinx.coroutines.CoroutineScope
-import kotlinx.coroutines.flow.combine
-import kotlinx.coroutines.flow.conflate
-import kotlinx.coroutines.flow.merge
 import kotlinx.coroutines.launch
 
 class ChatScreen(activity: MainActivity, private val computer: Computer, private val chatId: String) :
@@ -32,34 +29,27 @@ class ChatScreen(activity: MainActivity, private val computer: Computer, private
     private val tray = TrayPanel(computer.tray(chatId), view, previews)
     private val composer = Composer(activity, computer, view, ::state, onSend = timeline::scrollToEnd)
 
-    // Without the computer's capabilities the chat can be read but nothing can be sent, so that failure shows too.
-    private val link =
-        combine(feed.link, directory.link, directory.catalog) { chat, list, catalog ->
-            if (chat is Link.Offline || catalog != null) chat else list
-        }
+    override val changes =
+        listOf(
+            feed.snapshot,
+            feed.link,
+            directory.catalog,
+            directory.link,
+            computer.commands.unresolved,
+            computer.echoes.all,
+            computer.unsent.changes,
+            computer.tray(chatId).chips,
+            activity.keyboardUp,
+        )
 
     init {
         view.onTap(R.id.chat_drawer) { activity.go(Route.Home) }
     }
 
-    override fun start(scope: CoroutineScope) {
+    override fun work(scope: CoroutineScope) {
         menu.scope = scope
         previews.scope = scope
-        show(state())
-        bars.start(scope, link)
         scope.launch { computer.show(feed) }
-        val changes =
-            merge(
-                feed.snapshot,
-                feed.link,
-                directory.catalog,
-                computer.commands.unresolved,
-                computer.echoes.all,
-                computer.drafts.byChat,
-                computer.tray(chatId).chips,
-                activity.keyboardUp,
-            )
-        scope.launch { changes.conflate().collect { show(state()) } }
     }
 
     private fun state() = ChatState(
@@ -68,9 +58,13 @@ class ChatScreen(activity: MainActivity, private val computer: Computer, private
         feed.snapshot.value,
         computer.commands.unresolved.value,
         computer.echoes.all.value,
+        computer.unsent.answers.all.value,
     )
 
-    private fun show(state: ChatState) {
+    override fun show() {
+        val state = state()
+        // Without the computer's capabilities the chat can be read but nothing can be sent, so that failure shows too.
+        bars.show(feed.link.value.takeIf { it is Link.Offline || state.catalog != null } ?: directory.link.value)
         view.label(R.id.chat_title).say(state.session?.let { activity.chatTitle(it.title) })
         view.label(R.id.chat_activity).say(subtitle(state))
         menu.show(state)

@@ -26,21 +26,22 @@ internal class Composer(
     private val onSend: () -> Unit,
 ) {
     private val chatId = state().chatId
+    private val drafts = computer.unsent.drafts
     private val input = view.findViewById<EditText>(R.id.message_input)
     private val attach = view.onTap(R.id.attach) { it.showMenu(sources()) }
     private val stop = view.onTap(R.id.stop_run) { confirmStop() }
     private val send = view.onTap(R.id.send_message) { send(Delivery.QUEUE) }
 
     init {
-        input.hold(computer.drafts[chatId])
+        input.hold(drafts[chatId])
         // The computer refuses a text with a NUL in it.
-        input.onEdit { computer.drafts[chatId] = it.replace("\u0000", "") }
+        input.onEdit { drafts[chatId] = it.replace("\u0000", "") }
         send.setOnLongClickListener { offerDeliveries() }
     }
 
     fun show(state: ChatState) {
         view.child(R.id.composer).shown = state.session?.canExecute != false
-        input.hold(computer.drafts[chatId])
+        input.hold(drafts[chatId])
         val hint = activity.getString(if (state.busy) R.string.will_be_queued else R.string.message_hint)
         if (input.hint != hint) input.hint = hint
         attach.shown = state.offers(Features::attachments)
@@ -52,7 +53,7 @@ internal class Composer(
 
     private fun ready(state: ChatState): Boolean {
         val chips = computer.tray(chatId).chips.value
-        val hasContent = computer.drafts[chatId].isNotBlank() || chips.isNotEmpty()
+        val hasContent = drafts[chatId].isNotBlank() || chips.isNotEmpty()
         return state.canSend && hasContent && chips.all { it.upload != null }
     }
 

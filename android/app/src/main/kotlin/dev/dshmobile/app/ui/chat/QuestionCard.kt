@@ -51,7 +51,7 @@ internal class QuestionCard(private val computer: Computer, private val chatId: 
             it.callId !in answered &&
                 state.offers(Features::questions)
         }
-        sheet = call?.let { computer.answerSheets[it.callId]?.takeIf { kept -> kept.call == it } ?: AnswerSheet(it) }
+        sheet = call?.let { computer.unsent.answers.of(chatId, it) }
         view.shown = call != null
         sheet?.let { show(it, state.canCommand) }
     }
@@ -99,7 +99,7 @@ internal class QuestionCard(private val computer: Computer, private val chatId: 
     }
 
     private fun keep(sheet: AnswerSheet) {
-        computer.answerSheets[sheet.call.callId] = sheet
+        computer.unsent.answers.keep(sheet)
         state?.let(::show)
     }
 }

@@ -1,6 +1,7 @@
 package dev.dshmobile.app.ui.chat
 
 import android.view.View
+import android.widget.ImageButton
 import dev.dshmobile.app.Computer
 import dev.dshmobile.app.R
 import dev.dshmobile.app.api.Command
@@ -37,19 +38,21 @@ internal class QueuePanel(private val computer: Computer, private val chatId: St
         if (items.isEmpty()) unfoldedByUser = null
         val unfolded = unfoldedByUser ?: (items.size < FOLD_AT_ITEMS && !keyboardUp)
         view.child(R.id.queue_group).shown = items.isNotEmpty()
+        val count = view.context.getString(R.string.queue_count, items.size)
+        val action = view.context.getString(if (unfolded) R.string.hide_queue else R.string.show_queue)
+        val toggle = View.OnClickListener {
+            unfoldedByUser = !unfolded
+            show(state, keyboardUp)
+        }
         view.label(R.id.queue_toggle).apply {
-            say(context.getString(R.string.queue_count, items.size))
-            contentDescription = context.getString(if (unfolded) R.string.hide_queue else R.string.show_queue)
-            setCompoundDrawablesRelativeWithIntrinsicBounds(
-                0,
-                0,
-                if (unfolded) R.drawable.ic_fold else R.drawable.ic_unfold,
-                0,
-            )
-            setOnClickListener {
-                unfoldedByUser = !unfolded
-                show(state, keyboardUp)
-            }
+            say(count)
+            contentDescription = "$action. $count"
+            setOnClickListener(toggle)
+        }
+        view.findViewById<ImageButton>(R.id.queue_arrow).apply {
+            setImageResource(if (unfolded) R.drawable.ic_fold else R.drawable.ic_unfold)
+            contentDescription = action
+            setOnClickListener(toggle)
         }
         rows.show(if (unfolded) items.map { rowOf(it, state) } else emptyList())
     }

@@ -11,10 +11,12 @@ import dev.dshmobile.app.Computer
 import dev.dshmobile.app.MainActivity
 import dev.dshmobile.app.Notice
 import dev.dshmobile.app.R
+import dev.dshmobile.app.api.Answer
 import dev.dshmobile.app.api.Attachment
 import dev.dshmobile.app.api.Delivery
 import dev.dshmobile.app.api.Message
 import dev.dshmobile.app.api.ResolvedQuestion
+import dev.dshmobile.app.chats.AnswerSheet
 import dev.dshmobile.app.chats.ChatState
 import dev.dshmobile.app.chats.Entry
 import dev.dshmobile.app.chats.entries
@@ -47,6 +49,7 @@ internal class Timeline(
     private fun layoutOf(entry: Entry) = when (entry) {
         is Entry.Said -> if (entry.byUser) R.layout.message_user else R.layout.message_agent
         is Entry.Unseen -> R.layout.message_user
+        is Entry.UnsentAnswer -> R.layout.unsent_answer
         is Entry.Service -> R.layout.message_service
         is Entry.Settled -> R.layout.question_record
         is Entry.Failure -> R.layout.turn_failure
@@ -56,6 +59,7 @@ internal class Timeline(
     private fun bind(row: View, entry: Entry) = when (entry) {
         is Entry.Said -> bindMessage(row, entry)
         is Entry.Unseen -> bindUnseen(row, entry)
+        is Entry.UnsentAnswer -> bindUnsentAnswer(row, entry.sheet)
         is Entry.Service -> bindService(row, entry.message)
         is Entry.Settled -> (row as TextView).say(record(entry.question))
         is Entry.Failure -> (row as TextView).say(activity.getString(R.string.turn_failed, summary(entry)))
@@ -101,6 +105,13 @@ internal class Timeline(
         }
     }
 
+    private fun bindUnsentAnswer(row: View, sheet: AnswerSheet) {
+        val question = sheet.call.questions.first().question
+        row.label(R.id.unsent_reason).say(activity.getString(R.string.answer_unsent, question))
+        row.label(R.id.unsent_text).say(wordsOf(sheet.answers().orEmpty()))
+        row.onTap(R.id.unsent_discard) { computer.unsent.answers.discard(sheet.chatId, sheet.call.callId) }
+    }
+
     private fun bindService(row: View, message: Message) {
         val body = row.label(R.id.service_text)
         val title = if (message.kind == Message.Kind.AGENT_EVENT) R.string.agent_event else R.string.context
@@ -111,9 +122,13 @@ internal class Timeline(
     private fun record(question: ResolvedQuestion): String {
         val skipped = question.outcome == ResolvedQuestion.Resolution.SKIPPED
         if (skipped) return activity.getString(R.string.question_skipped)
-        val parts = question.answers.map { (it.selected + listOfNotNull(it.custom)).joinToString() }
-        return activity.getString(R.string.question_answered, parts.filter(String::isNotEmpty).joinToString("; "))
+        return activity.getString(R.string.question_answered, wordsOf(question.answers))
     }
+
+    private fun wordsOf(answers: List<Answer>) = answers
+        .map { (it.selected + listOfNotNull(it.custom)).joinToString() }
+        .filter(String::isNotEmpty)
+        .joinToString("; ")
 
     private fun summary(failure: Entry.Failure) = failure.summary.ifBlank {
         activity.getString(R.string.unknown_upstream_error)

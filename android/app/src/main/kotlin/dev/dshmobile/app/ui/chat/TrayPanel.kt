@@ -10,7 +10,6 @@ import dev.dshmobile.app.attachments.Chip
 import dev.dshmobile.app.attachments.Tray
 import dev.dshmobile.app.chats.ChatState
 import dev.dshmobile.app.ui.Rows
-import dev.dshmobile.app.ui.child
 import dev.dshmobile.app.ui.describe
 import dev.dshmobile.app.ui.enable
 import dev.dshmobile.app.ui.label
@@ -28,7 +27,12 @@ internal class TrayPanel(private val tray: Tray, private val view: View, private
     fun show(state: ChatState) {
         val chips = tray.chips.value
         rows.show(chips.map { Row(it, state.unresolved == null) })
-        view.child(R.id.attachments_failed).shown = chips.any { it.state is Chip.State.Failed }
+        val advice = when {
+            chips.any { it.canRetry } -> R.string.attachments_failed
+            chips.any { it.state is Chip.State.Failed } -> R.string.attachments_unusable
+            else -> null
+        }
+        view.label(R.id.attachments_failed).say(advice?.let(view.context::getString))
     }
 
     private fun bind(view: View, row: Row) {
@@ -40,7 +44,7 @@ internal class TrayPanel(private val tray: Tray, private val view: View, private
             shown = chip.state is Chip.State.Uploading
             progress = (chip.state as? Chip.State.Uploading)?.percent ?: 0
         }
-        view.onTap(R.id.attachment_retry) { tray.retry(chip.id) }.shown = chip.state is Chip.State.Failed
+        view.onTap(R.id.attachment_retry) { tray.retry(chip.id) }.shown = chip.canRetry
         view.onTap(R.id.attachment_remove) { tray.remove(chip.id) }.enable(row.editable)
         view.setOnClickListener { picture?.let(previews::open) }
         view.isClickable = picture != null
@@ -49,7 +53,7 @@ internal class TrayPanel(private val tray: Tray, private val view: View, private
     private fun Context.stateText(state: Chip.State): String = when (state) {
         Chip.State.Preparing -> getString(R.string.upload_preparing)
         is Chip.State.Uploading -> getString(R.string.upload_progress, state.percent)
-        is Chip.State.Uploaded -> getString(R.string.upload_done)
+        Chip.State.Uploaded -> getString(R.string.upload_done)
         is Chip.State.Failed -> (state.cause as? BadSource)?.let(::describe) ?: describe(state.cause as HostFailure)
     }
 }

@@ -28,7 +28,6 @@ import kotlinx.coroutines.flow.MutableStateFlow
 import kotlinx.coroutines.flow.combine
 import kotlinx.coroutines.flow.distinctUntilChanged
 import kotlinx.coroutines.flow.filter
-import kotlinx.coroutines.flow.merge
 import kotlinx.coroutines.launch
 
 class ListScreen(activity: MainActivity, private val computer: Computer) : Screen(activity, R.layout.chat_list) {
@@ -39,6 +38,10 @@ class ListScreen(activity: MainActivity, private val computer: Computer) : Scree
     private val olderWanted = MutableStateFlow(false)
     private val workspaceId = computer.workspaceFilter
 
+    override val changes =
+        listOf(directory.catalog, directory.link, query, workspaceId, olderWanted, computer.commands.unresolved) +
+            computer.unsent.changes
+
     init {
         view.findViewById<ListView>(R.id.chat_list).adapter = rows
         view.findViewById<EditText>(R.id.chat_search).onEdit { query.value = it }
@@ -48,31 +51,18 @@ class ListScreen(activity: MainActivity, private val computer: Computer) : Scree
         view.onTap(R.id.workspace_filter) { it.showMenu(filterChoices()) }
     }
 
-    override fun start(scope: CoroutineScope) {
-        show()
-        bars.start(scope, directory.link)
+    override fun work(scope: CoroutineScope) {
         scope.launch { markShowing() }
         scope.launch { askToNotifyOnce() }
         scope.launch { readOlderOnDemand() }
         scope.launch { computer.createdChats.collect { activity.go(Route.Chat(it)) } }
-        scope.launch {
-            merge(
-                directory.catalog,
-                directory.link,
-                query,
-                workspaceId,
-                olderWanted,
-                computer.commands.unresolved,
-            ).collect {
-                show()
-            }
-        }
     }
 
-    private fun show() {
+    override fun show() {
+        bars.show(directory.link.value)
         val catalog = directory.catalog.value
         val found = catalog?.search(query.value, workspaceId.value).orEmpty()
-        rows.show(found, catalog?.workspaces.orEmpty(), computer.drafts.byChat.value.keys)
+        rows.show(found, catalog?.workspaces.orEmpty(), computer.unsent.chatIds)
         view.label(R.id.host_name).say(catalog?.host?.hostName ?: computer.pairing.hostName)
         view.label(R.id.list_empty).say(if (found.isEmpty()) emptyText(catalog)?.let(activity::getString) else null)
         view.label(R.id.workspace_filter).say(filterName(catalog))

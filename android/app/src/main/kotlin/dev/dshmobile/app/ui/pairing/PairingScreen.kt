@@ -12,15 +12,13 @@ import dev.dshmobile.app.ui.child
 import dev.dshmobile.app.ui.describe
 import dev.dshmobile.app.ui.enable
 import dev.dshmobile.app.ui.hideKeyboard
+import dev.dshmobile.app.ui.hold
 import dev.dshmobile.app.ui.label
 import dev.dshmobile.app.ui.onEdit
 import dev.dshmobile.app.ui.onTap
 import dev.dshmobile.app.ui.say
 import dev.dshmobile.app.ui.scrollIntoView
 import dev.dshmobile.app.ui.shown
-import kotlinx.coroutines.CoroutineScope
-import kotlinx.coroutines.CoroutineStart
-import kotlinx.coroutines.launch
 
 private const val MAX_DEVICE_NAME_BYTES = 128
 
@@ -30,15 +28,20 @@ class PairingScreen(activity: MainActivity) : Screen(activity, R.layout.pairing)
     private val flow = activity.app.pairingFlow
     private val invitation = view.findViewById<EditText>(R.id.pairing_invitation)
     private val deviceName = view.findViewById<EditText>(R.id.pairing_device_name)
+    private var stepShown: Step? = null
+
+    override val changes = listOf(flow.step)
 
     init {
+        invitation.hold(flow.pasted)
+        invitation.onEdit { flow.pasted = it }
+        if (flow.pasted.isNotEmpty()) showPasteField()
         deviceName.setText(flow.deviceName)
         deviceName.onEdit { flow.deviceName = it }
         view.onTap(R.id.pairing_scan) { activity.pickers.scanner() }
         view.onTap(R.id.pairing_file) { activity.pickers.invitationFile() }
         view.onTap(R.id.pairing_manual) {
-            it.shown = false
-            view.child(R.id.pairing_paste).shown = true
+            showPasteField()
             invitation.requestFocus()
         }
         view.onTap(R.id.pairing_preview) {
@@ -47,15 +50,19 @@ class PairingScreen(activity: MainActivity) : Screen(activity, R.layout.pairing)
         }
     }
 
-    override fun start(scope: CoroutineScope) {
-        scope.launch(start = CoroutineStart.UNDISPATCHED) { flow.step.collect(::show) }
-    }
-
-    private fun show(step: Step) {
+    override fun show() {
+        val step = flow.step.value
+        if (step == stepShown) return
+        stepShown = step
         WAYS_IN.forEach { view.child(it).enable(step != Step.Connecting) }
         view.child(R.id.pairing_progress).shown = step == Step.Connecting
         view.label(R.id.pairing_error).apply { say(errorOf(step)) }.takeIf { it.shown }?.scrollIntoView()
         if (step is Step.Review) review(step.invitation.endpoint)
+    }
+
+    private fun showPasteField() {
+        view.child(R.id.pairing_manual).shown = false
+        view.child(R.id.pairing_paste).shown = true
     }
 
     private fun errorOf(step: Step): String? = when {

@@ -31,7 +31,7 @@ class ScannerScreen(activity: MainActivity) :
         view.onTap(R.id.back) { activity.go(Route.Home) }
     }
 
-    override fun start(scope: CoroutineScope) {
+    override fun work(scope: CoroutineScope) {
         scope.launch {
             val camera =
                 QrCamera.find(activity.getSystemService(CameraManager::class.java)) ?: return@launch finish(null)
