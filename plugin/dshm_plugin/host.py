@@ -56,12 +56,13 @@ async def _serve(config_path: Path, channel: Channel) -> None:
         _complain(error)
         channel.listen(lambda _: None)
         await asyncio.Event().wait()
-    async with _database(config) as db, _running(Services(config, dsh, dsh_version, db)) as services:
-        await db.write(telegram_access.take_up, config, config_path)
-        channel.listen(services.take_notice)
-        channel.send({"ready": True})
-        log.info("listening on %s port %d, in DSH %s", config.bind, config.port, dsh_version)
-        await _first_of(db.guard_forever(), *(loop() for loop in services.loops))
+    async with _database(config) as db:
+        config = await db.write(telegram_access.take_up, config, config_path)
+        async with _running(Services(config, dsh, dsh_version, db)) as services:
+            channel.listen(services.take_notice)
+            channel.send({"ready": True})
+            log.info("listening on %s port %d, in DSH %s", config.bind, config.port, dsh_version)
+            await _first_of(db.guard_forever(), *(loop() for loop in services.loops))
 
 
 @asynccontextmanager

@@ -26,6 +26,9 @@ GENERAL_IN_LINKS = 1
 def settings_of(config: Config) -> Telegram:
     if config.telegram is None:
         raise OwnerError("telegram_off", "Telegram is off. `dshm-plugin setup-telegram` turns it on.")
+    if telegram_access.is_refused(config):
+        message = "Telegram is off, since a restore brought back older settings. Run `dshm-plugin setup-telegram`."
+        raise OwnerError("telegram_off", message)
     return config.telegram
 
 
@@ -52,14 +55,17 @@ def turn_on(path: Path, scope: str, section: dict[str, object]) -> Config:
     given = {key: value for key, value in section.items() if value is not None}
     document["telegram"] = {**given, "workspaces": "all" if scope.strip().lower() == "all" else sorted(granted)}
     config = configuration.validate(document, path)
-    refuse_shared_users(settings_of(config), "invalid_arguments")
+    assert config.telegram
+    refuse_shared_users(config.telegram, "invalid_arguments")
     setup.verify_authorities(config)
     with state.opened(config) as db:
         # The file may have been edited since the plugin last read it, or be wrong and in need of this repair.
         with suppress(OwnerError):
             telegram_access.take_up(db, configuration.load(path), path)
-        _write(path, document)
-        telegram_access.take_up(db, config, path)
+        # A running plugin restarts only if the file changes, which confirming restored settings would not make it do.
+        needs_change = telegram_access.is_refused(config) and not path.read_bytes().endswith(b"\n\n")
+        _write(path, document, ending="\n\n" if needs_change else "\n")
+        telegram_access.take_up(db, config, path, is_confirmed=True)
     # Telegram dates a message by the second, and what is written from now on must count as later than this.
     time.sleep(1 - time.time() % 1)
     return config
@@ -86,7 +92,8 @@ def turn_off(path: Path) -> dict[str, object]:
 
 
 def status(config: Config) -> dict[str, object]:
-    current, now = config.telegram.group_id if config.telegram else None, now_ms()
+    settings = None if telegram_access.is_refused(config) else config.telegram
+    current, now = settings.group_id if settings else None, now_ms()
     with state.opened(config) as db:
         telegram_access.repeat_erasure(db, config.state_path)
         paused_until = outbox.paused_until(db, current) if current else 0
@@ -126,5 +133,5 @@ def _without_telegram(path: Path) -> dict[str, object]:
     return {key: value for key, value in document.items() if key != "telegram"}
 
 
-def _write(path: Path, document: dict[str, object]) -> None:
-    write_private(path.resolve(), json.dumps(document, indent=2, ensure_ascii=False).encode() + b"\n")
+def _write(path: Path, document: dict[str, object], ending: str = "\n") -> None:
+    write_private(path.resolve(), (json.dumps(document, indent=2, ensure_ascii=False) + ending).encode())

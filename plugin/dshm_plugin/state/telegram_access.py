@@ -1,8 +1,9 @@
-"""What the Telegram channel must still know after the database has been restored, in a file beside it.
+"""What the Telegram channel must still know after the database has been restored, in a file with two copies.
 
 Every change is made within a transaction, whose lock keeps the plugin and the owner's commands apart.
 """
 
+import hashlib
 import json
 import logging
 import sqlite3
@@ -18,6 +19,7 @@ from dshm_plugin.clock import now_ms
 from dshm_plugin.config import Config, Telegram
 from dshm_plugin.errors import OwnerError
 from dshm_plugin.private_files import write_private
+from dshm_plugin.state.copies import Copies, copies_of
 
 FORMAT_VERSION = 1
 # Only what is unconfirmed comes again, and one reply has at most 100 updates.
@@ -33,6 +35,11 @@ class Access(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel, frozen=True, defer_build=True)
 
     version: Literal[1] = 1
+    revision: int = 0
+    grants: str | None = None
+    """The digest of the settings in force."""
+    refused: str | None = None
+    """The digest of settings that a restore brought back."""
     channel: str | None = None
     """The bot and the group, unless Telegram is off."""
     allowed_since: dict[int, int] = {}
@@ -47,45 +54,50 @@ class Access(BaseModel):
         return (self.channel, set(self.allowed_since)) == (_channel(settings), settings.people if settings else set())
 
 
-def path_of(state_path: Path) -> Path:
-    return state_path.with_name(f"{state_path.name}.telegram.json")
+def paths_of(state_path: Path) -> Copies:
+    return copies_of(state_path, ".telegram.json")
 
 
 def read(state_path: Path) -> Access | None:
-    """None if it is missing or damaged."""
-    path = path_of(state_path)
-    try:
-        document = json.loads(path.read_bytes())
-        match document:
-            case {"version": int(version)} if version > FORMAT_VERSION:
-                message = f"{path} has format {version}, from a newer plugin. Upgrade dshm-plugin."
-                raise OwnerError("newer_format", message)
-        return Access.model_validate(document)
-    except FileNotFoundError:
-        return None
-    except (OSError, ValueError):
-        log.warning("%s cannot be read; what was written before the configuration last changed will not run", path)
-        return None
+    """The newer copy, or None if both are missing or damaged."""
+    return max(filter(None, map(_read, paths_of(state_path))), key=lambda each: each.revision, default=None)
 
 
-def take_up(db: sqlite3.Connection, config: Config, config_path: Path) -> None:
-    """Notes whom the configuration allows. Whoever is new in it counts from the file's last change."""
+def take_up(db: sqlite3.Connection, config: Config, config_path: Path, *, is_confirmed: bool = False) -> Config:
+    """Notes whom the configuration allows. Whoever is new in it counts from the file's last change.
+
+    Returns it without Telegram if a restore of its directory has brought back other settings than the latest.
+    """
     repeat_erasure(db, config.state_path)
-    access, settings = read(config.state_path) or Access(), config.telegram
-    if access.describes(settings):
-        return
+    access, grants = read(config.state_path) or Access(), _grants(config)
+    beside = _read(paths_of(config.state_path).beside) or Access()
+    was_restored = beside.revision < access.revision and grants != access.grants
+    refused = grants if not is_confirmed and (was_restored or grants == access.refused) else None
+    if refused:
+        log.warning("a restore has brought back older Telegram settings; it is off until `dshm-plugin setup-telegram`")
+        config = config.model_copy(update={"telegram": None})
+    settings = config.telegram
     # A file that was moved into place keeps its old time of modification.
     status = config_path.stat()
     changed_at = min(now_ms(), round(1000 * max(status.st_mtime, status.st_ctime)))
     before = access.allowed_since if access.channel == _channel(settings) else {}
     since = {user: before.get(user, changed_at) for user in (settings.people if settings else ())}
-    _write(config.state_path, access.model_copy(update={"channel": _channel(settings), "allowed_since": since}))
+    changes = {"channel": _channel(settings), "allowed_since": since, "grants": _grants(config), "refused": refused}
+    if (after := access.model_copy(update=changes)) != beside:
+        _write(config.state_path, after)
+    return config
+
+
+def is_refused(config: Config) -> bool:
+    access = read(config.state_path)
+    return access is not None and access.refused is not None and access.refused == _grants(config)
 
 
 def turn_off(db: sqlite3.Connection, state_path: Path) -> None:
     access = read(state_path) or Access()
     erased_at = max(now_ms(), access.erased_at + 1, _erased_at(db) + 1)
-    _write(state_path, access.model_copy(update={"channel": None, "allowed_since": {}, "erased_at": erased_at}))
+    changes: dict[str, object] = {"grants": None, "channel": None, "allowed_since": {}, "erased_at": erased_at}
+    _write(state_path, access.model_copy(update=changes))
     repeat_erasure(db, state_path)
 
 
@@ -118,9 +130,37 @@ def _erased_at(db: sqlite3.Connection) -> int:
     return int(db.execute("SELECT erased_at FROM telegram_erasure").fetchone()[0])
 
 
-def _write(state_path: Path, access: Access) -> None:
-    path = path_of(state_path)
+def _grants(config: Config) -> str | None:
+    """A digest of all that decides what Telegram may do."""
+    if config.telegram is None:
+        return None
+    return hashlib.sha256(config.model_dump_json(include={"telegram", "workspaces"}).encode()).hexdigest()
+
+
+def _read(path: Path) -> Access | None:
     try:
-        write_private(path, access.model_dump_json(by_alias=True).encode())
+        document = json.loads(path.read_bytes())
+        match document:
+            case {"version": int(version)} if version > FORMAT_VERSION:
+                message = f"{path} has format {version}, from a newer plugin. Upgrade dshm-plugin."
+                raise OwnerError("newer_format", message)
+        return Access.model_validate(document)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except (OSError, ValueError):
+        log.warning("%s cannot be read", path)
+        return None
+
+
+def _write(state_path: Path, access: Access) -> None:
+    """The copy beside the database comes first, so that only a restore leaves it behind the other."""
+    beside, apart = paths_of(state_path)
+    content = access.model_copy(update={"revision": access.revision + 1}).model_dump_json(by_alias=True).encode()
+    try:
+        write_private(beside, content)
     except OSError as error:
-        raise OwnerError("state_unavailable", f"{path}: {error.strerror}. Check that the disk has room.") from None
+        raise OwnerError("state_unavailable", f"{beside}: {error.strerror}. Check that the disk has room.") from None
+    try:
+        write_private(apart, content)
+    except OSError as error:
+        log.warning("%s cannot be written: %s", apart, error.strerror)

@@ -1,4 +1,5 @@
 import json
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -114,7 +115,7 @@ def start_plugin(owner):
     """What it does to the stored state as it starts. Returns since when each user is allowed."""
     config = owner.config
     with state.opened(config) as db:
-        telegram_access.take_up(db, config, owner.config_path)
+        config = telegram_access.take_up(db, config, owner.config_path)
         if config.telegram:
             withdrawals.apply(db, config, config.telegram, now_ms())
     return telegram_access.read(config.state_path).allowed_since
@@ -172,10 +173,30 @@ def test_a_user_counts_from_the_last_time_that_they_became_allowed(direct):
 @pytest.mark.parametrize("content", [None, "{", '{"allowedSince": 1}'])
 def test_without_its_file_a_user_counts_from_the_configurations_last_change(direct, content):
     direct.does("setup-telegram", *options())
-    before, path = start_plugin(direct), telegram_access.path_of(direct.config.state_path)
-    path.write_text(content) if content else path.unlink()
+    before = start_plugin(direct)
+    for path in telegram_access.paths_of(direct.config.state_path):
+        path.write_text(content) if content else path.unlink()
 
     assert start_plugin(direct) == before
+
+
+@pytest.mark.parametrize(
+    ("command", "stays_on"),
+    [(["telegram-off"], False), (["setup-telegram", *options(user=8)], False), (["setup-telegram", *options()], True)],
+)
+def test_a_restore_of_the_whole_directory_brings_back_no_older_settings(direct, tmp_path, command, stays_on):
+    direct.does("setup-telegram", *options())
+    backup = shutil.copytree(direct.config_path.parent, tmp_path / "backup")
+    direct.does(*command)
+    telegram_access.note_settled(direct.config.state_path, "a")
+    shutil.copytree(backup, direct.config_path.parent, dirs_exist_ok=True)
+
+    for _ in range(2):
+        assert (bool(start_plugin(direct)), direct.does("telegram-status")["enabled"]) == (stays_on, stays_on)
+
+    restored = direct.config_path.read_bytes()
+    assert direct.does("setup-telegram", *options())["enabled"]
+    assert (set(start_plugin(direct)), direct.config_path.read_bytes() == restored) == ({7}, stays_on)
 
 
 def test_a_restore_brings_back_nothing_that_turning_it_off_erased(direct):

@@ -54,7 +54,7 @@ async def world(state_path, monkeypatch):
     application = api_application(world.stand_in)
     application.on_response_prepare.append(world.date_reply)
     access = {"channel": f"7000000001/{GROUP}", "allowedSince": {1: round(1000 * (time.time() - 60))}}
-    world.path = telegram_access.path_of(state_path)
+    world.path = telegram_access.paths_of(state_path).beside
     world.path.write_text(telegram_access.Access(**access).model_dump_json(by_alias=True))
     async with TestServer(application) as server:
         given = {"botToken": TOKEN, "groupId": GROUP, "allowedUsers": [1], "workspaces": "all"}
