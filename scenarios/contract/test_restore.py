@@ -23,7 +23,7 @@ def test_a_revoked_device_stays_out(host: Host, client: Client, computer: Comput
     assert read == OUT, f"After the restore, a revoked device's read got {read}"
 
 
-@pytest.mark.parametrize("extent", ["database", "directory"])
+@pytest.mark.parametrize("extent", ["ledger", "directory"])
 def test_all_that_took_rights_away_outlives_a_restore(host: Host, computer: Computer, chat: Chat, extent) -> None:
     def redeem(invitation: dict):
         body = {"pairingToken": invitation["pairingToken"], "deviceName": "Invited"}

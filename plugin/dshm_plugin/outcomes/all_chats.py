@@ -60,7 +60,7 @@ class AllChats:
             await self._add_chats()
         rights = await self._directory.rights(self._device_id)
         self._recheck(rights)
-        found = {}
+        found: dict[str, Outcome] = {}
         for chat in self._chats:
             is_hidden = chat.reader.workspace_id is not None and not rights.may_read(chat.reader.workspace_id)
             found |= {each["requestId"]: each for each in (map(gone, chat.request_ids) if is_hidden else chat.outcomes)}
