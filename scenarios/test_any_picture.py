@@ -81,7 +81,7 @@ def test_rarer_formats_arrive_as_pictures(phone: Phone, chat: Chat) -> None:
     frames = {"save_all": True, "append_images": [marked().rotate(180)]}
     files = {
         "web.avif": saved(marked(), "AVIF", exif=located(), speed=10),
-        "paint.bmp": saved(marked(), "BMP"),
+        "paint.bmp": saved(marked((64, 64)), "BMP"),
         "grey.heic": saved(marked().convert("L"), "HEIF"),
         "deep.heic": saved(deep_grey(), "HEIF"),
         "print.jpg": saved(marked().convert("CMYK"), "JPEG"),
@@ -92,7 +92,7 @@ def test_rarer_formats_arrive_as_pictures(phone: Phone, chat: Chat) -> None:
 
     task = send(phone, chat, files)
 
-    names = ["web.jpg", "paint.jpg", "grey.jpg", "deep.jpg", "print.jpg", "scan.png", "moving.gif", "looping.webp"]
+    names = ["web.jpg", "paint.png", "grey.jpg", "deep.jpg", "print.jpg", "scan.png", "moving.gif", "looping.webp"]
     expect_pictures(task, dict(zip(names, files.values(), strict=True)))
 
 

@@ -173,3 +173,9 @@ def test_own_photo_must_be_one_that_a_phone_can_decode(tmp_path):
     os.truncate(file, options.MAX_PHOTO_BYTES + 1)
     with pytest.raises(argparse.ArgumentError, match="is over 200 MiB"):
         parse_photo(file)
+
+
+def test_a_very_narrow_picture_is_compared_by_its_true_areas():
+    column = flat("white", (600, 6000))
+    column.paste("black", (205, 0, 395, 6000))
+    pictures.expect_same(png(column.resize((60, 600), Image.Resampling.BOX)), png(column))

@@ -17,6 +17,7 @@ THUMBNAIL_SIZE = (24, 24)
 CELL_TOLERANCE = 24
 BRIGHTNESS_TOLERANCE = 10
 SHAPE_TOLERANCE = 0.01
+NARROW_PX = 128
 
 # Text, thin lines and a night photo are lost in a thumbnail, so the brightness of smaller cells is compared too.
 DETAIL_CELLS = 40_000
@@ -112,7 +113,11 @@ def _on(ground: str, picture: Image.Image) -> Image.Image:
 
 
 def _cells(picture: Image.Image) -> bytes:
-    return picture.resize(THUMBNAIL_SIZE, Image.Resampling.BOX).tobytes()
+    # Pillow gives a pixel wholly to one cell, which skews cells that are only a few pixels wide.
+    width, height = (side * THUMBNAIL_SIZE[0] if side < NARROW_PX else side for side in picture.size)
+    return (
+        picture.resize((width, height), Image.Resampling.NEAREST).resize(THUMBNAIL_SIZE, Image.Resampling.BOX).tobytes()
+    )
 
 
 def _corners(thumbnail: bytes) -> tuple[str, ...]:

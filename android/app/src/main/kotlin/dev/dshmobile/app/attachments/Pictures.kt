@@ -14,6 +14,9 @@ internal const val MAX_PICTURE_BYTES = 200L * 1024 * 1024
 /** The lower one is for a picture so grainy that it would be too large. */
 private val JPEG_QUALITIES = listOf(90, 70)
 
+/** Screenshots, drawings and icons come in these, and JPEG would smear their edges. */
+private val LOSSLESS_TYPES = setOf("image/png", "image/gif", "image/bmp", "image/x-ico", "image/vnd.wap.wbmp")
+
 /**
  * Writes the picture so that DSH accepts it, and without its location. One that DSH accepts already keeps its pixels,
  * with their rotation and profile. Any other becomes upright and sRGB, and carries none of the original's metadata.
@@ -35,8 +38,7 @@ internal fun writeForAgent(original: File, target: File): PictureFormat {
         target.outputStream().use(kept::writeTo)
         return checkNotNull(format)
     }
-    // A screenshot's text stays sharper in PNG.
-    val lossless = picture.header.mime == PictureFormat.PNG.mime && original.length() <= MAX_ATTACHMENT_BYTES
+    val lossless = picture.header.mime in LOSSLESS_TYPES && original.length() <= MAX_ATTACHMENT_BYTES
     return picture.bitmap.shrunk(PictureLimit.CONVERTED).recycledAfter { encode(it, lossless, target) }
 }
 
