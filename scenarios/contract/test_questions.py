@@ -28,10 +28,6 @@ def heard(host: Host, chat: Chat) -> list[list[dict]]:
     return [json.loads(result["content"][0]["text"])["answers"] for result in results]
 
 
-def settled(snapshot: dict) -> list[tuple]:
-    return [(each["callId"], each["outcome"], each["answers"]) for each in snapshot["resolvedQuestions"]]
-
-
 def test_an_answer_must_fit_the_form_and_reaches_the_agent_once(host: Host, client: Client, chat: Chat) -> None:
     target, task = f"sessions/{chat.id}/answers", chat.send_from_desktop("Paint the house")
     snapshot = ask(client, chat, task, FORM)
@@ -82,7 +78,7 @@ def test_an_answer_must_fit_the_form_and_reaches_the_agent_once(host: Host, clie
     assert client.command(target, **answer).gist == "409 question_expired"
     assert heard(host, chat) == [answers]
     after = client.snapshot(chat)
-    assert settled(after) == [(pending["callId"], "answered", answers)]
+    assert after["resolvedQuestions"] == [{"callId": pending["callId"], "outcome": "answered", "answers": answers}]
     assert not after.get("pendingQuestions")
 
 
@@ -121,7 +117,10 @@ def test_a_question_outlives_the_plugin_and_one_of_two_devices_answers_it(
     assert client.command(target, callId=dropped, skip=True).gist == "409 question_expired"
 
     computer.restart("plugin")
-    assert settled(client.snapshot(chat)) == [(skipped, "skipped", given[0]), (raced, "answered", given[1])]
+    assert client.snapshot(chat)["resolvedQuestions"] == [
+        {"callId": skipped, "outcome": "skipped", "answers": given[0]},
+        {"callId": raced, "outcome": "answered", "answers": given[1]},
+    ]
 
 
 def test_the_first_of_desktop_and_device_to_answer_closes_the_others_card(
@@ -167,7 +166,8 @@ def test_an_answered_question_keeps_its_place_among_the_messages(
 
     snapshot = client.wait_until_idle(chat)
     places = [(each["createdAt"], 0, each["text"]) for each in snapshot["messages"]]
-    places += [(each["askedAt"], 1, each["outcome"]) for each in snapshot["resolvedQuestions"]]
+    resolved = zip(snapshot["resolvedAskedAt"], snapshot["resolvedQuestions"], strict=True)
+    places += [(asked_at, 1, each["outcome"]) for asked_at, each in resolved]
     wanted = ["Before", "answered", "Between", "skipped", "After"]
     assert [text for *_, text in sorted(places) if text in wanted] == wanted
 

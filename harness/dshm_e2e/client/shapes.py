@@ -203,7 +203,6 @@ class ResolvedQuestion(TypedDict):
     callId: Id
     outcome: Literal["answered", "skipped"]
     answers: list[Answer]
-    askedAt: NotRequired[int]
 
 
 class Failure(TypedDict):
@@ -230,6 +229,7 @@ class Snapshot(TypedDict):
     pendingQueue: NotRequired[Items[QueueItem]]
     pendingQuestions: NotRequired[Calls[PendingQuestion]]
     resolvedQuestions: NotRequired[Calls[ResolvedQuestion]]
+    resolvedAskedAt: NotRequired[list[int]]
 
 
 class Result(TypedDict):

@@ -7,7 +7,7 @@ from dshm_plugin.chats import activity, budget, summary, transcript
 from dshm_plugin.chats.directory import Chat
 from dshm_plugin.chats.history import Tail
 from dshm_plugin.chats.surface import Unsupported
-from dshm_plugin.wire.responses import PendingQuestion, ResolvedQuestion, Snapshot
+from dshm_plugin.wire.responses import PendingQuestion, Snapshot, TimedQuestion
 
 
 def compose(
@@ -15,7 +15,7 @@ def compose(
     tail: Tail,
     request_ids: transcript.RequestIds,
     questions: list[PendingQuestion],
-    answers: Sequence[ResolvedQuestion],
+    answers: Sequence[TimedQuestion],
 ) -> Snapshot:
     bare = _outline(replace(chat, running=tail.frame["running"]), tail, request_ids, questions)
     try:

@@ -4,14 +4,14 @@ import json
 import sqlite3
 
 from dshm_plugin.clock import DAY_MS, now_ms
-from dshm_plugin.wire.responses import ResolvedQuestion
+from dshm_plugin.wire.responses import TimedQuestion
 
 MAX_PER_SESSION = 20
 MAX_OVERALL = 128
 LIFETIME_MS = DAY_MS
 
 
-def save(db: sqlite3.Connection, session_id: str, record: ResolvedQuestion, settled_at: int) -> None:
+def save(db: sqlite3.Connection, session_id: str, record: TimedQuestion, settled_at: int) -> None:
     db.execute(
         "INSERT OR IGNORE INTO answers VALUES (?, ?, ?, ?)",
         (session_id, record["callId"], settled_at, json.dumps(record)),
@@ -28,7 +28,7 @@ def save(db: sqlite3.Connection, session_id: str, record: ResolvedQuestion, sett
     )
 
 
-def load(db: sqlite3.Connection, session_id: str) -> list[ResolvedQuestion]:
+def load(db: sqlite3.Connection, session_id: str) -> list[TimedQuestion]:
     """Oldest first. A record without `askedAt` takes the time of its answer."""
     query = "SELECT record, settled_at FROM answers WHERE session_id = ? AND settled_at > ? ORDER BY settled_at, rowid"
     rows = db.execute(query, (session_id, now_ms() - LIFETIME_MS))

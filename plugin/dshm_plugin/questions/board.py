@@ -17,7 +17,7 @@ from dshm_plugin.dsh.channel import Json
 from dshm_plugin.dsh.client import Dsh
 from dshm_plugin.questions import archive, forms
 from dshm_plugin.state.database import Database
-from dshm_plugin.wire.responses import PendingQuestion, ResolvedQuestion
+from dshm_plugin.wire.responses import PendingQuestion, TimedQuestion
 
 MAX_SHOWN = 20
 
@@ -60,7 +60,7 @@ class Board:
                 found.setdefault(each["callId"], question)
         return list(found.values())[:MAX_SHOWN]
 
-    async def resolved(self, session_id: str, values: Json, events: Sequence[Json]) -> list[ResolvedQuestion]:
+    async def resolved(self, session_id: str, values: Json, events: Sequence[Json]) -> list[TimedQuestion]:
         """Oldest first. `events` are the end of the session's journal."""
         if self._filing:
             await asyncio.wait(self._filing)

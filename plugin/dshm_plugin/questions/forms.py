@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from dshm_plugin.dsh.channel import Json
 from dshm_plugin.errors import ApiError
 from dshm_plugin.wire.requests import GivenAnswer, GivenAnswers
-from dshm_plugin.wire.responses import Answer, Option, PendingQuestion, Question, ResolvedQuestion
+from dshm_plugin.wire.responses import Answer, Option, PendingQuestion, Question, TimedQuestion
 from dshm_plugin.wire.text import MAX_JSON_BYTES, MAX_TEXT_BYTES
 
 MAX_QUESTIONS = 20
@@ -37,7 +37,7 @@ def checked(questions: Sequence[Question], given: Sequence[GivenAnswer] | None) 
     return [_checked(question, by_id[question["id"]]) for question in questions]
 
 
-def resolved(call_id: str, answers: Any, asked_at: int) -> ResolvedQuestion | None:
+def resolved(call_id: str, answers: Any, asked_at: int) -> TimedQuestion | None:
     """None if there is no answer, or if the desktop gave one that the phone would refuse along with the whole chat."""
     try:
         tidy = [_answer(each["id"], each.get("selected") or [], each.get("custom")) for each in answers]
@@ -45,7 +45,7 @@ def resolved(call_id: str, answers: Any, asked_at: int) -> ResolvedQuestion | No
     except (AttributeError, KeyError, TypeError, ValidationError):
         return None
     said = any(answer["selected"] or "custom" in answer for answer in tidy)
-    return ResolvedQuestion(callId=call_id, outcome="answered" if said else "skipped", answers=tidy, askedAt=asked_at)
+    return TimedQuestion(callId=call_id, outcome="answered" if said else "skipped", answers=tidy, askedAt=asked_at)
 
 
 def _is_showable(asked: Json) -> bool:

@@ -182,7 +182,12 @@ class ResolvedQuestion(TypedDict):
     callId: str
     outcome: Literal["answered", "skipped"]
     answers: list[Answer]
-    askedAt: Annotated[int, Field(description="Its place is after the messages whose `createdAt` is at most this")]
+
+
+class TimedQuestion(ResolvedQuestion):
+    """As the plugin keeps it. A snapshot lists the times apart, so that its records stay as upstream has them."""
+
+    askedAt: int
 
 
 class Failure(TypedDict):
@@ -209,6 +214,9 @@ class Snapshot(TypedDict):
     pendingQueue: NotRequired[Annotated[list[QueueItem], Field(max_length=100)]]
     pendingQuestions: NotRequired[Annotated[list[PendingQuestion], Field(max_length=20)]]
     resolvedQuestions: NotRequired[Annotated[list[ResolvedQuestion], Field(max_length=20)]]
+    resolvedAskedAt: NotRequired[
+        Annotated[list[EpochMs], Field(description="When each of `resolvedQuestions` was asked, in their order")]
+    ]
 
 
 class ReceiptResult(TypedDict):

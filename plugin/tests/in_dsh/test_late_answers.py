@@ -55,7 +55,7 @@ def test_a_late_answer_joins_the_turn_that_is_still_running(host, phone, chat):
     phone.outcome(chat, request_id, "completed")
     assert late_replies(host, chat) == [RED]
     (asked_at,) = (event["time"] for event in host.probe.journal(chat) if event["type"] == "tool/call")
-    assert phone.snapshot(chat)["resolvedQuestions"][0]["askedAt"] == asked_at
+    assert phone.snapshot(chat)["resolvedAskedAt"] == [asked_at]
     assert resolved(phone.snapshot(chat)) == [(call_id, "answered", RED)]
 
 

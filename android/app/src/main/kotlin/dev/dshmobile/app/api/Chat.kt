@@ -45,6 +45,8 @@ data class Snapshot(
     val pendingQueue: List<QueueItem> = emptyList(),
     val pendingQuestions: List<PendingQuestion> = emptyList(),
     val resolvedQuestions: List<ResolvedQuestion> = emptyList(),
+    /** When each of [resolvedQuestions] was asked. Upstream's plugin does not say. */
+    val resolvedAskedAt: List<Long> = emptyList(),
 ) {
     init {
         requireDistinct(messages) { it.id }

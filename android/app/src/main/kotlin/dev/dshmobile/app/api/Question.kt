@@ -33,11 +33,6 @@ data class Option(
 data class Answer(val id: String, val selected: List<String>, val custom: String? = null)
 
 @Serializable
-data class ResolvedQuestion(
-    val callId: String,
-    val outcome: Resolution,
-    val answers: List<Answer>,
-    val askedAt: Long? = null,
-) {
+data class ResolvedQuestion(val callId: String, val outcome: Resolution, val answers: List<Answer>) {
     enum class Resolution { ANSWERED, SKIPPED }
 }

@@ -30,8 +30,8 @@ sealed class Entry(val key: String) {
 fun ChatState.entries(): List<Entry> = buildList {
     if (snapshot?.hasMore == true) add(Entry.Hint(Entry.Topic.OLDER_ON_COMPUTER))
     val messages = snapshot?.messages.orEmpty().filter { it.text.isNotBlank() || it.attachments.isNotEmpty() }
-    val settledAfter = snapshot?.resolvedQuestions.orEmpty().sortedBy { it.askedAt ?: Long.MAX_VALUE }
-        .groupBy({ question -> messages.indexOfLast { it.precedes(question) } }, Entry::Settled)
+    val settledAfter = snapshot?.questionsByTime().orEmpty()
+        .groupBy({ (askedAt, _) -> messages.indexOfLast { it.createdAt <= askedAt } }, { Entry.Settled(it.second) })
     addAll(settledAfter[-1].orEmpty())
     messages.forEachIndexed { index, message ->
         val ordinary = message.kind == Message.Kind.MESSAGE && message.role != Message.Role.SYSTEM
@@ -47,7 +47,9 @@ fun ChatState.entries(): List<Entry> = buildList {
 }
 
 // A computer that does not say when it asked has its questions at the end.
-private fun Message.precedes(question: ResolvedQuestion) = question.askedAt == null || createdAt <= question.askedAt
+private fun Snapshot.questionsByTime() = resolvedQuestions
+    .mapIndexed { index, question -> resolvedAskedAt.getOrElse(index) { Long.MAX_VALUE } to question }
+    .sortedBy { it.first }
 
 // The agent gets several pieces of context in a row, and one fold is enough for them.
 private fun MutableList<Entry>.addFolded(message: Message) {

@@ -12,8 +12,9 @@ class EntryTest {
         val session = Session("chat", "Title", "home", 0, running = false, canExecute = true, waitingForAnswer = false)
         val messages = listOf(10L, 20L, 30L).map { Message("$it", Message.Role.USER, "Words", it) }
         val questions =
-            askedAt.map { (id, at) -> ResolvedQuestion(id, ResolvedQuestion.Resolution.SKIPPED, emptyList(), at) }
+            askedAt.map { (id, _) -> ResolvedQuestion(id, ResolvedQuestion.Resolution.SKIPPED, emptyList()) }
         val snapshot = Snapshot(session, messages, 0, false, Snapshot.Activity.IDLE, resolvedQuestions = questions)
+            .copy(resolvedAskedAt = askedAt.mapNotNull { it.second })
         return ChatState("chat", null, snapshot, null, emptyList(), emptyList()).entries()
             .map { it.key.substringAfter(':') }
     }
