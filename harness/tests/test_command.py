@@ -83,17 +83,15 @@ def test_only_a_run_that_showed_something_succeeds(run, tmp_path, chosen, status
 
 
 @pytest.mark.parametrize(
-    ("content", "complaint"),
-    [
-        (None, "is not a file"),
-        (b"\xff\xd8\xff" + bytes(99), "is not a readable HEIC"),
-        (bytes(20 * 2**20 + 1), "20 MiB"),
-    ],
+    ("size", "complaint"),
+    [(None, "is not a file"), (102, "is not a readable HEIC"), (200 * 2**20 + 1, "200 MiB")],
     ids=["missing", "jpeg", "huge"],
 )
-def test_a_bad_photo_is_refused_before_anything_starts(run, tmp_path, content, complaint):
-    if content:
-        (tmp_path / "my.heic").write_bytes(content)
+def test_a_bad_photo_is_refused_before_anything_starts(run, tmp_path, size, complaint):
+    if size:
+        with (tmp_path / "my.heic").open("wb") as photo:
+            photo.write(b"\xff\xd8\xff")
+            photo.truncate(size)
     done = run("--photo", "my.heic")
     assert done.returncode == 2
     assert complaint in done.stderr

@@ -13,7 +13,7 @@ from dshm_e2e.waiting import until
 FOLDER = "dshm-e2e"
 PHOTOS = f"/sdcard/Pictures/{FOLDER}"
 DOWNLOADS = f"/sdcard/Download/{FOLDER}"
-PHOTO_SUFFIXES = {".heic", ".heif", ".jpg", ".jpeg", ".png", ".webp", ".gif"}
+PHOTO_SUFFIXES = {".heic", ".heif", ".jpg", ".jpeg", ".png", ".webp", ".gif", ".avif", ".bmp"}
 
 PHOTO_PICKER = Locator.package(
     "com.google.android.photopicker",
