@@ -42,10 +42,7 @@ class App private constructor(val context: Context) {
         CoroutineScope(SupervisorJob() + Dispatchers.Main + CoroutineExceptionHandler { _, error -> failed(error) })
     val log = ConnectionLog(SystemClock::elapsedRealtime) { Log.i("DshMobileConn", it) }
     val network = NetworkMonitor(context.getSystemService(ConnectivityManager::class.java), log).state
-
-    // A killed process may have left unencrypted copies there.
-    private val scratch = File(context.cacheDir, "uploads").apply { deleteRecursively() }
-    val documents = Documents(context.contentResolver, scratch)
+    val documents = Documents(context.contentResolver, File(context.cacheDir, "uploads"))
 
     private val vault = Vault(context.noBackupFilesDir, ::keystoreKey)
     private val pairing = vault.open("pairing", Pairing.serializer().nullable, null)

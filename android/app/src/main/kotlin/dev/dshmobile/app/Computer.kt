@@ -61,9 +61,7 @@ class Computer(private val app: App, val pairing: Pairing) {
     val echoes = Echoes()
     val workspaceFilter = MutableStateFlow<String?>(null)
     val createdChats: SharedFlow<String> = created
-    val coordinator = WatchCoordinator(app.watchBook, outbox, host, app.network, nowMs) {
-        it == app.storedCommand.value?.requestId
-    }
+    val coordinator = WatchCoordinator(app.watchBook, outbox, host, app.network, nowMs)
     val commands =
         CommandCenter(app.storedCommand, Courier(host) { tray(it.chatId).uploadAgain(it.uploadIds) }, Consequences())
     val watches =

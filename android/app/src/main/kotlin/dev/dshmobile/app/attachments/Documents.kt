@@ -23,8 +23,10 @@ private const val COPY_BYTES = 8192L
 class Documents(private val resolver: ContentResolver, private val scratch: File) {
     private class Listing(val name: String, val type: String?, val sizeBytes: Long?)
 
-    // Copies left by a process that was killed.
-    private val emptyScratch by lazy { scratch.apply { deleteRecursively() }.apply { mkdirs() } }
+    init {
+        // A killed process may have left unencrypted copies there.
+        scratch.deleteRecursively()
+    }
 
     // There is memory for one large picture at a time.
     private val decoding = Mutex()
@@ -88,7 +90,7 @@ class Documents(private val resolver: ContentResolver, private val scratch: File
 
     /** The new file is deleted if [fill] fails. */
     private inline fun inScratch(fill: (File) -> Source): Source {
-        val file = File.createTempFile("upload", null, emptyScratch)
+        val file = File.createTempFile("upload", null, scratch.apply { mkdirs() })
         return runCatching { fill(file) }.onFailure { file.delete() }.getOrThrow()
     }
 

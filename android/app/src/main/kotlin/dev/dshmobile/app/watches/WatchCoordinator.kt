@@ -36,8 +36,6 @@ class WatchCoordinator(
     private val network: StateFlow<NetworkState>,
     private val nowMs: () -> Long,
     private val random: Random = Random,
-    /** Whether the user has yet to deal with the doubt over this request. */
-    private val isUnresolved: (requestId: String) -> Boolean,
 ) {
     private val polls = Polls(host, nowMs)
     private val reached = MutableStateFlow(true)
@@ -134,25 +132,20 @@ class WatchCoordinator(
             reached.value = true
             val (gone, unknown) = outcomes.filter { it.status == Outcome.Status.UNKNOWN }.partition { it.gone }
             outbox.stop(Stop.Reason.CHAT_GONE) { watch -> gone.any { it.requestId == watch.requestId } }
-            unknown.forEach { endIfNeverArrived(it.requestId) }
+            unknown.forEach { dropIfNeverArrived(it.requestId) }
         }
 
-        private suspend fun endIfNeverArrived(requestId: String) {
+        // A missing receipt does not prove that nothing ran, so the warning in the app speaks for it, and no `Stop`.
+        private suspend fun dropIfNeverArrived(requestId: String) {
             val watch = book.value.watches.find { it.requestId == requestId } ?: return
             if (requestId in knownToHost || nowMs() - watch.savedAtMs < ARRIVAL_DEADLINE_MS) return
-            when {
-                hasReceipt(requestId) -> knownToHost += requestId
-                isUnresolved(requestId) -> outbox.stop(Stop.Reason.NOT_SENT) { it.requestId == requestId }
-                else -> book.update { it.without { other -> other.requestId == requestId } }
+            try {
+                host.receipt(requestId)
+            } catch (failure: HostFailure) {
+                if (failure.status == 404) return book.update { it.without { other -> other.requestId == requestId } }
+                if (failure.status != 403) throw failure
             }
-        }
-
-        private suspend fun hasReceipt(requestId: String): Boolean = try {
-            host.receipt(requestId)
-            true
-        } catch (failure: HostFailure) {
-            if (failure.status != 403 && failure.status != 404) throw failure
-            failure.status == 403
+            knownToHost += requestId
         }
     }
 }

@@ -53,7 +53,6 @@ class WatchCoordinatorTest {
     private var capabilityReads = 0
     private var goneIds = emptySet<String>()
     private var hasReceipt = true
-    private var unresolved = true
 
     private val host = object : HostApi by unusedHost {
         override suspend fun capabilities(): Capabilities {
@@ -82,7 +81,7 @@ class WatchCoordinatorTest {
     }
 
     private val coordinator =
-        WatchCoordinator(book, Outbox(book, shade, nowMs) { null }, host, network, nowMs, Random(1)) { unresolved }
+        WatchCoordinator(book, Outbox(book, shade, nowMs) { null }, host, network, nowMs, Random(1))
 
     private suspend fun watch(vararg chatIds: String): Job {
         book.update { WatchBook(watches = chatIds.map { Watch(it, "request-$it", "Title", nowMs()) }) }
@@ -237,17 +236,7 @@ class WatchCoordinatorTest {
         assertTrue(book.value.hasWork)
         advanceTimeBy(26_000)
         assertTrue(loop.isCompleted && !book.value.hasWork)
-        assertEquals(listOf(Reason.NOT_SENT to listOf("a")), shade.reasons())
-    }
-
-    @Test
-    fun `a lost prompt whose warning the user has cleared is given up quietly`() = scope.runTest {
-        status.value = Status.UNKNOWN
-        hasReceipt = false
-        unresolved = false
-        val loop = watch("a")
-        advanceTimeBy(205_000)
-        assertTrue(loop.isCompleted && shade.stops.isEmpty())
+        assertEquals(emptyList<Stop>(), shade.stops)
     }
 
     @Test
