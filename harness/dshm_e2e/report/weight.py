@@ -9,8 +9,8 @@ from PIL import Image
 from dshm_e2e.report import results
 from dshm_e2e.report.results import Entry
 
-# Allure itself, and the steps, timelines and trends of 300 scenarios, take 14 MB. With base64 this adds 9.3 MB.
-BUDGET_BYTES = 7_000_000
+# Allure itself, and the steps, timelines and trends of 330 tests, take 19 MB. With base64 this adds 4.7 MB.
+BUDGET_BYTES = 3_500_000
 GREEN_TEXT_BYTES = 8_000
 RED_TEXT_BYTES = 200_000
 GREEN_PICTURE_PX = 700
