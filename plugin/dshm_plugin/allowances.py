@@ -24,7 +24,7 @@ class Allowances:
         }
 
     def spend(self, kind: Kind, device_id: str) -> None:
-        """Only its own rate refuses a request, but all except the watch leave less for reads."""
-        if kind not in ("read", "watch"):
+        """Only its own rate refuses a request, but commands and uploads also leave less for reads."""
+        if kind not in ("read", "watch", "receipt"):
             self._rates["read"].count(device_id)
         self._rates[kind].hit(device_id)

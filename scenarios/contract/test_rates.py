@@ -72,6 +72,11 @@ def test_a_rate_is_restored_after_a_minute_but_staged_uploads_stay_capped(client
     assert upload().gist == "201"
 
 
+def test_receipts_leave_the_screen_its_reads(client: Client) -> None:
+    assert gists(lambda: client.get(f"commands/{client.id}"), 120) == ["404 not_found"] * 120
+    assert client.get("capabilities").gist == "200"
+
+
 def test_reading_uses_up_nothing_that_commands_or_the_watch_need(client: Client, chat: Chat) -> None:
     session = f"sessions/{chat.id}"
 

@@ -24,8 +24,8 @@ ANDROID_DELAY_S = 1.0
 LOOK_PAUSE_S = 0.005
 TURNS = 5
 MANY_CHATS = 32
-# A device may give 30 commands a minute.
-SEND_PAUSE_S = 2.1
+# Opening a chat and sending in it must stay within what a device may ask in a minute.
+SEND_PAUSE_S = 3
 IDLE_S = 60
 
 
