@@ -14,6 +14,7 @@ from dshm_e2e.errors import Failed
 from dshm_e2e.notices import Answer
 from dshm_e2e.processes import Sandbox
 from dshm_e2e.report.html import allure_cli
+from dshm_e2e.scenario.network import Network
 from dshm_e2e.scenario.phone import Phone
 from dshm_e2e.scenario.task import Task
 from dshm_e2e.stack import Stack
@@ -110,6 +111,9 @@ def _leave_running(stage: Stage, phone: Phone) -> Task:
     task = phone.send(stage.chat, "Work")
     phone.go_home()
     phone.expect_service(running=True)
+    task.expect(receipt="accepted", outcome="running")
+    # After many sends in a row the app spaces its polls, and is not yet waiting when the machine falls quiet.
+    Network(stage.rig).held_poll()
     machine.wait_for_rest()
     return task
 
