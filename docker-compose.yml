@@ -68,7 +68,7 @@ services:
       DSHM_AUTHORITY_PEM: ${DSHM_AUTHORITY_PEM:-}
       DSHM_RELAY_CERTIFICATE_PEM: ${DSHM_RELAY_CERTIFICATE_PEM:-}
       DSHM_RELAY_KEY_PEM: ${DSHM_RELAY_KEY_PEM:-}
-    command: python -m dshm_e2e.lanes.stack_volume
+    command: python -m dshm_e2e.run.lanes.stack_volume
     depends_on:
       route: { condition: service_completed_successfully }
 
@@ -124,7 +124,7 @@ services:
     network_mode: service:computer
     volumes: [stack:/stack]
     command: >-
-      python -m dshm_e2e.recorder --bind 0.0.0.0 --port 9001 --control-port 9002 --plugin-port 9000
+      python -m dshm_e2e.net.recorder --bind 0.0.0.0 --port 9001 --control-port 9002 --plugin-port 9000
       --cert /stack/plugin/plugin.crt --key /stack/plugin/plugin.key
     healthcheck:
       <<: *health
@@ -133,7 +133,7 @@ services:
 
   model:
     <<: *rig
-    command: python -m dshm_e2e.dsh.model --bind 0.0.0.0 --port 8080
+    command: python -m dshm_e2e.mobile.dsh.model --bind 0.0.0.0 --port 8080
     ports:
       - 127.0.0.1:${DSHM_MODEL_PORT:-8080}:8080
     healthcheck:
@@ -146,7 +146,7 @@ services:
     profiles: [telegram]
     volumes: [stack:/stack]
     command: >-
-      python -m dshm_e2e.telegram.server --bind 0.0.0.0 --port 8443 --control-port 8081
+      python -m dshm_e2e.mobile.telegram.server --bind 0.0.0.0 --port 8443 --control-port 8081
       --cert /stack/relay/relay.crt --key /stack/relay/relay.key
     ports:
       - 127.0.0.1:${DSHM_TELEGRAM_PORT:-8081}:8081

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from dshm_e2e import toolchain
+from dshm_e2e.core import toolchain
 
 if __name__ == "__main__":
     actionlint = toolchain.conda("actionlint", "actionlint") / "bin" / "actionlint"

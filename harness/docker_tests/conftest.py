@@ -2,9 +2,9 @@
 
 import pytest
 
-from dshm_e2e.lanes.compose import ComposeLane, engine
-from dshm_e2e.options import Options
-from dshm_e2e.stack import usable_lane
+from dshm_e2e.mobile.stack import usable_lane
+from dshm_e2e.run.lanes.compose import ComposeLane, engine
+from dshm_e2e.run.options import Options
 
 
 @pytest.fixture(scope="session", autouse=True)

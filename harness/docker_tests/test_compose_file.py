@@ -5,11 +5,11 @@ import secrets
 
 import pytest
 
-from dshm_e2e.lanes.compose import engine, sweeper
-from dshm_e2e.lanes.compose.containers import Container
-from dshm_e2e.lanes.compose.lane import PORTS
-from dshm_e2e.processes import Sandbox
-from dshm_e2e.waiting import until
+from dshm_e2e.core.processes import Sandbox
+from dshm_e2e.core.waiting import until
+from dshm_e2e.run.lanes.compose import engine, sweeper
+from dshm_e2e.run.lanes.compose.containers import Container
+from dshm_e2e.run.lanes.compose.lane import PORTS
 
 SERVERS = {"relay", "plugin", "mitmproxy", "model", "toxiproxy"}
 

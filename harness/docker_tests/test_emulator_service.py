@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from dshm_e2e.errors import Broken
-from dshm_e2e.lanes import emulator
-from dshm_e2e.lanes.compose import engine, images
-from dshm_e2e.options import Options
-from dshm_e2e.processes import Sandbox
+from dshm_e2e.core.errors import Broken
+from dshm_e2e.core.processes import Sandbox
+from dshm_e2e.run.lanes import emulator
+from dshm_e2e.run.lanes.compose import engine, images
+from dshm_e2e.run.options import Options
 
 
 def test_it_is_not_built_without_the_licence():

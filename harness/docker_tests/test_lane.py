@@ -2,12 +2,12 @@
 
 import pytest
 
-from dshm_e2e.errors import Broken
-from dshm_e2e.lanes.compose import images
-from dshm_e2e.lanes.compose.containers import Container
-from dshm_e2e.options import Options
-from dshm_e2e.stack import Stack, usable_lane
-from dshm_e2e.waiting import until
+from dshm_e2e.core.errors import Broken
+from dshm_e2e.core.waiting import until
+from dshm_e2e.mobile.stack import Stack, usable_lane
+from dshm_e2e.run.lanes.compose import images
+from dshm_e2e.run.lanes.compose.containers import Container
+from dshm_e2e.run.options import Options
 
 GIVEN = {"relay": "dshm-test/relay:candidate", "plugin": "dshm-test/plugin:candidate"}
 PROCESS_STATES = "cat /proc/[0-9]*/stat 2>/dev/null | cut -d' ' -f3"

@@ -6,9 +6,9 @@ import urllib.request
 
 import pytest
 
-from dshm_e2e import certificates
-from dshm_e2e.lanes.compose import images
-from dshm_e2e.waiting import until
+from dshm_e2e.core import certificates
+from dshm_e2e.core.waiting import until
+from dshm_e2e.run.lanes.compose import images
 
 STATE = ("--state", "/data/relay.sqlite")
 

@@ -4,13 +4,13 @@ import os
 import subprocess
 import sys
 
-from dshm_e2e.lanes.compose import sweeper
-from dshm_e2e.waiting import until
+from dshm_e2e.core.waiting import until
+from dshm_e2e.run.lanes.compose import sweeper
 
 START_A_STACK = """
 import sys
-from dshm_e2e.options import Options
-from dshm_e2e.stack import Stack
+from dshm_e2e.run.options import Options
+from dshm_e2e.mobile.stack import Stack
 
 stack = Stack(Options(lane="compose"))
 sys.stdin.read()

@@ -1,23 +1,23 @@
 """The names that `dshm_e2e` offers to scenarios."""
 
-from dshm_e2e.client.barrage import Barrage
-from dshm_e2e.client.calls import Call, NoReply
-from dshm_e2e.client.device import Client
-from dshm_e2e.client.host import Host
-from dshm_e2e.client.replies import Reply
-from dshm_e2e.errors import Broken, Failed
-from dshm_e2e.history.exchanges import Exchange
-from dshm_e2e.notices import Answer, Error, Ongoing, Question, Stopped
-from dshm_e2e.relay.client import Access
-from dshm_e2e.relay.websocket import Frame, Opcode
-from dshm_e2e.scenario.chat import Chat
-from dshm_e2e.scenario.computer import Computer
-from dshm_e2e.scenario.network import Network
-from dshm_e2e.scenario.phone import Phone
-from dshm_e2e.scenario.task import Task
-from dshm_e2e.scenario.user import User
-from dshm_e2e.telegram.group import Telegram
-from dshm_e2e.telegram.topic import Topic
+from dshm_e2e.core.errors import Broken, Failed
+from dshm_e2e.mobile.api.barrage import Barrage
+from dshm_e2e.mobile.api.calls import Call, NoReply
+from dshm_e2e.mobile.api.client import Client
+from dshm_e2e.mobile.api.host import Host
+from dshm_e2e.mobile.api.replies import Reply
+from dshm_e2e.mobile.chat import Chat
+from dshm_e2e.mobile.computer import Computer
+from dshm_e2e.mobile.history.exchanges import Exchange
+from dshm_e2e.mobile.network import Network
+from dshm_e2e.mobile.notices import Answer, Error, Ongoing, Question, Stopped
+from dshm_e2e.mobile.phone import Phone
+from dshm_e2e.mobile.relay.client import Access
+from dshm_e2e.mobile.relay.websocket import Frame, Opcode
+from dshm_e2e.mobile.task import Task
+from dshm_e2e.mobile.telegram.group import Telegram
+from dshm_e2e.mobile.telegram.topic import Topic
+from dshm_e2e.mobile.user import User
 
 __all__ = [
     "Access",

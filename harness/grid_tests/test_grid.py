@@ -14,11 +14,11 @@ from pathlib import Path
 import psutil
 import pytest
 
-from dshm_e2e import subrun
-from dshm_e2e.control import http_session
-from dshm_e2e.grid import password, status
-from dshm_e2e.grid.lease import Lease
-from dshm_e2e.processes import Sandbox
+from dshm_e2e.core.control import http_session
+from dshm_e2e.core.processes import Sandbox
+from dshm_e2e.phone.grid import password, status
+from dshm_e2e.phone.grid.lease import Lease
+from dshm_e2e.run import subrun
 
 DSHM_E2E = [sys.executable, "-m", "dshm_e2e"]
 OPEN, GUARDED = "127.0.0.1", "127.0.0.2"
@@ -26,7 +26,7 @@ OPEN, GUARDED = "127.0.0.1", "127.0.0.2"
 SCENARIOS = """
 from pathlib import Path
 from dshm_e2e import Answer
-from dshm_e2e.waiting import until
+from dshm_e2e.core.waiting import until
 
 def test_loses_its_node(phone, chat):
     task = phone.send(chat, "Count the files")

@@ -1,6 +1,6 @@
 import pytest
 
-from dshm_e2e.processes import Sandbox
+from dshm_e2e.core.processes import Sandbox
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+"""All that knows DSH Mobile: what a scenario holds in its hands, and its faults, observers and promises."""

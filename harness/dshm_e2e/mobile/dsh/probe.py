@@ -1,0 +1,91 @@
+"""The client of `probe.mjs`."""
+
+import base64
+import uuid
+from collections import Counter
+from typing import Any
+
+from dshm_e2e.core.control import Control
+from dshm_e2e.core.errors import Broken
+from dshm_e2e.core.waiting import until
+
+type JournalEvent = dict[str, Any]
+
+
+class Probe(Control):
+    def __init__(self, url: str) -> None:
+        super().__init__("DSH probe", url)
+
+    def version(self) -> str:
+        return str(self.call("version"))
+
+    def controller(self, method: str, **request: object) -> Any:
+        """Calls DSH's session controller as the desktop would. Such calls are neither counted nor faulted."""
+        return self.call("call", method=method, request=request)
+
+    def create_workspace(self, title: str) -> str:
+        return str(self.call("workspace", title=title))
+
+    def create_chat(self, workspace_id: str, title: str) -> str:
+        chat_id = f"session-{uuid.uuid4()}"
+        self.controller("create", workspaceId=workspace_id, sessionId=chat_id)
+        self.controller("rename", sessionId=chat_id, title=title)
+        return chat_id
+
+    def prompt(self, chat_id: str, text: str, mode: str = "queue") -> None:
+        content = [{"type": "text", "text": text}]
+        self.controller("prompt", sessionId=chat_id, requestId=str(uuid.uuid4()), mode=mode, content=content)
+        self.call("flush", sessionId=chat_id)
+
+    def archive(self, chat_id: str) -> None:
+        self.call("archive", sessionId=chat_id)
+
+    def retire(self, chat_id: str) -> None:
+        """Stops the chat's turn, if one is running, and archives it."""
+        self.call("retire", sessionId=chat_id)
+
+    def compact(self, chat_id: str) -> None:
+        """Has DSH replace the chat's older messages with a summary."""
+        if "sourceEventSeq" not in (result := self.call("compact", sessionId=chat_id)):
+            raise Broken(f"DSH did not compact the chat: {result}")
+
+    def question_cards(self, chat_id: str) -> list[dict[str, Any]]:
+        """The chat's questions that the desktop shows now."""
+        return list(self.call("cards", sessionId=chat_id))
+
+    def answer(self, chat_id: str, *labels: str, custom: str | None = None) -> None:
+        """Waits for a question on the desktop and answers it there. With neither labels nor text, skips it."""
+        card = until("a question on the desktop", lambda: self.question_cards(chat_id))[0]
+        given = {"selected": labels, **({"custom": custom} if custom else {})}
+        answers = [{"id": question["id"], **given} for question in card["request"]["questions"]]
+        self.call("answer", eventId=card["eventId"], answers=answers)
+
+    def journal(self, chat_id: str) -> list[JournalEvent]:
+        """The whole journal, read without waking the chat."""
+        return list(self.call("journal", sessionId=chat_id))
+
+    def attachment(self, chat_id: str, part: dict[str, Any]) -> bytes:
+        """What DSH stored for an `image` or `file` part of a message."""
+        ref = part["attachment"]
+        if part["type"] == "image":
+            stored = self.controller("attachment", sessionId=chat_id, attachmentId=ref["attachmentId"])
+            return base64.b64decode(stored["data"])
+        return base64.b64decode(self.call("file", ref=ref))
+
+    def counts(self) -> Counter[str]:
+        """How often others have called each method of the session controller since DSH started."""
+        return Counter(self.call("counts"))
+
+    def hold(self, method: str) -> None:
+        self.call("fault", method=method)
+
+    def fail(self, method: str, code: str) -> None:
+        self.call("fault", method=method, code=code)
+
+    def struck(self, method: str) -> int:
+        """How many calls the method's present fault has held or failed."""
+        return int(self.call("struck", method=method))
+
+    def heal(self, method: str | None = None) -> None:
+        """Without a method, every one."""
+        self.call("heal", method=method)

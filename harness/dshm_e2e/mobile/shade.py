@@ -1,0 +1,67 @@
+"""The app's notifications: what shows now, and what has been posted."""
+
+from collections import Counter
+
+from dshm_e2e.core.errors import Failed
+from dshm_e2e.core.waiting import DEADLINE_S, until
+from dshm_e2e.mobile.history.events import Post
+from dshm_e2e.mobile.history.notes import Notes
+from dshm_e2e.mobile.notices import Notice, Ongoing, Stopped, recognise
+from dshm_e2e.phone.device import Device, Notification
+
+CHAT_TAG = ":phone-chat:"
+
+
+class Shade:
+    def __init__(self, device: Device, notes: Notes) -> None:
+        self._device = device
+        self._notes = notes
+        self.language = "en"
+
+    def expect(self, *notices: Notice, within_s: float = DEADLINE_S) -> None:
+        """Waits until the shade holds these and nothing else."""
+        wanted = f"exactly {list(notices)} in the shade" if notices else "an empty shade"
+        with self._notes.step(f"Expect {wanted}"):
+            until(wanted, self.notices, lambda shown: Counter(shown) == Counter(notices), within_s=within_s)
+
+    def expect_card(self, *, reachable: bool, within_s: float = DEADLINE_S) -> None:
+        """Waits until the ongoing card says that the computer cannot be reached, or no longer says so."""
+        text = (Ongoing.texts if reachable else Ongoing.unreachable_texts)[self.language]
+
+        def texts() -> list[str | None]:
+            return [shown.text for shown in self._device.shade.notifications() if shown.id == Ongoing.id]
+
+        with self._notes.step(f"Expect the card to say “{text}”"):
+            until(f"the card to say “{text}”", texts, lambda seen: seen == [text], within_s=within_s)
+
+    def expect_posts(self, *alerts: Notice) -> None:
+        """These alerts and no others have been posted so far, in this order. `Ongoing` and `Stopped` are no alerts."""
+        with self._notes.step(f"Expect the alerts so far to be {list(alerts)}"):
+            posted = [post.notice for post in self.posts() if not isinstance(post.notice, Ongoing | Stopped)]
+            if posted != list(alerts):
+                raise Failed(f"Wanted the alerts {list(alerts)} to have been posted, but they were {posted}")
+
+    def dismiss(self, notice: Notice) -> None:
+        with self._notes.step(f"Swipe {notice!r} away"):
+            self._device.shade.dismiss(self.card(notice))
+
+    def notices(self) -> list[Notice]:
+        return [self._recognise(shown) for shown in self._device.shade.notifications()]
+
+    def card(self, notice: Notice) -> Notification:
+        """Waits for it, whatever else the shade holds."""
+        until(f"{notice!r} in the shade", self.notices, lambda shown: notice in shown)
+        return next(shown for shown in self._device.shade.notifications() if self._recognise(shown) == notice)
+
+    def posts(self) -> list[Post]:
+        return [
+            Post(
+                post.time,
+                recognise(self.language, post.id, None, post.title or "", post.text or ""),
+                (post.tag or "").partition(CHAT_TAG)[2] or None,
+            )
+            for post in self._device.shade.posts()
+        ]
+
+    def _recognise(self, shown: Notification) -> Notice:
+        return recognise(self.language, shown.id, shown.channel, shown.title or "", shown.text or "")

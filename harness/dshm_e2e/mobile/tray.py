@@ -1,0 +1,68 @@
+"""The attachments of the message that is being written in the open chat."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from dshm_e2e.core.errors import Failed
+from dshm_e2e.core.waiting import until
+from dshm_e2e.mobile import views
+from dshm_e2e.mobile.history.notes import Notes
+from dshm_e2e.phone.device import Device
+from dshm_e2e.run.report.evidence import attach_screenshot
+
+UPLOAD_DEADLINE_S = 130.0
+
+type Source = Literal["photos", "files"]
+
+
+class Tray:
+    def __init__(self, device: Device, notes: Notes) -> None:
+        self._files = device.files
+        self._screen = device.screen
+        self._notes = notes
+
+    def pick(self, files: Mapping[str, bytes], *, source: Source) -> None:
+        """Puts files on the phone, by name, and picks them all at once. Their uploads have only begun."""
+        listed = ", ".join(f"{name} ({len(content):,} bytes)" for name, content in files.items())
+        with self._notes.step(f"Pick {listed} from {source}"):
+            for name, content in files.items():
+                self._files.push(name, content)
+            self._screen.tap(views.ATTACH)
+            self._screen.tap(views.FROM_PHOTOS if source == "photos" else views.FROM_FILES)
+            self._files.pick(*files)
+            self._screen.find(views.REMOVE_ATTACHMENT)
+
+    def expect_uploaded(self) -> None:
+        """All of them. The tray may show only some, but Send is enabled only when none is left."""
+        with self._notes.step("Expect every attachment to be uploaded"):
+            if not self._settled():
+                raise Failed(f"The app could not upload an attachment. The screen says {self._screen.texts()}")
+
+    def expect_failure(self, reason: str = "") -> None:
+        with self._notes.step(f"Expect an upload to fail: {reason or 'for any reason'}"):
+            if self._settled():
+                raise Failed("Wanted an upload to fail, but the app is ready to send")
+            until(f"the app to say “{reason}”", self._screen.texts, lambda texts: any(reason in t for t in texts))
+            attach_screenshot("The failed upload", self._screen.screenshot())
+
+    def retry(self) -> None:
+        with self._notes.step("Retry the upload"):
+            self._screen.tap(views.RETRY_UPLOAD)
+            self._screen.wait_until_gone(views.UPLOAD_FAILED)
+
+    def remove(self) -> None:
+        """The only attachment."""
+        with self._notes.step("Remove the attachment"):
+            self._screen.tap(views.REMOVE_ATTACHMENT)
+            self._screen.wait_until_gone(views.REMOVE_ATTACHMENT)
+
+    def _settled(self) -> bool:
+        """Waits for the uploads to end, and returns whether they all succeeded."""
+
+        def state() -> str:
+            if self._screen.shows(views.UPLOAD_FAILED):
+                return "failed"
+            return "uploaded" if self._screen.is_enabled(views.SEND) else "uploading"
+
+        ended = until("the uploads to end", state, lambda seen: seen != "uploading", within_s=UPLOAD_DEADLINE_S)
+        return ended == "uploaded"

@@ -1,0 +1,1 @@
+"""Any network link: toxiproxy, and the recorder with its traps."""

@@ -1,0 +1,95 @@
+"""Runs mitmproxy as a reverse proxy that holds the plugin's own certificate, so that the app's pin stays on."""
+
+import argparse
+import asyncio
+import base64
+import logging
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from aiohttp import web
+from mitmproxy.addons import core, errorcheck, next_layer, proxyserver, tlsconfig
+from mitmproxy.master import Master
+from mitmproxy.options import Options
+
+from dshm_e2e.core.browsers import refuse_pages
+from dshm_e2e.net.recorder.impostor import Impostor
+from dshm_e2e.net.recorder.record import Finish, Record
+from dshm_e2e.net.recorder.traps import Trap, Traps
+
+
+class ControlServer:
+    """An addon, so that it answers only once the proxy listens."""
+
+    def __init__(self, record: Record, traps: Traps, impostor: Impostor, bind: str, port: int) -> None:
+        self._address = (bind, port)
+        self._traps = traps
+        self._impostor = impostor
+        self._operations: dict[str, Callable[..., object]] = {
+            "ping": lambda: True,
+            "exchanges": lambda: [passage.as_json(number) for number, passage in enumerate(record.passages)],
+            "body": lambda number: base64.b64encode(record.passages[number].sent).decode(),
+            "set_trap": lambda name, **rule: traps.set.update({name: Trap(**rule)}),
+            "caught": lambda name: traps.set[name].caught,
+            "decide": lambda name, **decision: traps.set[name].decide(**decision),
+            "impersonate": impostor.arrive,
+            "impostor_meetings": lambda: impostor.meetings,
+            "heal": self._heal,
+            "forget": record.passages.clear,
+        }
+
+    def _heal(self) -> None:
+        self._impostor.leave()
+        for trap in self._traps.set.values():
+            trap.decide(forward=True)
+        self._traps.set.clear()
+
+    async def _handle(self, request: web.Request) -> web.Response:
+        return web.json_response(self._operations[request.match_info["operation"]](**await request.json()))
+
+    async def running(self) -> None:
+        app = web.Application(middlewares=[refuse_pages])
+        app.router.add_post("/{operation}", self._handle)
+        runner = web.AppRunner(app, access_log=None)
+        await runner.setup()
+        await web.TCPSite(runner, *self._address).start()
+
+
+async def serve(arguments: argparse.Namespace, scratch: Path) -> None:
+    identity = scratch / "identity.pem"
+    identity.write_bytes(arguments.key.read_bytes() + arguments.cert.read_bytes())
+    master = Master(Options(confdir=str(scratch)))
+    record, traps, impostor = Record(), Traps(), Impostor(arguments.cert, scratch)
+    master.addons.add(
+        core.Core(),
+        proxyserver.Proxyserver(),
+        next_layer.NextLayer(),
+        tlsconfig.TlsConfig(),
+        errorcheck.ErrorCheck(),
+        record,
+        traps,
+        impostor,
+        Finish(),
+        ControlServer(record, traps, impostor, arguments.bind, arguments.control_port),
+    )
+    master.options.update(
+        mode=[f"reverse:https://127.0.0.1:{arguments.plugin_port}@{arguments.bind}:{arguments.port}"],
+        certs=[f"*={identity}"],
+        ssl_verify_upstream_trusted_ca=str(arguments.cert),
+        keep_host_header=True,
+        http2=False,
+    )
+    await master.run()
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--bind", default="127.0.0.1")
+    for port in ("--port", "--control-port", "--plugin-port"):
+        parser.add_argument(port, type=int, required=True)
+    for file in ("--cert", "--key"):
+        parser.add_argument(file, type=Path, required=True)
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+    with tempfile.TemporaryDirectory() as directory:
+        asyncio.run(serve(parser.parse_args(), Path(directory)))

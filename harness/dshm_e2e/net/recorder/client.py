@@ -1,0 +1,67 @@
+"""The harness's side of the recorder."""
+
+import base64
+import uuid
+from dataclasses import dataclass
+from typing import Literal
+
+from dshm_e2e.core.control import Control
+from dshm_e2e.core.errors import Broken
+from dshm_e2e.core.waiting import until
+from dshm_e2e.mobile.history.exchanges import Exchange
+
+
+@dataclass(frozen=True)
+class Trap:
+    """Holds one request or reply until it is told what to do with it. It may be told before it has caught one."""
+
+    _recorder: Control
+    _name: str
+    _quarry: str
+
+    def wait_until_caught(self) -> None:
+        until(f"to catch {self._quarry}", lambda: self._recorder.call("caught", name=self._name), error=Broken)
+
+    def release(self) -> None:
+        self._recorder.call("decide", name=self._name, forward=True)
+
+    def lose(self) -> None:
+        """The phone sees its connection close."""
+        self._recorder.call("decide", name=self._name, forward=False)
+
+    def answer_with_page(self, status: int) -> None:
+        """The phone gets HTML, as from a proxy."""
+        self._recorder.call("decide", name=self._name, forward=True, page_status=status)
+
+
+class Recorder(Control):
+    def __init__(self, url: str) -> None:
+        super().__init__("recorder", url)
+
+    def exchanges(self) -> list[Exchange]:
+        return [Exchange(**fields) for fields in self.call("exchanges")]
+
+    def body(self, exchange: Exchange) -> bytes:
+        """What the client sent."""
+        return base64.b64decode(self.call("body", number=exchange.number))
+
+    def trap(self, stage: Literal["request", "reply"], method: str, target: str, saying: str = "") -> Trap:
+        """`target` is a regular expression, searched for in the path and query. A reply's body must hold `saying`."""
+        name = uuid.uuid4().hex
+        self.call("set_trap", name=name, stage=stage, method=method, target=target, saying=saying)
+        return Trap(self, name, f"the {stage} of {method} {target}")
+
+    def impersonate(self) -> None:
+        """From now on it shows a certificate with the plugin's names and another key."""
+        self.call("impersonate")
+
+    def impostor_meetings(self) -> int:
+        """How many clients have been shown that certificate."""
+        return int(self.call("impostor_meetings"))
+
+    def heal(self) -> None:
+        """Lets go what the traps hold, and shows the plugin's certificate again."""
+        self.call("heal")
+
+    def forget(self) -> None:
+        self.call("forget")

@@ -1,0 +1,1 @@
+"""Any Android phone: the Appium client, the embedded phone, the Grid, and building an APK."""

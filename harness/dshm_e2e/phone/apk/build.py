@@ -1,0 +1,89 @@
+"""The build products. Each is cached by its sources, so a patched copy of the tree is just another build."""
+
+import shutil
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from dshm_e2e.core import cache, toolchain
+from dshm_e2e.core.sources import ANDROID
+from dshm_e2e.phone.apk import jvm, kotlin, maven, packaging, resources, signing
+from dshm_e2e.phone.apk.resources import Variant
+from dshm_e2e.phone.apk.signing import Keystore
+
+SIGNED = "bcprov-"
+
+
+@dataclass(frozen=True)
+class AppBuild:
+    classpath: list[Path]
+    """Jars only: the app's code, its `R` class, then its libraries."""
+    manifest: Path
+    """As text, with what the build adds."""
+    resources: Path
+    """An APK with the resources and the binary manifest, and no code."""
+    package: str
+
+
+@dataclass(frozen=True)
+class RuntimeBuild:
+    classpath: list[Path]
+    """Jars only: the runtime, Robolectric with its libraries, then Android's classes."""
+    platform_dir: Path
+    """For `robolectric.dependency.dir`."""
+
+
+def app(sources: Path = ANDROID, variant: Variant = "debug") -> AppBuild:
+    linked = resources.linked(sources, variant)
+    libraries = [linked.r_jar, *maven.libraries(sources / "app")]
+    main = sources / "app" / "src" / "main"
+    code = kotlin.compiled(sources, "app", main / "kotlin", [*libraries, *maven.tool(sources, "platform")])
+    return AppBuild([code, *libraries], linked.manifest, linked.apk, resources.PACKAGE)
+
+
+def runtime(sources: Path = ANDROID) -> RuntimeBuild:
+    libraries = [*maven.libraries(sources / "runtime"), *maven.tool(sources, "platform")]
+    main = sources / "runtime" / "src" / "main"
+    code = kotlin.compiled(sources, "runtime", main / "kotlin", libraries)
+    files = [_packed(main / "resources")] if (main / "resources").is_dir() else []
+    classpath = [code, *files, *(_unsigned(jar) if jar.name.startswith(SIGNED) else jar for jar in libraries)]
+    return RuntimeBuild(
+        classpath, _with_direct_calls(*maven.tool(sources, "instrumented-platform"), classpath=classpath)
+    )
+
+
+def apk(sources: Path = ANDROID, keystore: Keystore | None = None) -> Path:
+    """Aligned and signed: the release build with a keystore, else the debug build with this machine's debug key."""
+    variant: Variant = "release" if keystore else "debug"
+    built = app(sources, variant)
+    unsigned = packaging.unsigned_apk(sources, built.resources, built.classpath)
+    name = f"dsh-mobile-{resources.VERSION_NAME}-{variant}.apk"
+    return signing.signed(sources, unsigned, keystore or signing.debug_keystore(), name)
+
+
+def _packed(directory: Path) -> Path:
+    entry = cache.entry("runtime-resources", [directory], lambda target: jvm.pack(target / "files.jar", [directory]))
+    return entry / "files.jar"
+
+
+def _unsigned(jar: Path) -> Path:
+    """A JVM checks a signed jar at every start, and keeps its classes out of the class-data archive."""
+
+    def build(target: Path) -> None:
+        with zipfile.ZipFile(jar) as signed, zipfile.ZipFile(target / jar.name, "w") as plain:
+            for name in signed.namelist():
+                if not name.startswith("META-INF/"):
+                    plain.writestr(zipfile.ZipInfo(name), signed.read(name))
+
+    return cache.entry("unsigned", [jar.name], build) / jar.name
+
+
+def _with_direct_calls(platform: Path, *, classpath: list[Path]) -> Path:
+    """A directory that holds Robolectric's Android, rewritten by the runtime's `DirectCalls`."""
+    shadows = [classpath[0], *(jar for jar in classpath if jar.name.startswith("shadows-"))]
+
+    def build(target: Path) -> None:
+        copy = shutil.copy(platform, target)
+        toolchain.run(jvm.java(classpath, "dev.dshmobile.runtime.host.DirectCalls", copy, *shadows))
+
+    return cache.entry("direct-platform", [platform.name, jvm.joined(shadows)], build)

@@ -1,0 +1,42 @@
+"""What an APK, ours or anybody's, says about itself."""
+
+import hashlib
+import re
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from dshm_e2e.core import certificates
+from dshm_e2e.core.errors import Broken
+from dshm_e2e.core.sources import ANDROID
+from dshm_e2e.phone.apk import resources
+from dshm_e2e.phone.apk.diagnostics import check
+
+
+@dataclass(frozen=True)
+class Candidate:
+    path: Path
+    package: str
+    version: str
+    sha256: str
+    trusts_test_relay: bool
+    """Only a debug build made on this machine does."""
+
+    def __str__(self) -> str:
+        return f"{self.path.name} ({self.package} {self.version}, sha256:{self.sha256})"
+
+
+def examine(apk: Path) -> Candidate:
+    badging = check(f"Reading {apk} as an APK", [resources.aapt2(ANDROID), "dump", "badging", apk])
+    identity = re.search(r"^package: name='(.*?)' versionCode='.*?' versionName='(.*?)'", badging, re.MULTILINE)
+    if not identity:
+        raise Broken(f"{apk} names no package")
+    digest = hashlib.sha256(apk.read_bytes()).hexdigest()
+    return Candidate(apk, identity[1], identity[2], digest, _holds(apk, certificates.authority().certificate))
+
+
+def _holds(apk: Path, file: Path) -> bool:
+    """By content, since shrinking renames resources."""
+    content = file.read_bytes()
+    with zipfile.ZipFile(apk) as archive:
+        return any(entry.file_size == len(content) and archive.read(entry) == content for entry in archive.infolist())

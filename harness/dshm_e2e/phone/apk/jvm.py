@@ -1,0 +1,38 @@
+"""Running the JDK's programs, and the jars that they read."""
+
+import os
+import zipfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from dshm_e2e.core import toolchain
+
+# Build tools end before the optimising compiler and a parallel collector would pay off.
+SHORT_LIVED = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms256m", "-XX:-UsePerfData")
+QUIET = ("--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow")
+
+
+def program(name: str) -> Path:
+    return toolchain.java_home() / "bin" / name
+
+
+def joined(classpath: Iterable[Path]) -> str:
+    return os.pathsep.join(map(str, classpath))
+
+
+def java(classpath: Iterable[Path], main: str | Path, *arguments: str | Path) -> list[str | Path]:
+    """The command that runs a class, or a Java source file."""
+    return [program("java"), *SHORT_LIVED, *QUIET, "-cp", joined(classpath), main, *arguments]
+
+
+def pack(jar: Path, directories: Sequence[Path]) -> None:
+    """Equal files give an equal jar, so that what is keyed by its bytes is not built again."""
+    with zipfile.ZipFile(jar, "w") as archive:
+        for directory in directories:
+            for file in sorted(path for path in directory.rglob("*") if path.is_file()):
+                archive.writestr(zipfile.ZipInfo(file.relative_to(directory).as_posix()), file.read_bytes())
+
+
+def unpack(jar: Path, directory: Path) -> None:
+    with zipfile.ZipFile(jar) as archive:
+        archive.extractall(directory)

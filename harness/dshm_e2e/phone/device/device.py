@@ -1,0 +1,123 @@
+"""The parts of a phone put together, and what concerns them all: resetting and power."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from dshm_e2e.core.errors import Broken
+from dshm_e2e.phone.device.app import App
+from dshm_e2e.phone.device.clock import Clock
+from dshm_e2e.phone.device.console import Console
+from dshm_e2e.phone.device.files import Files
+from dshm_e2e.phone.device.logcat import Logcat
+from dshm_e2e.phone.device.radios import Radios
+from dshm_e2e.phone.device.recording import Recording
+from dshm_e2e.phone.device.screen import Screen
+from dshm_e2e.phone.device.session import Session, Unsupported
+from dshm_e2e.phone.device.settings import PIN, Settings
+from dshm_e2e.phone.device.shade import Shade
+
+
+class Device:
+    """Every fault proves that it struck, or raises `Broken`. What this phone cannot do raises `Unsupported`."""
+
+    def __init__(self, session: Session, console: Console | None, package: str) -> None:
+        """Without a console the phone cannot be switched off."""
+        self._console = console
+        self.session = session
+        self.screen = Screen(self.session)
+        self.clock = Clock(self.session)
+        self.app = App(self.session, self.screen, package)
+        self.shade = Shade(self.session, self.screen, self.clock, package)
+        self.logcat = Logcat(self.session, self.clock, package)
+        self.radios = Radios(self.session)
+        self.settings = Settings(self.session)
+        self.files = Files(self.session, self.screen)
+        self.recording = Recording(self.session)
+
+    @property
+    def is_reachable(self) -> bool:
+        """False while it is off, or locked since its boot."""
+        return self.session.barred_because is None
+
+    def close(self) -> None:
+        self.session.close()
+
+    def reset(self) -> None:
+        """Wipes the app, and undoes whatever a scenario or a dead run may have left."""
+        if self._console and self._console.locked():
+            self._console.unlock(PIN)
+        self.session.barred_because = None
+        self.session.drop_if_dead()
+        self.app.reset()
+        self.settings.reset()
+        self.radios.reset()
+        self.clock.reset()
+        self.files.reset()
+        self.shade.close()
+        self.screen.home()
+        if self.screen.is_rotated():
+            self.screen.rotate(landscape=False)
+        self.shade.reset()
+        self.logcat.reset()
+
+    @contextmanager
+    def powered_off(self) -> Iterator[None]:
+        """Boots again on leaving, and opens no app. With a PIN the phone then waits for `unlock`."""
+        with self._restarting() as console:
+            console.power_off()
+            try:
+                yield
+            finally:
+                console.power_on()
+
+    def reboot(self) -> None:
+        with self._restarting() as console:
+            console.reboot()
+
+    def unlock(self) -> None:
+        """Enters the PIN for the first time since the boot."""
+        console = self._need_console()
+        if not console.locked():
+            raise Broken("The phone was to be unlocked, but it is not waiting for a PIN")
+        console.unlock(PIN)
+        self._resume()
+
+    @contextmanager
+    def _restarting(self) -> Iterator[Console]:
+        console = self._need_console()
+        old_boot = console.boot_id()
+        self._suspend()
+        try:
+            yield console
+        except BaseException:
+            # The report of the failure still needs the phone.
+            self._booted(console)
+            raise
+        if console.boot_id() == old_boot:
+            raise Broken(f"The phone was to restart, but its boot id is still {old_boot}")
+        self._booted(console)
+
+    def _suspend(self) -> None:
+        """Saves what the phone is about to forget."""
+        self.recording.pause()
+        self.shade.posts()
+        self.logcat.lines()
+        self.session.bar("off")
+
+    def _booted(self, console: Console) -> None:
+        if console.locked():
+            self.session.bar("waiting for its PIN")
+        else:
+            self._resume()
+
+    def _resume(self) -> None:
+        self.session.barred_because = None
+        self.logcat.booted()
+        self.clock.booted()
+        self.settings.wake()
+        self.recording.resume()
+
+    def _need_console(self) -> Console:
+        if self._console is None:
+            raise Unsupported("Restarting a phone needs adb, and this one is reached only through Appium")
+        return self._console

@@ -1,0 +1,98 @@
+"""The app's notifications: those showing now, and every post that was made."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from dshm_e2e.core.errors import Broken
+from dshm_e2e.core.waiting import until
+from dshm_e2e.phone.device import dumpsys
+from dshm_e2e.phone.device.clock import Clock
+from dshm_e2e.phone.device.dumpsys import Notification
+from dshm_e2e.phone.device.locator import Locator
+from dshm_e2e.phone.device.screen import Screen
+from dshm_e2e.phone.device.session import Session
+
+SYSTEM_UI = Locator.package("com.android.systemui")
+
+
+@dataclass(frozen=True)
+class Post:
+    """One call of `notify`. A repeat under the same id and tag is another post, though the shade shows one card."""
+
+    time: float
+    """Seconds since the epoch, on this computer's clock."""
+    id: int
+    tag: str | None
+    title: str | None
+    text: str | None
+    ongoing: bool
+
+
+class Shade:
+    def __init__(self, session: Session, screen: Screen, clock: Clock, package: str) -> None:
+        self._session = session
+        self._screen = screen
+        self._clock = clock
+        self._package = package
+        self._lock = threading.Lock()
+        self._seen: set[tuple[str, int]] = set()
+        self._posts: list[Post] = []
+
+    def notifications(self) -> list[Notification]:
+        return dumpsys.notifications(self._session.shell("dumpsys", "notification", "--noredact"), self._package)
+
+    def posts(self) -> list[Post]:
+        """All since `reset`, oldest first. Appium's list is short and dies with the phone, so they are kept here."""
+        with self._lock:
+            if not self._session.barred_because:
+                self._posts += [self._post(row) for row in self._new_rows()]
+            return sorted(self._posts, key=lambda post: post.time)
+
+    def tap(self, notification: Notification) -> None:
+        with self._pulled_down():
+            self._screen.tap(_card(notification), error=Broken)
+
+    def dismiss(self, notification: Notification) -> None:
+        with self._pulled_down():
+            self._screen.swipe_away(_card(notification), error=Broken)
+            until(f"{notification} to go", self.notifications, lambda shown: notification not in shown, error=Broken)
+
+    def close(self) -> None:
+        self._session.shell("cmd", "statusbar", "collapse")
+
+    def reset(self) -> None:
+        with self._lock:
+            self._new_rows()
+            self._posts = []
+
+    @contextmanager
+    def _pulled_down(self) -> Iterator[None]:
+        self._session.mobile("openNotifications")
+        try:
+            self._screen.find(SYSTEM_UI, error=Broken)
+            yield
+        finally:
+            self.close()
+
+    def _new_rows(self) -> list[dict[str, Any]]:
+        rows = []
+        for row in reversed(self._session.mobile("getNotifications")["statusBarNotifications"]):
+            identity = (row["key"], row["postTime"])
+            # Android posts an untitled summary in the app's name when it groups the app's cards.
+            if row["packageName"] == self._package and row["notification"].get("title") and identity not in self._seen:
+                self._seen.add(identity)
+                rows.append(row)
+        return rows
+
+    def _post(self, row: dict[str, Any]) -> Post:
+        content = row["notification"]
+        time = self._clock.on_host(row["postTime"] / 1000)
+        return Post(time, row["id"], row.get("tag"), content["title"], content.get("text"), row["isOngoing"])
+
+
+def _card(notification: Notification) -> Locator:
+    """Titles repeat from card to card, so it is found by its text where it has one."""
+    return Locator.text(notification.text or notification.title or "")

@@ -1,0 +1,49 @@
+"""The embedded phone's power button and lock screen, which need no WebDriver session."""
+
+from typing import Any
+
+import requests
+
+from dshm_e2e.core.errors import Broken
+
+DEADLINE_S = 30
+
+
+class EmbeddedConsole:
+    def __init__(self, url: str, login: tuple[str, str] | None = None) -> None:
+        self._login = login
+        self._url = f"{url.rstrip('/')}/console"
+
+    def boot_id(self) -> str:
+        return str(self._call("GET", "")["boot_id"])
+
+    def locked(self) -> bool:
+        return bool(self._call("GET", "")["locked"])
+
+    def power_off(self) -> None:
+        self._call("POST", "/power-off")
+
+    def power_on(self) -> None:
+        self._call("POST", "/power-on")
+
+    def reboot(self) -> None:
+        self.power_off()
+        self.power_on()
+
+    def unlock(self, pin: str) -> None:
+        self._call("POST", "/unlock", pin=pin)
+
+    def _call(self, method: str, path: str, **body: str) -> Any:
+        try:
+            with requests.Session() as http:
+                # A proxy named in the environment must not see loopback traffic.
+                http.trust_env = False
+                response = http.request(
+                    method, self._url + path, json=body or None, auth=self._login, timeout=DEADLINE_S
+                )
+            value = response.json()["value"]
+        except requests.RequestException as error:
+            raise Broken(f"The embedded phone did not answer at {self._url}. See its log.\n{error}") from error
+        if not response.ok:
+            raise Broken(f"The embedded phone refused {path}: {value['message']}")
+        return value

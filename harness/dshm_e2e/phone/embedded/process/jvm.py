@@ -1,0 +1,127 @@
+"""One JVM, and the calls that pass between it and the system."""
+
+import asyncio
+import inspect
+import itertools
+import json
+import shutil
+import socket
+import subprocess
+import tempfile
+from collections.abc import Awaitable, Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from dshm_e2e.phone.embedded.process.image import Image
+from dshm_e2e.phone.embedded.system.refusals import Refusal
+
+LONGEST_LINE_BYTES = 64 * 1024 * 1024
+
+type Answerer = Callable[[str, Mapping[str, object]], object]
+
+
+class Died(Exception):
+    """The process ended before it answered."""
+
+
+class RuntimeFault(Exception):
+    """The runtime, not the app, failed to carry out a command."""
+
+
+class Jvm:
+    def __init__(self, image: Image, directory: Path) -> None:
+        self._scratch = Path(tempfile.mkdtemp(dir=directory))
+        self._socket, theirs = socket.socketpair()
+        with theirs:
+            self._child = subprocess.Popen(image.command(self._scratch), stdin=theirs.fileno(), cwd=self._scratch)
+        self._outbox: asyncio.Queue[bytes] = asyncio.Queue()
+        self._ids = itertools.count(1)
+        self._waiting: dict[int, asyncio.Future[Any]] = {}
+        self.ready = False
+        self.killed = False
+
+    @property
+    def pid(self) -> int:
+        return self._child.pid
+
+    def send(self, call: str, /, **arguments: object) -> None:
+        self._write({"call": call, "arguments": arguments})
+
+    async def ask(self, call: str, /, **arguments: object) -> Any:
+        if self.killed:
+            raise Died
+        number = next(self._ids)
+        self._waiting[number] = reply = asyncio.get_running_loop().create_future()
+        self._write({"id": number, "call": call, "arguments": arguments})
+        return await reply
+
+    def kill(self) -> None:
+        self.killed = True
+        self._child.kill()
+        self._child.wait()
+        shutil.rmtree(self._scratch, ignore_errors=True)
+        for reply in self._waiting.values():
+            if not reply.done():
+                reply.set_exception(Died())
+
+    async def converse(self, answer: Answerer) -> None:
+        """Returns when the process is gone."""
+        reader, writer = await asyncio.open_unix_connection(sock=self._socket, limit=LONGEST_LINE_BYTES)
+        try:
+            async with asyncio.TaskGroup() as group:
+                writing = group.create_task(self._pump(writer))
+                while (line := await _line(reader)) and not self.killed:
+                    if later := self._receive(json.loads(line), answer):
+                        group.create_task(self._reply_later(*later))
+                writing.cancel()
+        finally:
+            writer.close()
+
+    def _receive(self, message: dict[str, Any], answer: Answerer) -> tuple[int, Awaitable[object]] | None:
+        if "call" not in message:
+            self._settle(message)
+        elif message["call"] == "ready":
+            self.ready = True
+        else:
+            try:
+                result = answer(message["call"], message["arguments"])
+            except Refusal as refusal:
+                self._reply(message.get("id"), error={"type": refusal.java_class, "message": str(refusal)})
+            else:
+                if inspect.isawaitable(result):
+                    return message["id"], result
+                self._reply(message.get("id"), result=result)
+        return None
+
+    def _settle(self, message: dict[str, Any]) -> None:
+        reply = self._waiting.pop(message["id"])
+        if reply.cancelled():
+            return
+        if "error" in message:
+            reply.set_exception(RuntimeFault(message["error"]["message"]))
+        else:
+            reply.set_result(message["result"])
+
+    async def _reply_later(self, number: int, result: Awaitable[object]) -> None:
+        self._reply(number, result=await result)
+
+    def _reply(self, number: int | None, **outcome: object) -> None:
+        if number is not None:
+            self._write({"id": number, **outcome})
+
+    def _write(self, message: dict[str, object]) -> None:
+        self._outbox.put_nowait(f"{json.dumps(message, default=to_jsonable_python)}\n".encode())
+
+    async def _pump(self, writer: asyncio.StreamWriter) -> None:
+        while True:
+            writer.write(await self._outbox.get())
+
+
+async def _line(reader: asyncio.StreamReader) -> bytes:
+    """Empty at the end. A killed process may leave half a line, or a reset."""
+    try:
+        return await reader.readuntil()
+    except (asyncio.IncompleteReadError, ConnectionError):
+        return b""

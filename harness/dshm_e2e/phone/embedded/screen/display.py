@@ -1,0 +1,119 @@
+"""Looking at the screen and touching it, whoever owns the window on top."""
+
+import asyncio
+import contextlib
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from dshm_e2e.phone.embedded.process.jvm import Died
+from dshm_e2e.phone.embedded.screen import drawing, system_ui
+from dshm_e2e.phone.embedded.screen.nodes import Node, Window
+from dshm_e2e.phone.embedded.system.activities import RESULT_CANCELED
+from dshm_e2e.phone.embedded.system.android import Android
+
+KEYCODE_HOME = 3
+KEYCODE_BACK = 4
+LONG_PRESS_MS = 700
+MAIN_THREAD_DEADLINE_S = 60
+FINGER_MOVES = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+
+_NODE = TypeAdapter(Node)
+
+
+class Gone(Exception):
+    """The element is no longer on the screen."""
+
+
+class NotResponding(Exception):
+    pass
+
+
+class Display:
+    def __init__(self, android: Android, scratch: Path, font: Path) -> None:
+        self._android = android
+        self._scratch = scratch
+        self._font = font
+
+    async def window(self) -> Window:
+        android = self._android
+        size = android.settings.size_px
+        if (own := system_ui.window(android)) is None and (process := android.app.process):
+            if tree := await self._ask("hierarchy"):
+                return Window(android.manifest.package, process.pid, _NODE.validate_python(tree), size)
+            own = system_ui.window(android)
+        return own or Window(android.manifest.package, 0, Node(0, "android.widget.FrameLayout", (0, 0, *size)), size)
+
+    async def screenshot(self) -> bytes:
+        if system_ui.window(self._android) is None:
+            with tempfile.NamedTemporaryFile(dir=self._scratch, suffix=".png") as file:
+                if await self._ask("screenshot", path=file.name):
+                    return file.read()
+        return drawing.png(await self.window(), self._font)
+
+    async def locate(self, owner: int, handle: int) -> tuple[Window, Node]:
+        window = await self.window()
+        if window.owner != owner or (node := window.find(handle)) is None:
+            raise Gone
+        return window, node
+
+    async def click(self, owner: int, handle: int) -> None:
+        await self._gesture(owner, handle, "click")
+
+    async def long_click(self, owner: int, handle: int, hold_ms: int = LONG_PRESS_MS) -> None:
+        await self._gesture(owner, handle, "long_click", hold_ms=hold_ms)
+
+    async def swipe(self, owner: int, handle: int, direction: str, share: float) -> None:
+        """Drags across this share of the element, through its centre."""
+        _, node = await self.locate(owner, handle)
+        left, top, right, bottom = node.bounds
+        across, down = FINGER_MOVES[direction]
+        dx, dy = int(across * share * (right - left)), int(down * share * (bottom - top))
+        await self._gesture(owner, handle, "swipe" if across else "scroll", dx=dx, dy=dy)
+
+    async def set_text(self, owner: int, handle: int, text: str) -> None:
+        if not (self._is_app(owner) and await self._ask("set_text", view=handle, text=text)):
+            raise Gone
+
+    async def press(self, code: int) -> None:
+        android = self._android
+        if code == KEYCODE_HOME:
+            android.shade.open = False
+            android.task.move_to_back()
+        elif system_ui.window(android) is None:
+            await self._ask("press_key", code=code)
+        elif code == KEYCODE_BACK and android.shade.open:
+            android.shade.open = False
+        elif code == KEYCODE_BACK and android.task.in_front:
+            android.task.answer(RESULT_CANCELED)
+        await self.settle()
+
+    async def settle(self) -> None:
+        """Returns once the app has dealt with all that it was told."""
+        self._android.publish()
+        await self._ask("settle")
+
+    async def _gesture(self, owner: int, handle: int, name: str, **motion: int) -> None:
+        if owner == 0:
+            _, node = await self.locate(owner, handle)
+            if action := node.actions.get(name):
+                action()
+            await self.settle()
+        elif not self._is_app(owner) or await self._ask("touch", view=handle, **motion) is False:
+            raise Gone
+
+    def _is_app(self, owner: int) -> bool:
+        process = self._android.app.process
+        return process is not None and process.pid == owner and system_ui.window(self._android) is None
+
+    async def _ask(self, call: str, **arguments: object) -> Any:
+        """None if there is no process, or it dies meanwhile: that shows on the screen and in the log."""
+        if process := self._android.app.process:
+            try:
+                with contextlib.suppress(Died):
+                    return await asyncio.wait_for(process.ask(call, **arguments), MAIN_THREAD_DEADLINE_S)
+            except TimeoutError:
+                raise NotResponding(f"The app's main thread was busy for {MAIN_THREAD_DEADLINE_S} s") from None
+        return None

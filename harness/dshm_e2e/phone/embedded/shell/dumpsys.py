@@ -1,0 +1,130 @@
+"""`dumpsys`, as Android 16 prints it, cut down to the lines that mean something here."""
+
+import zlib
+from collections.abc import Iterator
+
+from dshm_e2e.phone.embedded.shell.exits import unsupported
+from dshm_e2e.phone.embedded.system.android import Android
+from dshm_e2e.phone.embedded.system.manifest import UID, USER
+from dshm_e2e.phone.embedded.system.notifications import Flag, Post
+from dshm_e2e.phone.embedded.system.radios import Network
+from dshm_e2e.phone.embedded.system.services import ServiceRecord
+
+VISIBILITIES = {-1: "SECRET", 0: "PRIVATE", 1: "PUBLIC"}
+
+
+def dumpsys(android: Android, words: list[str]) -> str:
+    match words:
+        case ["notification"] | ["notification", "--noredact"]:
+            return _text(_notifications(android, redact=len(words) == 1))
+        case ["activity", "services", *packages] if len(packages) <= 1:
+            ours = packages in ([], [android.manifest.package])
+            return _text(_services(android, list(android.services.records.values()) if ours else []))
+        case ["connectivity"]:
+            return _text(_connectivity(android))
+        case ["deviceidle", "force-idle"]:
+            android.dozing = True
+            return "Now forced in to deep idle mode\n"
+        case ["deviceidle", "unforce"]:
+            android.dozing = False
+            return "Light state: ACTIVE, deep state: ACTIVE\n"
+        case ["deviceidle", "get", "deep"]:
+            return "IDLE\n" if android.dozing else "ACTIVE\n"
+        case ["deviceidle", "enable"] | ["battery", "unplug" | "reset"]:
+            # Doze is always enabled, and the phone always on battery.
+            return ""
+    raise unsupported("dumpsys", *words)
+
+
+def _text(lines: Iterator[str]) -> str:
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _address(name: str) -> str:
+    return f"{zlib.crc32(name.encode(errors='replace')) >> 4:07x}"
+
+
+def _notifications(android: Android, *, redact: bool) -> Iterator[str]:
+    yield "Current Notification Manager state:"
+    if android.shade.showing:
+        yield "  Notification List:"
+    for post in android.shade.showing.values():
+        yield from _record(android, post, redact)
+    yield "  "
+    yield "  mMaxPackageEnqueueRate=5.0"
+
+
+def _record(android: Android, post: Post, redact: bool) -> Iterator[str]:
+    shown, package = post.notification, android.manifest.package
+    channel = android.shade.channels[shown.channel or ""]
+    flags = "|".join(str(flag.name) for flag in Flag if shown.flags & flag) or "0"
+    yield (
+        f"    NotificationRecord(0x0{_address(post.key)}: pkg={package} user=UserHandle{{0}} id={shown.id} "
+        f"tag={'null' if shown.tag is None else shown.tag} importance={channel.importance} key={post.key}: "
+        f"Notification(channel={channel.id} shortcut=null contentView=null vibrate=null sound=null defaults=0 "
+        f"flags={flags} color=0x00000000 vis={VISIBILITIES[shown.visibility]}))"
+    )
+    yield from (
+        f"      {line}" for line in (f"uid={UID} userId=0", f"opPkg={package}", f"flags={flags}", f"key={post.key}")
+    )
+    yield "      notification="
+    texts = {"title": shown.title, "text": shown.text, "bigText": shown.big_text, "subText": shown.sub_text}
+    yield from _extras(texts, redact)
+    yield "      publicNotification="
+    if shown.public_title is None and shown.public_text is None:
+        yield "            None"
+    else:
+        yield from _extras({"title": shown.public_title, "text": shown.public_text}, redact)
+    yield f"      mUpdateTimeMs={post.post_time_ms}"
+
+
+def _extras(texts: dict[str, str | None], redact: bool) -> Iterator[str]:
+    yield "            extras={"
+    for name, text in texts.items():
+        value = "null" if text is None else f"String [length={len(text)}]" if redact else f"String ({text})"
+        yield f"                android.{name}={value}"
+    yield "                android.showWhen=Boolean (true)"
+    yield "            }"
+
+
+def _services(android: Android, records: list[ServiceRecord]) -> Iterator[str]:
+    yield "ACTIVITY MANAGER SERVICES (dumpsys activity services)"
+    yield "  User 0 active services:" if records else "  (nothing)"
+    for record in records:
+        yield from _service(android, record)
+
+
+def _service(android: Android, record: ServiceRecord) -> Iterator[str]:
+    package, name = android.manifest.package, android.manifest.short(record.declared.name)
+    process = android.app.process if record.alive else None
+    yield f"  * ServiceRecord{{{_address(str(record.token))} u0 {name} c:{package}}}"
+    yield f"    intent={{cmp={name}}}"
+    yield f"    packageName={package}"
+    yield f"    processName={package}"
+    host = f"ProcessRecord{{{_address(str(process.pid))} {process.pid}:{package}/{USER}}}" if process else "null"
+    yield f"    app={host}"
+    if record.foreground and record.card:
+        yield f"    isForeground=true foregroundId={record.card[1]} types=0x{record.foreground_types:08X}"
+    ending = f"stopIfKilled={str(not record.sticky).lower()} callStart=true"
+    yield f"    startRequested=true delayedStop=false {ending} lastStartId={record.last_start_id}"
+    if record.restarts:
+        delay = f"+{record.restart_delay_s:.0f}s0ms"
+        yield f"    restartCount={record.restarts} restartDelay={delay} crashCount={record.crashes}"
+    yield ""
+
+
+def _connectivity(android: Android) -> Iterator[str]:
+    default = android.radios.default
+    yield f"Active default network: {default.id if default else 'none'}"
+    yield ""
+    yield "Current Networks:"
+    yield from map(_network, android.radios.networks)
+
+
+def _network(network: Network) -> str:
+    kind = "WIFI" if network.transport == "WIFI" else "MOBILE[LTE]"
+    return (
+        f"  NetworkAgentInfo{{network{{{network.id}}}  handle{{{network.id << 32 | 0xCAFED00D}}}  "
+        f"ni{{{kind} CONNECTED extra: }}  "
+        f"nc{{[ Transports: {network.transport} Capabilities: INTERNET&NOT_RESTRICTED&TRUSTED&NOT_VPN&VALIDATED]}}}}"
+    )

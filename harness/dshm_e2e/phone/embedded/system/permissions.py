@@ -1,0 +1,62 @@
+"""Which permissions the app holds."""
+
+from collections import Counter
+
+from dshm_e2e.phone.embedded.system import refusals
+from dshm_e2e.phone.embedded.system.manifest import Manifest
+from dshm_e2e.phone.embedded.system.refusals import Refusal
+
+PREFIX = "android.permission."
+INTERNET = f"{PREFIX}INTERNET"
+POST_NOTIFICATIONS = f"{PREFIX}POST_NOTIFICATIONS"
+RECEIVE_BOOT_COMPLETED = f"{PREFIX}RECEIVE_BOOT_COMPLETED"
+FOREGROUND_SERVICE = f"{PREFIX}FOREGROUND_SERVICE"
+
+ASKED_FOR = {
+    POST_NOTIFICATIONS: "send you notifications",
+    f"{PREFIX}CAMERA": "take pictures and record video",
+    f"{PREFIX}RECORD_AUDIO": "record audio",
+    f"{PREFIX}READ_CONTACTS": "access your contacts",
+    f"{PREFIX}READ_MEDIA_IMAGES": "access photos and videos on this device",
+    f"{PREFIX}ACCESS_COARSE_LOCATION": "access this device's approximate location",
+    f"{PREFIX}ACCESS_FINE_LOCATION": "access this device's location",
+}
+"""The runtime permissions, with the words of their dialogs. Any other comes with being declared."""
+DENIALS_UNTIL_FINAL = 2
+
+
+class Permissions:
+    def __init__(self, manifest: Manifest) -> None:
+        self._manifest = manifest
+        self._granted: set[str] = set()
+        self._denials: Counter[str] = Counter()
+
+    def held(self, name: str) -> bool:
+        return name in self._manifest.permissions and (name not in ASKED_FOR or name in self._granted)
+
+    def may_ask(self, name: str) -> bool:
+        """Whether a request for it shows a dialog."""
+        return name in self._manifest.permissions and not self.held(name) and self._denials[name] < DENIALS_UNTIL_FINAL
+
+    def grant(self, name: str) -> None:
+        self._check_changeable(name)
+        self._granted.add(name)
+
+    def revoke(self, name: str) -> None:
+        self._check_changeable(name)
+        self._granted.discard(name)
+
+    def deny(self, name: str) -> None:
+        self._denials[name] += 1
+
+    def reset(self) -> None:
+        self._granted.clear()
+        self._denials.clear()
+
+    def _check_changeable(self, name: str) -> None:
+        package = self._manifest.package
+        if name not in self._manifest.permissions:
+            raise Refusal(refusals.SECURITY, f"Package {package} has not requested permission {name}")
+        if name not in ASKED_FOR:
+            message = f"Permission {name} requested by {package} is not a changeable permission type"
+            raise Refusal(refusals.SECURITY, message)

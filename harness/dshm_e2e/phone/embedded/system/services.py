@@ -1,0 +1,250 @@
+"""Started services: their records, their place in the foreground, and their return after the process dies."""
+
+import itertools
+from dataclasses import dataclass, field
+
+from dshm_e2e.phone.embedded.system import refusals, service_types
+from dshm_e2e.phone.embedded.system.app import App
+from dshm_e2e.phone.embedded.system.clock import Clock, Timer
+from dshm_e2e.phone.embedded.system.intents import Intent
+from dshm_e2e.phone.embedded.system.manifest import Component, Manifest
+from dshm_e2e.phone.embedded.system.notifications import Notification, Shade, Slot
+from dshm_e2e.phone.embedded.system.refusals import Refusal
+from dshm_e2e.phone.embedded.system.standing import Reason, Standing
+
+START_STICKY = 1
+START_NOT_STICKY = 2
+START_REDELIVER_INTENT = 3
+START_FLAG_REDELIVERY = 1
+START_FLAG_RETRY = 2
+STOP_FOREGROUND_REMOVE = 1
+STOP_FOREGROUND_DETACH = 2
+
+FIRST_RESTART_S = 1
+RESTART_FACTOR = 4
+SETTLED_AFTER_S = 60
+REPEATED_CRASH_RESTART_S = 30 * 60
+FOREGROUND_DEADLINE_S = 30
+MOST_DELIVERIES = 3
+
+
+@dataclass
+class Start:
+    id: int
+    intent: Intent | None
+    flags: int = 0
+    deliveries: int = 0
+
+
+@dataclass
+class ServiceRecord:
+    declared: Component
+    token: int
+    reason: Reason | None = None
+    """Why it may go foreground. A restart keeps it."""
+    last_start_id: int = 0
+    unfinished: list[Start] = field(default_factory=list)
+    sticky: bool = False
+    alive: bool = False
+    launched_s: float = 0
+    restart_delay_s: float = 0
+    restarts: int = 0
+    crashes: int = 0
+    restart: Timer | None = None
+    owes_foreground: bool = False
+    deadline: Timer | None = None
+    foreground_types: int | None = None
+    card: Slot | None = None
+
+    @property
+    def foreground(self) -> bool:
+        return self.foreground_types is not None
+
+    def next_start(self, intent: Intent | None) -> Start:
+        self.last_start_id += 1
+        self.unfinished.append(Start(self.last_start_id, intent))
+        return self.unfinished[-1]
+
+    def back_off(self, now_s: float) -> float:
+        if self.crashes > 1:
+            self.restart_delay_s = REPEATED_CRASH_RESTART_S * (self.crashes - 1)
+        elif self.restart_delay_s and now_s <= self.launched_s + SETTLED_AFTER_S:
+            self.restart_delay_s *= RESTART_FACTOR
+        else:
+            self.restart_delay_s, self.restarts = FIRST_RESTART_S, 0
+        self.restarts += 1
+        return self.restart_delay_s
+
+    def cancel_timers(self) -> None:
+        for timer in filter(None, (self.restart, self.deadline)):
+            timer.cancel()
+        self.restart = self.deadline = None
+
+
+class Services:
+    def __init__(self, manifest: Manifest, app: App, shade: Shade, standing: Standing, clock: Clock) -> None:
+        self._manifest = manifest
+        self._app = app
+        self._shade = shade
+        self._standing = standing
+        self._clock = clock
+        self._tokens = itertools.count(1)
+        self.records: dict[str, ServiceRecord] = {}
+
+    @property
+    def any_foreground(self) -> bool:
+        return any(record.foreground for record in self.records.values())
+
+    def start(self, intent: Intent, *, foreground: bool) -> bool:
+        """False if the manifest declares no such service."""
+        declared = self._manifest.services.get(intent.component or "")
+        if declared is None:
+            self._app.note(f"Unable to start service Intent {{ cmp={intent.component} }} U=0: not found", "W")
+            return False
+        reason = self._entitlement(declared, foreground)
+        record = self.records.setdefault(declared.name, ServiceRecord(declared, next(self._tokens)))
+        record.reason = reason or record.reason
+        record.owes_foreground |= foreground and not record.foreground
+        start = record.next_start(intent)
+        if record.alive:
+            self._deliver(record, start)
+        else:
+            self._launch(record)
+        return True
+
+    def started(self, token: int, start_id: int, mode: int) -> None:
+        """`onStartCommand` has returned."""
+        if (record := self._find(token)) is None:
+            return
+        record.sticky = mode <= START_STICKY
+        for start in [start for start in record.unfinished if start.id == start_id]:
+            if mode == START_REDELIVER_INTENT:
+                start.flags, start.deliveries = START_FLAG_REDELIVERY, 0
+            else:
+                record.unfinished.remove(start)
+        # Counted from here, so that the time which a JVM takes to start is not held against the app.
+        if record.owes_foreground and record.deadline is None:
+            record.deadline = self._clock.after(FOREGROUND_DEADLINE_S, lambda: self._end(record))
+
+    def stop(self, name: str | None) -> bool:
+        if record := self.records.get(name or ""):
+            self._end(record)
+        return record is not None
+
+    def stop_self(self, token: int, start_id: int) -> bool:
+        """With a start id, it stops only if no later start has been made."""
+        if (record := self._find(token)) is None:
+            return False
+        if start_id >= 0 and start_id != record.last_start_id:
+            record.unfinished = [start for start in record.unfinished if start.id > start_id]
+            return False
+        self._end(record)
+        return True
+
+    def start_foreground(self, token: int, notification: Notification, types: int) -> None:
+        if (record := self._find(token)) is None:
+            return
+        record.owes_foreground = False
+        record.cancel_timers()
+        if notification.id == 0:
+            self.stop_foreground(token, STOP_FOREGROUND_REMOVE)
+            return
+        if (record.reason or self._standing.foreground_reason(running_one=self.any_foreground)) is None:
+            raise self._not_allowed("Service.startForeground()", record.declared)
+        from_boot = record.reason is Reason.BOOT
+        record.foreground_types = service_types.admit(self._manifest, record.declared, types, from_boot=from_boot)
+        self._show_card(record, notification)
+
+    def stop_foreground(self, token: int, flags: int) -> None:
+        if (record := self._find(token)) is None:
+            return
+        record.foreground_types = None
+        if flags & STOP_FOREGROUND_REMOVE:
+            self._remove_card(record)
+        elif record.card:
+            self._shade.release(record.card)
+            record.card = None if flags & STOP_FOREGROUND_DETACH else record.card
+
+    def process_died(self, *, crashed: bool) -> None:
+        for record in [record for record in self.records.values() if record.alive]:
+            self._leave_process(record)
+            record.crashes += crashed
+            record.unfinished = [start for start in record.unfinished if start.deliveries < MOST_DELIVERIES]
+            if record.sticky or record.unfinished:
+                self._schedule_restart(record)
+            else:
+                del self.records[record.declared.name]
+
+    def forget_all(self) -> None:
+        """Before a force-stop or a power-off, after which nothing returns."""
+        for record in self.records.values():
+            self._leave_process(record)
+        self.records.clear()
+
+    def _entitlement(self, declared: Component, foreground: bool) -> Reason | None:
+        reason = self._standing.foreground_reason(running_one=self.any_foreground)
+        if reason is None and foreground:
+            raise self._not_allowed("startForegroundService()", declared)
+        if reason is None and not self._standing.recently_visible:
+            target = f"Intent {{ cmp={self._manifest.short(declared.name)} }}"
+            raise Refusal(refusals.BACKGROUND_START, f"Not allowed to start service {target}: app is in background")
+        return reason
+
+    def _not_allowed(self, call: str, declared: Component) -> Refusal:
+        name = self._manifest.short(declared.name)
+        return Refusal(
+            refusals.FOREGROUND_START, f"{call} not allowed due to mAllowStartForeground false: service {name}"
+        )
+
+    def _launch(self, record: ServiceRecord) -> None:
+        record.cancel_timers()
+        record.alive, record.launched_s = True, self._clock.since_boot_s()
+        for start in record.unfinished or [record.next_start(None)]:
+            self._deliver(record, start)
+
+    def _deliver(self, record: ServiceRecord, start: Start) -> None:
+        flags = start.flags | (START_FLAG_RETRY if start.deliveries else 0)
+        start.deliveries += 1
+        name = record.declared.name
+        self._app.running("service", name).send(
+            "start_service", service=name, token=record.token, start_id=start.id, flags=flags, intent=start.intent
+        )
+
+    def _schedule_restart(self, record: ServiceRecord) -> None:
+        delay_s = record.back_off(self._clock.since_boot_s())
+        record.restart = self._clock.after(delay_s, lambda: self._launch(record))
+        name = self._manifest.short(record.declared.name)
+        self._app.note(
+            f"Scheduling restart of crashed service {name} in {delay_s * 1000:.0f}ms for start-requested", "W"
+        )
+
+    def _end(self, record: ServiceRecord) -> None:
+        name = record.declared.name
+        if record.owes_foreground:
+            complaint = "Context.startForegroundService() did not then call Service.startForeground()"
+            self._app.throw(refusals.LATE_FOREGROUND, f"{complaint}: {self._manifest.short(name)}")
+        self._app.send("destroy_service", service=name)
+        self._leave_process(record)
+        del self.records[name]
+
+    def _leave_process(self, record: ServiceRecord) -> None:
+        record.cancel_timers()
+        record.alive = record.owes_foreground = False
+        record.foreground_types = None
+        self._remove_card(record)
+
+    def _show_card(self, record: ServiceRecord, notification: Notification) -> None:
+        if record.card != notification.slot:
+            self._remove_card(record)
+        record.card = notification.slot
+        if notification.channel not in self._shade.channels:
+            self._app.throw(refusals.BAD_NOTIFICATION, "Bad notification for startForeground")
+        self._shade.show_for_service(notification)
+
+    def _remove_card(self, record: ServiceRecord) -> None:
+        if record.card:
+            self._shade.remove(record.card)
+        record.card = None
+
+    def _find(self, token: int) -> ServiceRecord | None:
+        return next((record for record in self.records.values() if record.token == token and record.alive), None)

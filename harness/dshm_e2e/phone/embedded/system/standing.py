@@ -1,0 +1,55 @@
+"""Whether the app is entitled to start a service just now."""
+
+import enum
+import math
+
+from dshm_e2e.phone.embedded.system.clock import Clock
+
+LEAVING_GRACE_S = 5
+BROADCAST_ALLOWANCE_S = 20
+IDLE_AFTER_S = 60
+
+
+class Reason(enum.Enum):
+    """Why a foreground service may start."""
+
+    VISIBLE = enum.auto()
+    RUNNING_ONE = enum.auto()
+    BOOT = enum.auto()
+    UPDATE = enum.auto()
+    NOTIFICATION = enum.auto()
+
+
+class Standing:
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self.reset()
+
+    def reset(self) -> None:
+        self._visible_until_s = -math.inf
+        self._allowed_until_s = -math.inf
+        self._allowance = Reason.UPDATE
+
+    @property
+    def visible(self) -> bool:
+        return self._visible_until_s == math.inf
+
+    def set_visible(self, visible: bool) -> None:
+        self._visible_until_s = math.inf if visible else min(self._visible_until_s, self._clock.since_boot_s())
+
+    def allow_briefly(self, reason: Reason) -> None:
+        self._allowance = reason
+        self._allowed_until_s = self._clock.since_boot_s() + BROADCAST_ALLOWANCE_S
+
+    def foreground_reason(self, *, running_one: bool) -> Reason | None:
+        now_s = self._clock.since_boot_s()
+        if now_s < self._visible_until_s + LEAVING_GRACE_S:
+            return Reason.VISIBLE
+        if running_one:
+            return Reason.RUNNING_ONE
+        return self._allowance if now_s < self._allowed_until_s else None
+
+    @property
+    def recently_visible(self) -> bool:
+        """Enough for a plain `startService`."""
+        return self._clock.since_boot_s() < self._visible_until_s + IDLE_AFTER_S

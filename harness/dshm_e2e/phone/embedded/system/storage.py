@@ -1,0 +1,95 @@
+"""Shared storage, and the URIs by which a picker lends its files to the app."""
+
+import itertools
+import mimetypes
+import posixpath
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from dshm_e2e.phone.embedded.system import refusals
+from dshm_e2e.phone.embedded.system.refusals import Refusal
+
+ROOT = "/storage/emulated/0"
+PHOTO_URI = "content://media/picker/0/com.android.providers.media.photopicker/media/{}"
+DOCUMENT_URI = "content://com.android.providers.downloads.documents/document/msf%3A{}"
+
+# An instance knows only Python's own table, whatever the computer's /etc/mime.types says.
+_TYPES = mimetypes.MimeTypes()
+
+
+@dataclass(frozen=True)
+class Document:
+    id: int
+    path: str
+    """On the phone."""
+    file: Path
+    added_ms: int
+
+    @property
+    def name(self) -> str:
+        return posixpath.basename(self.path)
+
+    @property
+    def type(self) -> str:
+        return _TYPES.types_map[True].get(posixpath.splitext(self.path)[1].lower(), "application/octet-stream")
+
+
+class Storage:
+    def __init__(self, directory: Path) -> None:
+        shutil.rmtree(directory, ignore_errors=True)
+        directory.mkdir(parents=True)
+        self._directory = directory
+        self._ids = itertools.count(1000)
+        self._documents: dict[str, Document] = {}
+        self._lent: dict[str, Document] = {}
+
+    @property
+    def documents(self) -> list[Document]:
+        """Newest first."""
+        return list(reversed(self._documents.values()))
+
+    def add(self, path: str, content: bytes, now_ms: int) -> Document:
+        """The name on the phone never becomes a path on the computer."""
+        path = canonical(path)
+        self._drop(path)
+        number = next(self._ids)
+        document = self._documents[path] = Document(number, path, self._directory / str(number), now_ms)
+        document.file.write_bytes(content)
+        return document
+
+    def find(self, path: str) -> Document | None:
+        return self._documents.get(canonical(path))
+
+    def remove(self, path: str) -> None:
+        """Removes a file, or a directory with all that is in it."""
+        path = canonical(path)
+        for known in [known for known in self._documents if known == path or known.startswith(f"{path}/")]:
+            self._drop(known)
+
+    def lend(self, document: Document, template: str) -> str:
+        uri = template.format(document.id)
+        self._lent[uri] = document
+        return uri
+
+    def take_back_all(self) -> None:
+        self._lent.clear()
+
+    def lent(self, uri: str) -> Document:
+        if uri not in self._lent:
+            raise Refusal(refusals.SECURITY, f"Permission Denial: reading uri {uri} requires a grant from a picker")
+        if not self._lent[uri].file.exists():
+            raise Refusal(refusals.FILE_NOT_FOUND, f"No item at {uri}")
+        return self._lent[uri]
+
+    def _drop(self, path: str) -> None:
+        if document := self._documents.pop(path, None):
+            document.file.unlink()
+
+
+def canonical(path: str) -> str:
+    normal = posixpath.normpath(path)
+    for alias in ("/sdcard", ROOT):
+        if normal.startswith(f"{alias}/"):
+            return ROOT + normal.removeprefix(alias)
+    raise ValueError(f"{path} is not in shared storage. Give a path under /sdcard/.")

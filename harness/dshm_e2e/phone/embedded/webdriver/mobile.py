@@ -1,0 +1,156 @@
+"""UiAutomator2's `mobile:` commands. Each takes the parameters of the real one that have a meaning here."""
+
+import base64
+import binascii
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import Field, validate_call
+from pydantic.alias_generators import to_camel, to_snake
+
+from dshm_e2e.phone.embedded.screen.display import LONG_PRESS_MS, Display
+from dshm_e2e.phone.embedded.shell import interpreter
+from dshm_e2e.phone.embedded.shell.exits import Exit
+from dshm_e2e.phone.embedded.system.android import Android
+from dshm_e2e.phone.embedded.system.notifications import Flag, Post
+from dshm_e2e.phone.embedded.webdriver.elements import Element
+from dshm_e2e.phone.embedded.webdriver.errors import WebDriverError
+
+type Direction = Literal["up", "down", "left", "right"]
+type Share = Annotated[float, Field(gt=0)]
+
+OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
+
+_COMMANDS: dict[str, Callable[..., Awaitable[object]]] = {}
+
+
+def _command[F: Callable[..., Awaitable[object]]](method: F) -> F:
+    _COMMANDS[f"mobile:{to_camel(method.__name__)}"] = validate_call(method)
+    return method
+
+
+@dataclass(frozen=True)
+class Mobile:
+    android: Android
+    display: Display
+
+    async def execute(self, script: str, arguments: Mapping[str, object]) -> object:
+        command = _COMMANDS.get(script.replace(" ", ""))
+        if command is None:
+            raise WebDriverError(
+                "unsupported operation", f"Unsupported execute method '{script}'. Known: {', '.join(_COMMANDS)}"
+            )
+        return await command(self, **{to_snake(name): value for name, value in arguments.items()})
+
+    @_command
+    async def shell(self, command: str, args: list[str | int] | None = None, timeout: int | None = None) -> str:
+        line = " ".join([command, *map(str, args or [])])
+        try:
+            return interpreter.run(self.android, line)
+        except Exit as failure:
+            raise WebDriverError(
+                "unknown error",
+                f"Cannot execute the '{command}' shell command. Original error: Command 'adb shell {line}' "
+                f"exited with code {failure.code}. StdOut: . StdErr: {failure.stderr}",
+            ) from None
+
+    @_command
+    async def activate_app(self, app_id: str) -> None:
+        if app_id != self.android.manifest.package or self.android.locked:
+            raise WebDriverError(
+                "unknown error", f"Cannot activate '{app_id}'. Is it installed, and the phone unlocked?"
+            )
+        self.android.open_app()
+        await self.display.settle()
+
+    @_command
+    async def terminate_app(self, app_id: str, timeout: int | None = None) -> bool:
+        running = app_id == self.android.manifest.package and self.android.app.process is not None
+        if running:
+            self.android.force_stop("from pid 0")
+        return running
+
+    @_command
+    async def get_current_package(self) -> str:
+        return (await self.display.window()).package
+
+    @_command
+    async def press_key(self, keycode: int) -> None:
+        await self.display.press(keycode)
+
+    @_command
+    async def long_click_gesture(self, element_id: str, duration: int = LONG_PRESS_MS) -> None:
+        await self.display.long_click(*Element.parse(element_id), duration)
+
+    @_command
+    async def swipe_gesture(self, element_id: str, direction: Direction, percent: Share, speed: int = 0) -> None:
+        await self.display.swipe(*Element.parse(element_id), direction, percent)
+
+    @_command
+    async def scroll_gesture(self, element_id: str, direction: Direction, percent: Share, speed: int = 0) -> bool:
+        element = Element.parse(element_id)
+        await self.display.swipe(*element, OPPOSITE[direction], percent)
+        _, node = await self.display.locate(*element)
+        return direction in node.scrolls
+
+    @_command
+    async def set_connectivity(
+        self, wifi: bool | None = None, data: bool | None = None, airplane_mode: bool | None = None
+    ) -> None:
+        radios = self.android.radios
+        wanted = {radios.set_airplane_mode: airplane_mode, radios.set_wifi: wifi, radios.set_data: data}
+        changes = [(switch, on) for switch, on in wanted.items() if on is not None]
+        if not changes:
+            raise WebDriverError("invalid argument", "Either one of wifi, data, airplaneMode options must be provided")
+        for switch, on in changes:
+            switch(on)
+        await self.display.settle()
+
+    @_command
+    async def get_connectivity(self) -> dict[str, bool]:
+        radios = self.android.radios
+        return {"wifi": radios.wifi, "data": radios.data, "airplaneMode": radios.airplane_mode}
+
+    @_command
+    async def push_file(self, remote_path: str, payload: str) -> None:
+        try:
+            self.android.storage.add(
+                remote_path, base64.b64decode(payload, validate=True), self.android.clock.epoch_ms()
+            )
+        except (binascii.Error, ValueError) as error:
+            raise WebDriverError("invalid argument", f"Cannot push {remote_path}: {error}") from None
+
+    @_command
+    async def pull_file(self, remote_path: str) -> str:
+        document = self.android.storage.find(remote_path)
+        if document is None:
+            raise WebDriverError("unknown error", f"Remote object '{remote_path}' does not exist")
+        return base64.b64encode(document.file.read_bytes()).decode()
+
+    @_command
+    async def open_notifications(self) -> None:
+        self.android.shade.open = True
+
+    @_command
+    async def get_notifications(self) -> dict[str, object]:
+        return {"statusBarNotifications": [self._listed(post) for post in self.android.shade.listener_log]}
+
+    def _listed(self, post: Post) -> dict[str, object]:
+        shown = post.notification
+        return {
+            "packageName": self.android.manifest.package,
+            "id": shown.id,
+            "tag": shown.tag,
+            "key": post.key,
+            "postTime": post.post_time_ms,
+            "isOngoing": bool(shown.flags & Flag.ONGOING_EVENT),
+            "isClearable": not shown.flags & (Flag.ONGOING_EVENT | Flag.NO_CLEAR),
+            "isRemoved": post.marked_removed,
+            "notification": {
+                "title": shown.title,
+                "text": shown.text,
+                "bigText": shown.big_text,
+                "subText": shown.sub_text,
+            },
+        }

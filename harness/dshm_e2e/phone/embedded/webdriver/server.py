@@ -1,0 +1,157 @@
+"""The HTTP server: sessions, WebDriver's envelope, and the console's routes."""
+
+import json
+import logging
+import uuid
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any
+
+from aiohttp import web
+from pydantic import ValidationError
+
+from dshm_e2e.phone.embedded.screen.display import Display, Gone
+from dshm_e2e.phone.embedded.system.android import Android
+from dshm_e2e.phone.embedded.webdriver.errors import WebDriverError
+from dshm_e2e.phone.embedded.webdriver.session import ROUTES, Command, Session
+from dshm_e2e.phone.grid.status import EMBEDDED
+
+LARGEST_BODY_BYTES = 512 * 1024 * 1024
+LOCAL_HOSTS = ("127.0.0.1", "localhost")
+
+type Handler = Callable[[web.Request], Awaitable[object]]
+
+log = logging.getLogger(__name__)
+
+
+class Server:
+    def __init__(self, android: Android, display: Display, node: dict[str, str] | None = None) -> None:
+        """A Grid's phone is given its identity. Its session is its holder's claim to it, and so outlasts a reboot."""
+        self._node = {EMBEDDED: node} if node else {}
+        self._android = android
+        self._display = display
+        self._session: Session | None = None
+
+    def application(self) -> web.Application:
+        # A hub passes on only what is asked under a session.
+        console = "/session/{session}/console" if self._node else "/console"
+        routes: list[tuple[str, str, Handler]] = [
+            ("GET", "/status", self._status),
+            ("POST", "/session", self._open),
+            ("DELETE", "/session/{session}", self._close),
+            *((verb, f"/session/{{session}}{path}", partial(self._run, run)) for (verb, path), run in ROUTES.items()),
+            ("GET", console, self._console),
+            ("POST", f"{console}/{{button:power-off|power-on|unlock}}", self._press),
+            ("*", "/{rest:.*}", _unknown),
+        ]
+        application = web.Application(client_max_size=LARGEST_BODY_BYTES)
+        for verb, path, handler in routes:
+            application.router.add_route(verb, path, _enveloped(handler))
+        return application
+
+    async def _status(self, request: web.Request) -> object:
+        return {"ready": True, "message": "The embedded phone is ready to accept new connections", **self._node}
+
+    async def _open(self, request: web.Request) -> object:
+        """A new session replaces the old. It neither wipes nor starts the app, and must not have been asked to."""
+        wanted = _capabilities(await _body(request))
+        if self._node and not self._android.on:
+            self._android.power_on()
+        if not self._android.on:
+            raise WebDriverError("session not created", "The phone is off. Power it on from the console.")
+        if str(wanted.get("platformName")).lower() != "android":
+            raise WebDriverError("session not created", "'platformName' must be 'Android'")
+        if "app" in wanted or (
+            "appPackage" in wanted and (wanted.get("autoLaunch", True) or not wanted.get("noReset"))
+        ):
+            raise WebDriverError("session not created", "Give no 'app', and set noReset=true and autoLaunch=false")
+        self._session = Session(str(uuid.uuid4()), self._android.boot_id, self._android, self._display)
+        facts = {"platformVersion": "16", "deviceApiLevel": 36, "deviceModel": "Embedded phone"}
+        return {"sessionId": self._session.id, "capabilities": wanted | facts | self._node}
+
+    async def _close(self, request: web.Request) -> None:
+        self._current(request)
+        self._session = None
+
+    async def _run(self, command: Command, request: web.Request) -> object:
+        # Selenium repeats the path's variables in the body.
+        arguments = {**await _body(request), **request.match_info}
+        for name in ("session", "sessionId", "id"):
+            arguments.pop(name, None)
+        session = self._current(request)
+        if not self._android.on:
+            raise WebDriverError("unknown error", "The phone is off")
+        return await command(session, **arguments)
+
+    def _current(self, request: web.Request) -> Session:
+        session, android = self._session, self._android
+        is_alive = session and (self._node or (android.on and session.boot_id == android.boot_id))
+        if session and is_alive and session.id == request.match_info["session"]:
+            return session
+        raise WebDriverError("invalid session id", "A session is either terminated or not started")
+
+    async def _console(self, request: web.Request) -> object:
+        return {"on": self._android.on, "locked": self._android.locked, "boot_id": self._android.boot_id}
+
+    async def _press(self, request: web.Request) -> object:
+        if self._node:
+            self._current(request)
+        match request.match_info["button"]:
+            case "power-off":
+                self._android.power_off()
+            case "power-on":
+                self._android.power_on()
+            case _ if not (self._android.on and self._android.unlock(str((await _body(request)).get("pin")))):
+                raise WebDriverError("invalid argument", "The phone is off, or the PIN is wrong")
+        return await self._console(request)
+
+
+async def _unknown(request: web.Request) -> None:
+    raise WebDriverError("unknown command", f"The embedded phone has no command {request.method} {request.path}")
+
+
+async def _body(request: web.Request) -> dict[str, Any]:
+    try:
+        body = json.loads(await request.read() or "{}")
+    except ValueError as error:
+        raise WebDriverError("invalid argument", f"The body is not JSON: {error}") from None
+    if not isinstance(body, dict):
+        raise WebDriverError("invalid argument", "The body must be a JSON object")
+    return body
+
+
+def _capabilities(body: dict[str, Any]) -> dict[str, Any]:
+    try:
+        offered = body["capabilities"]
+        merged = offered.get("alwaysMatch", {}) | (offered.get("firstMatch") or [{}])[0]
+        return {name.removeprefix("appium:"): value for name, value in merged.items()}
+    except (LookupError, AttributeError, TypeError):
+        raise WebDriverError("invalid argument", "Give W3C capabilities, with alwaysMatch or firstMatch") from None
+
+
+def _enveloped(handler: Handler) -> Callable[[web.Request], Awaitable[web.Response]]:
+    async def respond(request: web.Request) -> web.Response:
+        try:
+            # A page in the user's browser can reach loopback too.
+            if "Origin" in request.headers or request.url.host not in LOCAL_HOSTS:
+                raise WebDriverError("invalid argument", "The embedded phone serves only programs on this computer")
+            return web.json_response({"value": await handler(request)})
+        except Exception as problem:
+            error = _translated(problem)
+            value = {"error": error.error, "message": str(error), "stacktrace": ""}
+            return web.json_response({"value": value}, status=error.status)
+
+    return respond
+
+
+def _translated(problem: Exception) -> WebDriverError:
+    match problem:
+        case WebDriverError():
+            return problem
+        case Gone():
+            return WebDriverError("stale element reference", "The element does not exist in DOM anymore")
+        case ValidationError():
+            faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in problem.errors())
+            return WebDriverError("invalid argument", "; ".join(faults))
+    log.error("A command failed", exc_info=problem)
+    return WebDriverError("unknown error", f"An unknown server-side error occurred. Original error: {problem}")

@@ -1,0 +1,1 @@
+"""Running scenarios: the commands, the pytest plugin, lanes, reports, chaos and patches."""

@@ -1,0 +1,140 @@
+"""The app on the embedded phone."""
+
+import statistics
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from dshm_e2e.core.errors import Failed
+from dshm_e2e.core.processes import Sandbox
+from dshm_e2e.core.waiting import DEADLINE_S, until
+from dshm_e2e.mobile.network import Network
+from dshm_e2e.mobile.notices import Answer
+from dshm_e2e.mobile.phone import Phone
+from dshm_e2e.mobile.stack import Stack
+from dshm_e2e.mobile.task import Task
+from dshm_e2e.phone.device import Device
+from dshm_e2e.run.bench import machine
+from dshm_e2e.run.bench.figure import Reading, Readings
+from dshm_e2e.run.bench.robolectric import DefaultStart
+from dshm_e2e.run.bench.stage import Stage, local_stack, prepare, run_green, staged
+from dshm_e2e.run.report.html import allure_cli
+
+STARTS = 7
+ANDROID_DELAY_S = 1.0
+LOOK_PAUSE_S = 0.005
+TURNS = 5
+MANY_CHATS = 32
+# Opening a chat and sending in it must stay within what a device may ask in a minute.
+SEND_PAUSE_S = 3
+IDLE_S = 60
+
+
+def core_run() -> Readings:
+    prepare(with_phone=True)
+    allure_cli()
+    with Sandbox() as sandbox:
+        baseline = DefaultStart(sandbox.subdirectory("robolectric"))
+        while True:
+            started = time.perf_counter()
+            run_green(["-m", "core"], sandbox)
+            yield Reading(time.perf_counter() - started, sum(baseline.seconds() for _ in range(STARTS)))
+
+
+def app_restart() -> Readings:
+    with Sandbox() as sandbox, local_stack(with_phone=True) as stack, closing(stack.handset().device) as device:
+        baseline = DefaultStart(sandbox.subdirectory("robolectric"))
+        while True:
+            with _paired(stack, device) as (stage, phone):
+                task = _leave_running(stage, phone)
+                restart_s = _restart_s(device)
+                task.finish("Done")
+                phone.shade.expect(Answer(stage.chat.title))
+            machine.wait_for_rest()
+            yield Reading(restart_s - ANDROID_DELAY_S, baseline.seconds())
+
+
+def notification_delay() -> Readings:
+    """Through the relay, with the app in the background."""
+    with local_stack(with_phone=True) as stack, closing(stack.handset().device) as device:
+        while True:
+            with _paired(stack, device) as (stage, phone):
+                delays = [_delay_s(stage, phone) * 1000 for _ in range(TURNS)]
+            yield Reading(statistics.median(delays), note=f"a new process's first: {delays[0]:.0f} ms")
+
+
+def many_chats() -> Readings:
+    """Through the relay. The same process is measured with one chat at work, with 32, and with one again."""
+    with local_stack(with_phone=True) as stack, closing(stack.handset().device) as device:
+        while True:
+            with _paired(stack, device) as (stage, phone):
+                # A new process's first alert loads the classes that all later ones use.
+                alone = [_delay_s(stage, phone) for _ in range(1 + TURNS)][1:]
+                others = _set_to_work(stage, phone, MANY_CHATS - 1)
+                among_many = [_delay_s(stage, phone) for _ in range(2 * TURNS - 1)]
+                task = _leave_running(stage, phone)
+                polls = _polls_in_an_idle_minute(stage)
+                for each in (task, *others):
+                    each.finish("Done")
+                phone.expect_service(running=False)
+                alone += [_delay_s(stage, phone) for _ in range(TURNS)]
+            ours, baseline = (statistics.median(delays) * 1000 for delays in (among_many, alone))
+            yield Reading(ours, baseline, note=f"{polls} polls in an idle minute with {MANY_CHATS} chats")
+
+
+def _set_to_work(stage: Stage, phone: Phone, chats: int) -> list[Task]:
+    tasks = []
+    for _ in range(chats):
+        due = time.monotonic() + SEND_PAUSE_S
+        tasks.append(phone.send(stage.computer.create_chat(), "Work"))
+        time.sleep(max(0, due - time.monotonic()))
+    return tasks
+
+
+def _polls_in_an_idle_minute(stage: Stage) -> int:
+    began = time.time()
+    time.sleep(IDLE_S)
+    return sum(exchange.is_poll and began <= exchange.started for exchange in stage.rig.exchanges())
+
+
+@contextmanager
+def _paired(stack: Stack, device: Device) -> Iterator[tuple[Stage, Phone]]:
+    with staged(stack) as stage:
+        device.reset()
+        phone = Phone(stage.rig, device)
+        phone.pair(stage.computer.invite("relay"))
+        yield stage, phone
+
+
+def _leave_running(stage: Stage, phone: Phone) -> Task:
+    """Returns once the phone's spare process is ready, and the app has nothing to do but wait."""
+    task = phone.send(stage.chat, "Work")
+    phone.go_home()
+    phone.expect_service(running=True)
+    task.expect(receipt="accepted", outcome="running")
+    # After many sends in a row the app spaces its polls, and is not yet waiting when the machine falls quiet.
+    Network(stage.rig).held_poll()
+    machine.wait_for_rest()
+    return task
+
+
+def _restart_s(device: Device) -> float:
+    killed_at = time.perf_counter()
+    dead = device.app.kill()
+    time.sleep(max(0, killed_at + ANDROID_DELAY_S - time.perf_counter()))
+    # `until` looks too seldom for this.
+    while not any(service.pid not in (None, dead) and service.foreground for service in device.app.services()):
+        if time.perf_counter() > killed_at + DEADLINE_S:
+            raise Failed(f"The service was not back {DEADLINE_S:g} s after the kill")
+        time.sleep(LOOK_PAUSE_S)
+    return time.perf_counter() - killed_at
+
+
+def _delay_s(stage: Stage, phone: Phone) -> float:
+    def alerts() -> list[float]:
+        return [post.time for post in phone.shade.posts() if post.notice == Answer(stage.chat.title)]
+
+    task, before = _leave_running(stage, phone), len(alerts())
+    task.script.finish("Done")
+    posted_at = until("the answer's notification", lambda: alerts()[before:])[0]
+    return posted_at - stage.turn_ended_at()

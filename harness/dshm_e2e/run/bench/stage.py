@@ -1,0 +1,55 @@
+"""The stack and what the fixtures would give a scenario, for a benchmark that has no pytest around it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+
+from dshm_e2e.core.errors import Failed
+from dshm_e2e.core.processes import Sandbox
+from dshm_e2e.mobile.api.host import Host
+from dshm_e2e.mobile.chat import Chat
+from dshm_e2e.mobile.computer import Computer
+from dshm_e2e.mobile.rig import Rig
+from dshm_e2e.mobile.stack import Stack, usable_lane
+from dshm_e2e.run import subrun
+from dshm_e2e.run.options import Options
+
+
+@dataclass(frozen=True)
+class Stage:
+    rig: Rig
+    computer: Computer
+    host: Host
+    chat: Chat
+
+    def turn_ended_at(self) -> float:
+        """When the chat's last turn ended, by DSH's journal, which rounds down to the millisecond."""
+        return float(max(event["time"] for event in self.host.journal(self.chat) if event["type"] == "turn/end") / 1000)
+
+
+def local_stack(*, with_phone: bool = False) -> Stack:
+    prepare(with_phone=with_phone)
+    return Stack(Options(), with_phone=with_phone)
+
+
+def prepare(*, with_phone: bool) -> None:
+    lane = usable_lane(Options())
+    lane.prepare(Options())
+    if with_phone:
+        lane.prepare_phone(Options())
+
+
+def run_green(arguments: list[str], sandbox: Sandbox, on_line: Callable[[str], object] = str) -> None:
+    """Runs scenarios as `make e2e` does. A figure from a red run would mean nothing."""
+    for result in subrun.run(arguments, sandbox.directory / "report", on_line).values():
+        if result.status != "passed":
+            raise Failed(f"{result.name} is {result.status}: {result.first_line}")
+
+
+@contextmanager
+def staged(stack: Stack) -> Iterator[Stage]:
+    """With a new relay and plugin, whose rate limits nothing has used."""
+    rig = Rig(stack)
+    rig.begin()
+    with closing(Computer(rig)) as computer, closing(Host(rig, computer)) as host:
+        yield Stage(rig, computer, host, computer.create_chat())

@@ -1,0 +1,110 @@
+"""Run the scenarios and the field bugs, and write the evidence for a release."""
+
+import argparse
+import dataclasses
+import sys
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from dshm_e2e.core import toolchain
+from dshm_e2e.core.errors import Broken
+from dshm_e2e.core.masking import mask
+from dshm_e2e.phone.apk import candidate
+from dshm_e2e.run import options, subrun
+from dshm_e2e.run.field_bugs import catalog
+from dshm_e2e.run.field_bugs.trial import try_bugs
+from dshm_e2e.run.lanes import real_phone
+from dshm_e2e.run.release import matrix, summary
+from dshm_e2e.run.release.dossier import Dossier
+from dshm_e2e.run.report import ownership, trends
+from dshm_e2e.run.report.directory import ReportDirectory
+from dshm_e2e.run.report.html import write_html
+from dshm_e2e.run.report.record import Source
+from dshm_e2e.run.report.shards import Part
+
+DEFAULT_OUT = Path("reports/release")
+LARGEST_REPORT_BYTES = 25_000_000
+
+_tell = partial(print, file=sys.stderr, flush=True)
+
+
+def main(arguments: list[str]) -> int:
+    parsed, for_pytest = _parser().parse_known_args(arguments)
+    chosen = options.Options.of(parsed)
+    bugs = list(dict.fromkeys(map(catalog.find, parsed.bug or catalog.names())))
+    earlier = _earlier_run(parsed.scenarios, for_pytest) if parsed.scenarios else None
+    directory = ReportDirectory(chosen.out or DEFAULT_OUT.absolute(), DEFAULT_OUT)
+    if earlier and earlier.directory.path.resolve() == directory.path.resolve():
+        raise Broken(f"{earlier} is the run to be read, whose results would be lost. Name another --out.")
+    apk = _described(real_phone.apk(chosen))
+    all_scenarios = _all_scenarios()
+    ownership.reserve(directory.path, ownership.SUMMARY, *ownership.OF_A_RUN)
+    directory.claim()
+    notes = directory.path / ownership.SUMMARY
+    notes.unlink(missing_ok=True)
+
+    run = earlier or _run(chosen, [f"-n{parsed.jobs}"] * (parsed.jobs > 1) + for_pytest, directory.path / "scenarios")
+    bug_runs = directory.path / "bugs"
+    _tell(f"Running the scenario of each of {len(bugs)} field bugs with the bug, and once without.")
+    for_bugs = options.Options(
+        run.record.lane, accept_sdk_license=chosen.accept_sdk_license, api_level=chosen.api_level
+    )
+    trials = try_bugs(bugs, bug_runs, arguments=for_bugs.as_arguments(), jobs=parsed.jobs, tell=_tell)
+    dossier = Dossier(run.record, run.tests, trials, all_scenarios, catalog.names(), apk, Source.of())
+
+    matrix.write(trials, bug_runs, directory.results)
+    text, store = summary.render(dossier), trends.store_in(directory.path, run.record.lane)
+    write_html(
+        [run.directory.results, directory.results], directory.html, dossier.verdict, dossier.facts(), store, text
+    )
+    notes.write_text(text, encoding="utf-8")
+    directory.publish()
+    print(f"{dossier.verdict}\nSummary: {notes}\nReport: {directory.html}")
+    if directory.html.stat().st_size > LARGEST_REPORT_BYTES:
+        raise Broken(f"{directory.html} is over 25 MB. Compress it, or run fewer repeats.")
+    return 0 if dossier.finding.startswith("Passed") else 1
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "dshm-e2e release-report",
+        description=f"{__doc__} It goes in {DEFAULT_OUT}, unless --out says otherwise.",
+        epilog="Every other argument goes to pytest, such as -m core. What is left out is listed as not run.",
+        allow_abbrev=False,
+    )
+    options.declare(parser.add_argument)
+    parser.add_argument("-n", dest="jobs", type=subrun.count, default=subrun.JOBS, metavar="N", help="stacks at once")
+    parser.add_argument("--bug", action="append", metavar="NAME", help="try only this field bug (may be repeated)")
+    parser.add_argument("--scenarios", type=Path, metavar="DIR", help="take this finished run of the same source")
+    return parser
+
+
+def _earlier_run(path: Path, for_pytest: Sequence[str]) -> Part:
+    if for_pytest:
+        raise Broken(f"--scenarios takes a finished run, so {' '.join(for_pytest)} can choose nothing. Leave it out.")
+    run, here = Part.read(path), Source.of()
+    if run.record.shard.of > 1:
+        raise Broken(f"{path} is one shard of {run.record.shard.of}. Merge them with `dshm-e2e report` first.")
+    if not here.is_same_as(run.record.source):
+        raise Broken(f"{path} tested {run.record.source}, but this is {here}. Check that out, or run them afresh.")
+    return run
+
+
+def _described(apk: Path) -> str:
+    if not apk.is_file():
+        raise Broken(f"--apk names {apk}, which is not a file. `make apk` builds one.")
+    return str(candidate.examine(apk))
+
+
+def _run(chosen: options.Options, for_pytest: Sequence[str], out: Path) -> Part:
+    """The embedded phone runs no APK, so there `--apk` only names the file whose digest is given."""
+    runs_apk = chosen.appium or chosen.lane == "emulator"
+    for_run = dataclasses.replace(chosen, out=None, apk=chosen.apk if runs_apk else None)
+    subrun.run([*for_run.as_arguments(), *for_pytest], out, partial(_tell, end=""))
+    return Part.read(out)
+
+
+def _all_scenarios() -> list[str]:
+    listing = toolchain.run([sys.executable, "-m", "dshm_e2e", "run", "--collect-only", "-qq", "-pno:cacheprovider"])
+    return [mask(line) for line in listing.splitlines() if "::" in line]

@@ -1,0 +1,136 @@
+"""A phone that runs an APK: the emulator lane's, or any other that `--appium` names."""
+
+import os
+import shutil
+import zipfile
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from dshm_e2e.core.errors import Broken
+from dshm_e2e.phone.apk import build, candidate
+from dshm_e2e.phone.device import Console, Device, Session, emulator
+from dshm_e2e.phone.device.adb import AdbConsole
+from dshm_e2e.phone.device.app import STAGED_APK
+from dshm_e2e.phone.device.session import ShellFailed
+from dshm_e2e.phone.grid import status
+from dshm_e2e.phone.grid.lease import Lease
+from dshm_e2e.run import patching
+from dshm_e2e.run.lanes.handset import EMBEDDED_PHONE, PACKAGE, Handset
+from dshm_e2e.run.options import Options
+
+LOOPBACK = "127.0.0.1"
+
+
+def obstacles(options: Options) -> list[str]:
+    found = []
+    if options.apk and not zipfile.is_zipfile(options.apk):
+        found.append(f"--apk names {options.apk}, which is not an APK. `make apk` builds one.")
+    if not options.appium and options.lane != "emulator":
+        if options.apk:
+            found.append("The embedded phone runs no APK. Add --lane emulator, or --appium URL.")
+        if options.capability:
+            found.append("The embedded phone takes no --capability. Add --lane emulator, or --appium URL.")
+    if options.appium and options.lane == "emulator":
+        found.append("--appium takes the place of the lane's emulator. Use it with --lane compose or --lane local.")
+    if options.appium and _is_cabled(options) and not shutil.which("adb"):
+        found.append("A phone on a cable reaches the services through adb. Put Android's platform tools on the PATH.")
+    if options.host and not (options.appium and options.lane == "local"):
+        found.append("--host is for a phone on another machine. Use it with --appium URL, on the local lane.")
+    return found
+
+
+def dialled_host(options: Options) -> str:
+    """The name by which the phone reaches this computer."""
+    if options.host:
+        return options.host
+    return emulator.HOST_ADDRESS if options.appium and not _is_cabled(options) else LOOPBACK
+
+
+def apk(options: Options) -> Path:
+    return options.apk or build.apk(patching.tree(options.patch).android)
+
+
+def is_lent(appium_url: str | None) -> bool:
+    """Whether each scenario borrows a phone from a Grid. Connecting will report a server that does not answer."""
+    try:
+        return appium_url is not None and status.lends_phones(appium_url)
+    except Broken:
+        return False
+
+
+def connect(options: Options, session: Session, console: Console | None, log: Callable[[], str] = str) -> Handset:
+    """Installs the app under test on a phone that has booted."""
+    app = candidate.examine(apk(options))
+    device = Device(session, console, app.package)
+    _require_no_owner(session, app.package)
+    device.app.install(app.path)
+    model = device.session.shell("getprop", "ro.product.model").strip()
+    facts = {"Phone": f"{model}, API {device.session.api_level()}, through Appium", "App": str(app)}
+    return Handset(device, facts, log, trusts_test_relay=app.trusts_test_relay)
+
+
+def _require_no_owner(session: Session, package: str) -> None:
+    """Installing wipes the app. The harness leaves its APK on each phone that it has used, which marks a test phone."""
+    if f"package:{package}" not in session.shell("pm", "list", "packages", package).split():
+        return
+    if any(session.shell("getprop", name).strip() == "1" for name in ("ro.boot.qemu", "ro.kernel.qemu")):
+        return
+    try:
+        session.shell("ls", STAGED_APK)
+    except ShellFailed:
+        cure = f"Use another phone, or uninstall it yourself with `adb uninstall {package}`"
+        raise Broken(
+            f"Somebody's {package} is on this phone, and would lose its pairings and drafts. {cure}."
+        ) from None
+
+
+def connect_other(options: Options, dialled_urls: Iterable[str]) -> Handset:
+    """The phone behind `--appium`."""
+    assert options.appium
+    if status.lends_phones(options.appium):
+        return _borrow(options, Lease(options.appium, options.capabilities()))
+    serial = _serial(options)
+    if serial and int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1")) > 1:
+        raise Broken(f"Workers cannot share the phone {serial}. Leave out -n.")
+    console = AdbConsole.attached(serial) if serial and shutil.which("adb") else None
+    handset = connect(options, Session(options.appium, options.capabilities()), console)
+    if console and _is_cabled(options):
+        console.lend_ports(port for url in dialled_urls if (port := urlsplit(url).port))
+        handset.device.radios.bypassed = True
+    return handset
+
+
+def _borrow(options: Options, lease: Lease) -> Handset:
+    with ExitStack() as undo:
+        undo.callback(lease.close)
+        held = lease.driver.capabilities.get(status.EMBEDDED)
+        handset = _embedded(options, lease, held) if held else connect(options, lease, None)
+        undo.pop_all()
+    return handset
+
+
+def _embedded(options: Options, lease: Lease, held: Mapping[str, str]) -> Handset:
+    """Nothing can be installed on it, so it must already hold the build under test."""
+    from dshm_e2e.phone.embedded.console import EmbeddedConsole
+    from dshm_e2e.phone.embedded.identity import identity
+
+    ours = identity(patching.tree(options.patch).android)
+    if options.apk:
+        raise Broken("The Grid lent an embedded phone, which runs no APK. Leave out --apk, or ask for another phone.")
+    if held["sources"] != ours["sources"]:
+        raise Broken("The Grid's phone holds other sources of the app than this run. Start its nodes from the same.")
+    device = Device(lease, EmbeddedConsole(lease.url, lease.login), PACKAGE)
+    facts = {"Phone": f"{EMBEDDED_PHONE}. Lent by {options.appium}"}
+    return Handset(device, facts, embedded=True, trusts_test_relay=held["authority"] == ours["authority"])
+
+
+def _serial(options: Options) -> str | None:
+    serial = options.capabilities().get("appium:udid")
+    return str(serial) if serial else None
+
+
+def _is_cabled(options: Options) -> bool:
+    serial = _serial(options)
+    return serial is not None and not serial.startswith("emulator-") and not options.host

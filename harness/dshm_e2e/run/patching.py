@@ -1,0 +1,99 @@
+"""Copies of the product's source with patches applied. They live in the cache, so a build of one is cached too."""
+
+import functools
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from dshm_e2e.core import cache, sources, toolchain
+from dshm_e2e.core.errors import Broken
+
+MAX_PATCH_BYTES = 16 * 2**20
+_PYTHON_PARTS = ("plugin/dshm_plugin", "relay/dshm_relay")
+_PATCHABLE = ("android", *_PYTHON_PARTS)
+# What the images are built with. A wheel has none of it.
+_PACKAGING = ("pyproject.toml", "requirements.txt", ".dockerignore", "plugin/Dockerfile", "relay/Dockerfile")
+_LEFTOVERS = frozenset({"__pycache__", "target"})
+
+
+@dataclass(frozen=True)
+class Tree:
+    """Laid out as the repository is."""
+
+    root: Path = sources.ROOT
+
+    @property
+    def android(self) -> Path:
+        return self.root / "android"
+
+    @property
+    def python_env(self) -> dict[str, str]:
+        """Makes `dshm-plugin` and `dshm-relay` run this tree's code."""
+        return {} if self == Tree() else {"PYTHONPATH": str(self.root / "plugin")}
+
+
+def tree(patches: Sequence[Path]) -> Tree:
+    return _patched(tuple(patches)) if patches else Tree()
+
+
+def described(patches: Sequence[Path]) -> dict[str, str]:
+    """For the report, so that a patched run is never taken for a run of the real source."""
+    listed = ", ".join(f"{patch.name} (sha256:{cache.digest([patch])[:16]})" for patch in patches)
+    return {"Patched with": listed} if patches else {}
+
+
+def text_of(patch: Path) -> str:
+    """With Unix line ends, as the source has them."""
+    try:
+        if patch.stat().st_size > MAX_PATCH_BYTES:
+            raise Broken(f"{patch} is over 16 MiB. Give a patch of the source alone.")
+        return patch.read_text(encoding="utf-8-sig").removesuffix("\n") + "\n"
+    except OSError as error:
+        raise Broken(f"Cannot read the patch {patch}: {error.strerror}. Give a file that `git diff` wrote.") from None
+    except UnicodeError:
+        raise Broken(f"{patch} is not UTF-8 text. Write it with `git diff --output FILE`.") from None
+
+
+@functools.cache
+def _patched(patches: tuple[Path, ...]) -> Tree:
+    """Read once, so that a file saved during a run does not change what the run is testing."""
+    files = _source_files()
+
+    def build(target: Path) -> None:
+        for name, file in files.items():
+            (target / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(file, target / name)
+        for patch in patches:
+            _apply(patch, target)
+        # DSH starts the plugin with no environment of ours, in this directory, and the connector imports the relay.
+        (target / "plugin" / "dshm_relay").symlink_to("../relay/dshm_relay")
+
+    inputs: list[cache.Input] = [*files, *files.values(), *map(text_of, patches)]
+    return Tree(cache.entry("patched-source", inputs, build))
+
+
+def _source_files() -> dict[str, Path]:
+    tops = {"android": sources.ANDROID, **{part: sources.package(Path(part).name) for part in _PYTHON_PARTS}}
+    files = {name: sources.ROOT / name for name in _PACKAGING}
+    for part, top in tops.items():
+        inside = (file.relative_to(top) for file in sorted(top.rglob("*")))
+        files |= {f"{part}/{path}": top / path for path in inside if _LEFTOVERS.isdisjoint(path.parts)}
+    return {name: file for name, file in files.items() if file.is_file()}
+
+
+def _apply(patch: Path, target: Path) -> None:
+    """What a patch does to docs, tests or the harness is passed over."""
+    copy = target / "applied.patch"
+    copy.write_text(text_of(patch), encoding="utf-8")
+    before = cache.digest([target])
+    command: list[str | Path] = ["git", "apply", *(f"--include={part}/*" for part in _PATCHABLE), copy]
+    try:
+        # Inside somebody's repository git would take the paths for that one's, and skip them without a word.
+        toolchain.run(command, cwd=target, env={"GIT_CEILING_DIRECTORIES": str(target.parent)})
+    except Broken as error:
+        said = str(error).partition("\n")[2]
+        raise Broken(f"{patch} does not apply. Make it again with `git diff`, from this source.\n{said}") from None
+    if cache.digest([target]) == before:
+        raise Broken(f"{patch} changes nothing in {', '.join(_PATCHABLE)}. Make it from the repository's root.")
+    copy.unlink()

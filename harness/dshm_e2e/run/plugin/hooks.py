@@ -1,0 +1,109 @@
+"""Options, markers and hooks that pytest loads for scenarios."""
+
+import os
+import threading
+import time
+from collections.abc import Generator
+
+import pytest
+
+from dshm_e2e.core.errors import Broken
+from dshm_e2e.mobile.rig import RIG
+from dshm_e2e.mobile.stack import usable_lane
+from dshm_e2e.phone.device import Unsupported
+from dshm_e2e.run import options, verdict
+from dshm_e2e.run.plugin.repeats import Repeats
+from dshm_e2e.run.plugin.selection import SETUP_FAILURE, wanted
+from dshm_e2e.run.report.captions import Captions
+from dshm_e2e.run.report.run import FACTS, RESULTS, Run, Selection
+
+MARKERS = {
+    "core": "the scenarios that every change must pass",
+    "both_routes": "runs once through the relay and once direct",
+    "contract": "black-box checks of the plugin's API and the relay's protocol",
+    "telegram": "the plugin's Telegram channel, against a stand-in for the Bot API",
+    "slow": "waits out a real timer, or repeats itself at length",
+}
+ORPHAN_CHECK_S = 0.2
+
+pytest_plugins = [
+    "dshm_e2e.run.plugin.fixtures",
+    "dshm_e2e.mobile.api.fixtures",
+    "dshm_e2e.mobile.relay.fixtures",
+    "dshm_e2e.mobile.telegram.fixtures",
+    "dshm_e2e.run.plugin.masked_output",
+]
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("dshm-e2e", "DSH Mobile scenarios")
+    options.declare(group.addoption)
+    group.addoption("--scenario-report", action="store_true", help="leave a report, as `dshm-e2e run` does")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure(config: pytest.Config) -> None:
+    for name, meaning in MARKERS.items():
+        config.addinivalue_line("markers", f"{name}: {meaning}")
+    config.stash[FACTS] = {}
+    if config.option.repeat:
+        config.pluginmanager.register(Repeats(config.option.repeat))
+    if hasattr(config, "workerinput") and hasattr(config, "workeroutput"):
+        config.option.allure_report_dir = config.workerinput.get(RESULTS, config.option.allure_report_dir)
+        config.workeroutput["facts"] = config.stash[FACTS]
+        threading.Thread(target=_exit_with, args=(os.getppid(),), daemon=True).start()
+    elif (config.option.scenario_report or config.option.out) and not (config.option.collectonly or config.option.help):
+        config.pluginmanager.register(Run(config))
+    if config.option.allure_report_dir:
+        config.pluginmanager.register(Captions(config))
+        config.pluginmanager.register(Selection())
+
+
+def _exit_with(controller_pid: int) -> None:
+    """An xdist worker would otherwise keep its stack for many seconds after the controller was killed."""
+    while os.getppid() == controller_pid:
+        time.sleep(ORPHAN_CHECK_S)
+    os._exit(1)
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    if metafunc.definition.get_closest_marker("both_routes"):
+        metafunc.parametrize("route", ["relay", "direct"])
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_finish(session: pytest.Session) -> None:
+    """Fetches and builds what the chosen scenarios need here, where pytest does not yet hide the progress."""
+    if session.config.option.collectonly or not wanted(session, "stack"):
+        return
+    chosen = options.Options.of(session.config.option)
+    try:
+        lane = usable_lane(chosen)
+        lane.prepare(chosen)
+        if wanted(session, "handset"):
+            lane.prepare_phone(chosen)
+    except Broken as error:
+        session.config.stash[SETUP_FAILURE] = error
+
+
+@pytest.hookimpl(wrapper=True, trylast=True)
+def pytest_runtest_setup(item: pytest.Item) -> Generator[None]:
+    try:
+        yield
+    except Unsupported as reason:
+        pytest.skip(f"Not run: {reason}")
+    except Exception as error:
+        if RIG in item.stash:
+            verdict.explain(item.stash[RIG], error)
+        raise
+
+
+@pytest.hookimpl(wrapper=True, trylast=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None]:
+    """The promises are checked here and not at teardown, so that a broken one fails the scenario itself."""
+    if RIG not in item.stash:
+        yield
+        return
+    with verdict.explained(item.stash[RIG]), verdict.expectations_of(item.path):
+        yield
+    verdict.judge(item.stash[RIG])

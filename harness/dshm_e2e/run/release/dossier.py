@@ -1,0 +1,115 @@
+"""All that is known about a release, and what follows from it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from dshm_e2e.run.field_bugs.trial import Trial
+from dshm_e2e.run.options import LANES
+from dshm_e2e.run.plugin.repeats import RUN
+from dshm_e2e.run.report import results, wording
+from dshm_e2e.run.report.record import Record, Source
+from dshm_e2e.run.report.shards import WHOLE
+
+NAMED_SCENARIOS = 5
+
+
+@dataclass(frozen=True)
+class Dossier:
+    record: Record
+    tests: Sequence[results.Entry]
+    trials: Sequence[Trial]
+    all_scenarios: Sequence[str]
+    all_bugs: Sequence[str]
+    apk: str
+    source: Source
+    """As it was when the last run ended."""
+
+    @property
+    def finding(self) -> str:
+        """Only the product's own failure is “Failed”, and only a whole run “Passed”."""
+        statuses = self._statuses()
+        escaped = [trial for trial in self.trials if not trial.caught]
+        if statuses["failed"] or any(trial.without.status == "failed" for trial in escaped):
+            return "Failed"
+        if escaped or statuses["broken"] or self.record.exit_status or self.doubts():
+            return "Inconclusive"
+        return "Passed in part" if statuses["skipped"] or self._left_out() or self._untried() else "Passed"
+
+    @property
+    def verdict(self) -> str:
+        statuses = self._statuses()
+        rest = {status: statuses[status] for status in results.RED}
+        rest["not run"] = statuses["skipped"] + len(self._left_out())
+        scenarios = f"{_several(statuses['passed'], 'scenario')} passed{_counted(rest)}"
+        caught = sum(trial.caught for trial in self.trials)
+        rest = {"not caught": len(self.trials) - caught, "not tried": len(self._untried())}
+        bugs = f"{_several(caught, 'field bug')} caught{_counted(rest)}"
+        apk = [] if self._apk_ran else ["The APK itself was not run."]
+        return " ".join([f"{self.finding}: {scenarios}; {bugs}.", *self.doubts(), *apk])
+
+    def doubts(self) -> list[str]:
+        unfinished = set(self.record.chosen) - set(map(results.node_id, self.tests))
+        doubts = {
+            "The run did not finish.": self.record.exit_status not in WHOLE or bool(unfinished),
+            "The source changed during the run.": not self.source.is_same_as(self.record.source),
+            "The source was patched.": "Patched with" in self.record.facts,
+        }
+        return [doubt for doubt, holds in doubts.items() if holds]
+
+    def facts(self) -> dict[str, str]:
+        facts = self.record.heading()
+        apk = facts.pop("App", f"{self.apk}, not run")
+        return {"Commit": facts["Commit"], "Lane": facts["Lane"], "APK": apk, **facts}
+
+    def red_lines(self) -> list[str]:
+        red = (test for test in self.tests if test["status"] in results.RED)
+        return sorted(f"{_name(test)}: {results.first_line(test).partition(results.REPEAT)[0]}" for test in red)
+
+    def not_run(self) -> list[str]:
+        lines = []
+        if not self._apk_ran:
+            lines.append(f"The APK. The phone was {self.record.facts.get('Phone', 'not used').partition('. ')[0]}")
+        lines.append(f"The {' and '.join(lane for lane in LANES if lane != self.record.lane)} lanes")
+        skipped = defaultdict(list)
+        for test in self.tests:
+            if test["status"] == "skipped":
+                skipped[results.first_line(test).rpartition("Not run: ")[2]].append(_name(test))
+        lines += [f"{_some(names)}: {reason}" for reason, names in sorted(skipped.items())]
+        if left_out := self._left_out():
+            lines.append(f"Scenarios left out: {_some([wording.sentence(t.partition('::')[2]) for t in left_out])}")
+        if untried := self._untried():
+            lines.append(f"Field bugs left out: {', '.join(untried)}")
+        return lines
+
+    @property
+    def _apk_ran(self) -> bool:
+        return "App" in self.record.facts
+
+    def _statuses(self) -> Counter[str]:
+        return Counter(test["status"] for test in self.tests)
+
+    def _left_out(self) -> list[str]:
+        ran = {RUN.sub("", results.node_id(test)) for test in self.tests}
+        return [scenario for scenario in self.all_scenarios if scenario not in ran]
+
+    def _untried(self) -> list[str]:
+        tried = {trial.bug.name for trial in self.trials}
+        return [name for name in self.all_bugs if name not in tried]
+
+
+def _name(test: results.Entry) -> str:
+    return wording.sentence(test["name"])
+
+
+def _several(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def _counted(counts: dict[str, int]) -> str:
+    return "".join(f", {count} {what}" for what, count in counts.items() if count)
+
+
+def _some(names: list[str]) -> str:
+    more = f"; and {len(names) - NAMED_SCENARIOS} more" if len(names) > NAMED_SCENARIOS else ""
+    return "; ".join(sorted(names)[:NAMED_SCENARIOS]) + more

@@ -1,0 +1,120 @@
+"""Puts the shards of one run together, and refuses what would pass for a whole run without being one."""
+
+import json
+import shutil
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from dshm_e2e.core.errors import Broken
+from dshm_e2e.run.report import results, trends
+from dshm_e2e.run.report.directory import ReportDirectory
+from dshm_e2e.run.report.html import write_html
+from dshm_e2e.run.report.record import Record, Shard
+
+NAMED_TESTS = 5
+# A shard with no scenario that could run is whole too. Only the run as a whole must show something.
+WHOLE = (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.NO_TESTS_COLLECTED)
+BUILDS = ("Plugin", "Relay", "DSH", "Patched with")
+
+
+@dataclass(frozen=True)
+class Part:
+    directory: ReportDirectory
+    record: Record
+    tests: list[results.Entry]
+
+    @classmethod
+    def read(cls, path: Path) -> "Part":
+        directory = ReportDirectory(path, path)
+        return cls(directory, Record.read(path), results.read(directory.results))
+
+    def __str__(self) -> str:
+        return str(self.directory.path)
+
+
+def check(parts: Sequence[Part]) -> None:
+    _same(parts, "commits", lambda record: f"{record.source.commit} {record.source.changes}".strip())
+    _same(parts, "lanes", lambda record: record.lane)
+    _same(parts, "builds", lambda record: ", ".join(record.facts[name] for name in BUILDS if name in record.facts))
+    _same(parts, "values of --splits", lambda record: str(record.shard.of))
+    _check_numbers(parts)
+    _check_tests(parts)
+
+
+def merge(parts: Sequence[Part], target: ReportDirectory) -> Record:
+    """Leaves in `target` what one whole run would have."""
+    suites, durations = ElementTree.Element("testsuites"), dict[str, float]()
+    for part in parts:
+        try:
+            shutil.copytree(part.directory.results, target.results, dirs_exist_ok=True)
+            suites.extend(ElementTree.parse(part.directory.junit).getroot())
+            durations |= json.loads(part.directory.durations.read_bytes())
+        except (OSError, ValueError, ElementTree.ParseError) as error:
+            raise Broken(f"{part} is incomplete: {error}. Copy the whole directory of its run.") from None
+    ElementTree.ElementTree(suites).write(target.junit, encoding="utf-8", xml_declaration=True)
+    target.write_durations(durations)
+    record = _whole(parts)
+    record.write(target.path)
+    store = trends.store_in(target.lasting, record.lane)
+    write_html([target.results], target.html, record.title, record.heading(), store)
+    return record
+
+
+def _whole(parts: Sequence[Part]) -> Record:
+    facts: dict[str, dict[str, None]] = {"Shards": {str(len(parts)): None}}
+    for part in parts:
+        for name, fact in part.record.facts.items():
+            facts.setdefault(name, {})[fact] = None
+    records = [part.record for part in parts]
+    statuses = {record.exit_status for record in records}
+    return Record(
+        lane=records[0].lane,
+        source=min((record.source for record in records), key=lambda source: source.clean),
+        shard=Shard(),
+        facts={name: "; ".join(values) for name, values in facts.items()},
+        chosen=records[0].chosen,
+        exit_status=pytest.ExitCode.TESTS_FAILED if pytest.ExitCode.TESTS_FAILED in statuses else min(statuses),
+    )
+
+
+def _same(parts: Sequence[Part], what: str, value_of: Callable[[Record], str | None]) -> None:
+    """A shard that has nothing to say, having started no stack, agrees with all."""
+    values = {str(part): value for part in parts if (value := value_of(part.record))}
+    if len(set(values.values())) > 1:
+        listing = "".join(f"\n  {part}: {value}" for part, value in values.items())
+        raise Broken(f"These runs have different {what}, so they are not shards of one. Run them alike.{listing}")
+
+
+def _check_numbers(parts: Sequence[Part]) -> None:
+    total, seen = parts[0].record.shard.of, dict[int, Part]()
+    for part in parts:
+        number = part.record.shard.number
+        if (other := seen.setdefault(number, part)) is not part:
+            raise Broken(f"{other} and {part} are both shard {number} of {total}. Name only one of them.")
+        if part.record.exit_status not in WHOLE:
+            raise Broken(f"{part}, shard {number} of {total}, was interrupted. Run it again.")
+    if missing := [str(number) for number in range(1, total + 1) if number not in seen]:
+        cure = f"Add its directory, or run it with --splits {total} --group {missing[0]}"
+        raise Broken(f"Shard {' and '.join(missing)} of {total} is missing. {cure}.")
+
+
+def _check_tests(parts: Sequence[Part]) -> None:
+    chosen = set(parts[0].record.chosen)
+    if other := next((part for part in parts if set(part.record.chosen) != chosen), None):
+        raise Broken(f"{parts[0]} and {other} chose different scenarios. Give every shard the same -k, -m and paths.")
+    shares = Counter(test for part in parts for test in set(map(results.node_id, part.tests)))
+    cure = "Give every shard the same --durations-path, and let each run to its end"
+    if absent := sorted(chosen - set(shares)):
+        raise Broken(f"No shard ran {_some(absent)}. {cure}.")
+    if shared := sorted(test for test, times in shares.items() if times > 1):
+        raise Broken(f"Several shards ran {_some(shared)}. {cure}.")
+
+
+def _some(tests: list[str]) -> str:
+    more = f" and {len(tests) - NAMED_TESTS} more" if len(tests) > NAMED_TESTS else ""
+    return ", ".join(tests[:NAMED_TESTS]) + more

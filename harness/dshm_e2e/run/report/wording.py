@@ -1,0 +1,46 @@
+"""How the report names a scenario, and the first line of its failure."""
+
+import re
+import textwrap
+from typing import NamedTuple
+
+from dshm_e2e.core.masking import mask
+
+HEADLINE_CHARACTERS = 240
+AT_THAT_MOMENT = "At that moment: "
+OWN_EXPECTATION = "The scenario's own expectation"
+
+_SPELLINGS = ("API", "DSH", "HEIC", "HEIF", "HTTP", "JPEG", "JSON", "Markdown", "OpenAPI", "PIN", "PNG", "QR", "TLS")
+_SPELLED = {word.lower(): word for word in _SPELLINGS}
+_BREACH = re.compile(rf'^({AT_THAT_MOMENT})?"([^"\n]+)" is broken: (.*)', re.MULTILINE)
+
+
+class Headline(NamedTuple):
+    text: str
+    promise: str | None
+    """None where the product is not to blame."""
+
+
+def sentence(name: str) -> str:
+    """`test_heic_photo_arrives[relay]` is “HEIC photo arrives (relay)”."""
+    stem, _, case = name.removeprefix("test_").partition("[")
+    words = " ".join(_SPELLED.get(word, word) for word in stem.split("_"))
+    return words[:1].upper() + words[1:] + (f" ({case.removesuffix(']')})" if case else "")
+
+
+def headline(test_name: str, error: BaseException, *, by_product: bool) -> Headline:
+    """Names the promise that broke. Where none of the general ones did, the scenario's name is the promise."""
+    said = "\n".join([str(error), *getattr(error, "__notes__", ())]).strip()
+    first = said.partition("\n")[0]
+    if not by_product:
+        cause = _brief(f"{type(error).__name__}: {first}".removeprefix("Broken: "))
+        return Headline(f"The harness or its machine broke, so the product was not judged: {cause}", None)
+    if breach := _BREACH.search(said):
+        unfinished, promise, why = breach.groups()
+        verb = "was broken when a step failed" if unfinished else "is broken"
+        return Headline(f'"{promise}" {verb}: {_brief(why)}', promise)
+    return Headline(f'"{sentence(test_name)}" does not hold: {_brief(first)}', OWN_EXPECTATION)
+
+
+def _brief(text: str) -> str:
+    return textwrap.shorten(mask(text), HEADLINE_CHARACTERS, placeholder=" …").rstrip(".:")

@@ -1,1 +1,0 @@
-"""What a scenario holds in its hands: the phone, the computer, the network, chats and tasks."""

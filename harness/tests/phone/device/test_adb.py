@@ -1,0 +1,82 @@
+"""Against a script of what adb answers during a restart. Nothing here has been run on a real phone."""
+
+import shlex
+
+import pytest
+
+from dshm_e2e.core.errors import Broken
+from dshm_e2e.phone.device import Unsupported
+from dshm_e2e.phone.device.adb import AdbConsole, Outcome
+
+BUTTON = ("press", "power")
+SERVICES = "1\tactivity: [a]\n2\tpackage: [p]\n3\twindow: [w]\n"
+GONE = Outcome(1, "adb: device 'serial' not found\n")
+
+
+def stage(boot="new", completed="1", services=SERVICES, user="RUNNING_UNLOCKED", pin="null"):
+    return {"cat": boot, "getprop": completed, "service": services, "am": user, "settings": pin, "svc": ""}
+
+
+class Adb:
+    """Moves to its next stage each time that the boot id or the state is asked for."""
+
+    def __init__(self, *stages):
+        self.ahead, self.stage, self.commands = list(stages), stage(), []
+
+    def __call__(self, command):
+        self.commands.append(" ".join(command))
+        if command == BUTTON:
+            return Outcome(0, "")
+        program = shlex.split(command[-1])[0]
+        if program in ("cat", "get-state") and self.ahead:
+            self.stage = self.ahead.pop(0)
+        return GONE if self.stage is None else Outcome(0, self.stage.get(program, "device") + "\n")
+
+
+def test_a_reboot_ends_only_when_the_new_boot_is_ready():
+    adb = Adb(
+        stage(boot="old"),
+        stage(boot="old"),
+        None,
+        stage(completed=""),
+        stage(services="1\tactivity_task: [a]\n2\tpackage: [p]\n3\twindow: [w]\n"),
+        stage(user="RUNNING_LOCKED"),
+        stage(),
+    )
+    console = AdbConsole(adb, "serial")
+    console.reboot()
+    assert adb.ahead == []
+    assert "adb -s serial shell svc power reboot" in adb.commands
+    assert not console.locked()
+
+
+def test_with_a_pin_the_boot_ends_locked():
+    adb = Adb(stage(), None, None, stage(user="RUNNING_LOCKED", pin="1"))
+    console = AdbConsole(adb, "serial", BUTTON)
+    console.power_off()
+    assert adb.stage is None
+    console.power_on()
+    assert "press power" in adb.commands
+    assert console.locked()
+
+
+def test_a_phone_without_a_power_button_is_never_switched_off():
+    adb = Adb()
+    with pytest.raises(Unsupported):
+        AdbConsole(adb, "serial").power_off()
+    assert adb.commands == []
+
+
+def test_lent_ports_come_back_after_a_reboot():
+    adb = Adb(stage(boot="old"), stage())
+    console = AdbConsole(adb, "serial")
+    console.lend_ports([8443])
+    console.reboot()
+    assert adb.commands[0] == adb.commands[-1] == "adb -s serial reverse tcp:8443 tcp:8443"
+
+
+def test_somebody_elses_pin_is_never_guessed_at():
+    adb = Adb(stage(user="RUNNING_LOCKED"))
+    with pytest.raises(Broken, match="did not set"):
+        AdbConsole(adb, "serial").unlock("2468")
+    assert not any("input" in command for command in adb.commands)

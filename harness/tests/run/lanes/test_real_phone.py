@@ -1,0 +1,127 @@
+import argparse
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from dshm_e2e.core.errors import Broken
+from dshm_e2e.phone.device.session import ShellFailed
+from dshm_e2e.run import options
+from dshm_e2e.run.lanes import real_phone
+
+APPIUM = "--appium=http://127.0.0.1:4723"
+
+
+def parse(*words):
+    parser = argparse.ArgumentParser(exit_on_error=False)
+    options.declare(parser.add_argument)
+    return options.Options.of(parser.parse_args(words))
+
+
+def test_capabilities_get_their_types_and_survive_the_way_to_pytest():
+    pairs = [
+        "udid=1234",
+        "systemPort=8201",
+        "noSign=true",
+        "avdArgs=-prop a=b",
+        'se:x={"a": 1}',
+        "platformName=Android",
+    ]
+    parsed = parse(APPIUM, *(f"--capability={pair}" for pair in pairs))
+    assert parse(*parsed.as_arguments()) == parsed
+    assert parsed.capabilities() == {
+        "appium:udid": "1234",
+        "appium:systemPort": 8201,
+        "appium:noSign": True,
+        "appium:avdArgs": "-prop a=b",
+        "se:x": {"a": 1},
+        "platformName": "Android",
+    }
+
+
+@pytest.mark.parametrize(
+    ("word", "cure"),
+    [
+        ("--capability=udid", "KEY=VALUE"),
+        ("--capability==1", "KEY=VALUE"),
+        ("--appium=127.0.0.1:4723", "http://"),
+        ("--relay-command=node 'relay", "close every quote"),
+        ("--relay-command= ", "Name a program"),
+        ("--repeat=0", "from 1 to 1000"),
+        ("--host=runner", "not an IPv4 address"),
+        ("--host=0.0.0.0", "not private"),
+        ("--api-level=16", "30 or later"),
+    ],
+)
+def test_a_malformed_option_is_refused(word, cure):
+    with pytest.raises(argparse.ArgumentError, match=cure):
+        parse(word)
+
+
+@pytest.mark.parametrize(
+    ("words", "reason"),
+    [
+        ([f"--apk={__file__}"], "The embedded phone runs no APK"),
+        ([APPIUM, f"--apk={__file__}"], "is not an APK"),
+        ([APPIUM, "--apk=/missing.apk"], "is not an APK"),
+        (["--capability=udid=1"], "takes no --capability"),
+        (["--host=10.1.2.3"], "a phone on another machine"),
+        ([APPIUM, "--lane=emulator"], "takes the place of"),
+        ([APPIUM, "--capability=udid=R5CT10"], "platform tools"),
+    ],
+)
+def test_options_that_cannot_work_are_obstacles(words, reason, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    assert reason in "\n".join(real_phone.obstacles(parse(*words)))
+
+
+@pytest.mark.parametrize(
+    ("words", "host"),
+    [
+        ([], "127.0.0.1"),
+        ([APPIUM], "10.0.2.2"),
+        ([APPIUM, "--host=10.1.2.3", "--capability=udid=R5CT10"], "10.1.2.3"),
+        ([APPIUM, "--capability=udid=emulator-5556"], "10.0.2.2"),
+        ([APPIUM, "--capability=appium:udid=R5CT10"], "127.0.0.1"),
+    ],
+)
+def test_the_host_that_the_phone_dials(words, host):
+    assert real_phone.dialled_host(parse(*words)) == host
+
+
+class Phone:
+    """Stands in for a session, and notes its shell commands."""
+
+    def __init__(self, facts):
+        self.facts, self.commands = facts, []
+
+    def shell(self, *words):
+        self.commands.append(words[:2])
+        if words[0] == "ls" and "used before" not in self.facts:
+            raise ShellFailed("No such file or directory", 1)
+        if words[0] == "getprop":
+            return "1\n" if "emulator" in self.facts else "\n"
+        return "package:app\n" if "installed" in self.facts else ""
+
+    def shell_expecting(self, _, *words):
+        self.shell(*words)
+
+    def mobile(self, *_, **__):
+        pass
+
+    def api_level(self):
+        return 36
+
+
+@pytest.mark.parametrize("facts", [{"installed"}, set(), {"installed", "used before"}, {"installed", "emulator"}])
+def test_only_an_app_that_somebody_put_on_a_real_phone_is_not_replaced(facts, monkeypatch):
+    app = SimpleNamespace(package="app", path=Path(__file__), trusts_test_relay=False)
+    monkeypatch.setattr(real_phone.candidate, "examine", lambda _: app)
+    phone, chosen = Phone(facts), parse(APPIUM, f"--apk={__file__}")
+    if facts == {"installed"}:
+        with pytest.raises(Broken, match="adb uninstall app"):
+            real_phone.connect(chosen, phone, None)
+        assert ("pm", "uninstall") not in phone.commands
+    else:
+        real_phone.connect(chosen, phone, None)
+        assert ("pm", "install") in phone.commands

@@ -1,0 +1,121 @@
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from lxml import html
+from markdown_it import MarkdownIt
+
+from dshm_e2e.run.field_bugs.catalog import Bug
+from dshm_e2e.run.field_bugs.trial import Trial
+from dshm_e2e.run.release import matrix, summary
+from dshm_e2e.run.release.dossier import Dossier
+from dshm_e2e.run.report import results
+from dshm_e2e.run.report.record import Record, Source
+from dshm_e2e.run.subrun import Result
+
+SOURCE = Source(commit="0123456789abcdef")
+IDS = ["test_a.py::test_one", "test_a.py::test_two"]
+RECORD = Record(lane="local", source=SOURCE, facts={"Phone": "embedded. No APK was run", "DSH": "0.2"}, chosen=IDS)
+BUG = Bug(Path("not-sticky.patch"), "No alert", "It is not sticky", "test_a.py::test_one", "Wanted a card")
+CAUGHT = Trial(BUG, Result("test_one", "failed", "Wanted a card"), Result("test_one", "passed", ""))
+ESCAPED = replace(CAUGHT, with_bug=CAUGHT.without)
+GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+
+def ran(*statuses, message=""):
+    return [
+        {
+            "name": test.partition("::")[2],
+            "status": status,
+            "statusDetails": {"message": message},
+            "labels": [{"name": results.NODE_ID, "value": test}],
+        }
+        for test, status in zip(IDS, statuses, strict=False)
+    ]
+
+
+def record(**changes):
+    return RECORD.model_copy(update=changes)
+
+
+GREEN = Dossier(RECORD, ran("passed", "passed"), [CAUGHT], IDS, ["not-sticky"], "app.apk (sha256:ab12)", SOURCE)
+
+
+def shown(**changes):
+    return html.fromstring(GITHUB.render(summary.render(replace(GREEN, **changes))))
+
+
+def test_a_green_summary_says_what_was_tested_and_that_the_apk_was_not():
+    page = shown()
+    assert page.findtext("p/strong") == ("Passed: 2 scenarios passed; 1 field bug caught. The APK itself was not run.")
+    rows = [[cell.text for cell in row] for row in page.iterfind(".//tbody/tr")]
+    assert rows[:3] == [["Commit", "0123456789ab, clean tree"], ["Lane", "local"], ["APK", f"{GREEN.apk}, not run"]]
+    assert rows[-2:] == [["DSH", "0.2"], ["not-sticky", "No alert", "failed", "passed", "yes"]]
+    assert page.xpath("ul/li/text()") == ["The APK. The phone was embedded", "The compose and emulator lanes"]
+
+
+def test_a_phone_that_ran_an_apk_names_that_one():
+    dossier = replace(GREEN, record=record(lane="emulator", facts={"App": "other.apk (sha256:cd34)"}))
+    assert "APK" not in dossier.verdict
+    assert dossier.facts()["APK"] == "other.apk (sha256:cd34)"
+
+
+@pytest.mark.parametrize(
+    ("changes", "finding", "words"),
+    [
+        ({"tests": ran("passed", "failed", message="No card. Repeat with: x")}, "Failed", "Two: No card\n"),
+        ({"trials": [replace(CAUGHT, without=CAUGHT.with_bug)]}, "Failed", "NO. Without the bug the scenario is fail"),
+        ({"tests": ran("passed", "broken")}, "Inconclusive", "1 scenario passed, 1 broken"),
+        ({"trials": [ESCAPED]}, "Inconclusive", "NO. The scenario passes with the bug"),
+        ({"tests": ran("passed")}, "Inconclusive", "The run did not finish."),
+        ({"record": record(exit_status=2)}, "Inconclusive", "The run did not finish."),
+        (
+            {"record": record(exit_status=5), "tests": ran("skipped", "skipped")},
+            "Inconclusive",
+            "0 scenarios passed, 2 not run",
+        ),
+        ({"record": record(facts={"Patched with": "x.patch"})}, "Inconclusive", "The source was patched."),
+        ({"source": Source(commit="fedc")}, "Inconclusive", "The source changed during the run."),
+        ({"tests": ran("passed", "skipped", message="Skipped: Not run: no root")}, "Passed in part", "Two: no root"),
+        ({"all_scenarios": [*IDS, "test_b.py::test_three"]}, "Passed in part", "Scenarios left out: Three"),
+        ({"all_bugs": ["not-sticky", "dead-poll"]}, "Passed in part", "Field bugs left out: dead-poll"),
+        (
+            {"all_bugs": ["dead-poll"], "trials": [ESCAPED]},
+            "Inconclusive",
+            "0 field bugs caught, 1 not caught, 1 not tried",
+        ),
+    ],
+)
+def test_anything_less_than_a_whole_green_run_is_said(changes, finding, words):
+    page = shown(**changes)
+    assert page.findtext("p/strong").startswith(f"{finding}: ")
+    assert words in page.text_content()
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.lists(st.sampled_from([*"\\`*_[]()<>|&~#!$:-1. \nя", "<script>", "&amp;", "**"]), min_size=1).map("".join))
+def test_any_words_stay_the_text_of_their_cell(text):
+    (cell,) = shown(record=record(facts={"Relay": text})).xpath("//td[.='Relay']/following-sibling::td")
+    assert (cell.text or "", len(cell)) == (" ".join(text.split()), 0)
+
+
+def test_a_token_is_masked_and_nobody_is_mentioned():
+    text = summary.render(replace(GREEN, tests=ran("passed", "failed", message=f"@octocat got {'A' * 43}")))
+    assert "AAAA" not in text
+    assert "@octocat" not in text
+
+
+def test_the_report_shows_a_caught_bug_green_with_the_steps_of_its_red_run(tmp_path):
+    (run := tmp_path / "not-sticky/allure-results").mkdir(parents=True)
+    (run / "shot.png").write_bytes(b"picture")
+    steps = [{"name": "Expect a card", "status": "failed", "attachments": [{"source": "shot.png"}]}]
+    results.write(run, {"uuid": "1", "name": "test_one", "status": "failed", "steps": steps})
+
+    matrix.write([CAUGHT, ESCAPED], tmp_path, tmp_path)
+
+    escaped, caught = sorted(results.read(tmp_path), key=lambda result: result["status"])
+    assert (caught["status"], caught["steps"], (tmp_path / "shot.png").read_bytes()) == ("passed", steps, b"picture")
+    assert escaped["status"] == "broken"
+    assert results.first_line(escaped) == "The scenario passes with the bug. Repeat with: dshm-e2e repro not-sticky"

@@ -1,0 +1,73 @@
+import re
+from xml.etree import ElementTree
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from dshm_e2e.mobile.history.events import Action, Post, Send, Start
+from dshm_e2e.mobile.history.exchanges import Exchange
+from dshm_e2e.mobile.history.history import History
+from dshm_e2e.mobile.notices import Answer, Stray
+from dshm_e2e.run.report import picture
+
+ROWS = ["Faults", "Phone", "Shade", "Requests", "Agent"]
+MARKER = "task-0123456789"
+PROMPT = {"id": "m", "source": {"kind": "user"}, "content": [{"type": "text", "text": f"Tidy up ({MARKER})"}]}
+JOURNAL = [
+    {"type": "turn/start", "time": 2000, "data": {"turn": 1}},
+    {"type": "user/message", "time": 2000, "data": PROMPT},
+    {"type": "turn/end", "time": 5000, "data": {"turn": 1, "reason": {"kind": "completed"}}},
+]
+
+
+def texts(history):
+    return list(ElementTree.fromstring(picture.draw(history)).iter("{http://www.w3.org/2000/svg}text"))
+
+
+def labels_by_row(history):
+    found, labels = {}, []
+    for text in texts(history):
+        if text.get("class") == "row":
+            found[text.text], labels = labels, []
+        else:
+            labels.append(text.text)
+    return found
+
+
+def test_each_event_is_in_its_row_in_plain_words():
+    history = History(
+        taken=9,
+        actions=[Action(3, "fault", "SIGKILL to the app"), Action(3.5, "step", "Expect something")],
+        sends=[Send(1, "chat", MARKER)],
+        starts=[Start(4, "app", "pid 7, for service {x}"), Start(0, "relay", "pid 3")],
+        posts=[Post(6, Answer("<script>alert(1)</script>"), "chat")],
+        exchanges=[Exchange("GET", "/v1/sessions/s-1/prompt-outcomes?since=1", 2, 3.1)],
+        journals={"chat": JOURNAL},
+    )
+    assert labels_by_row(history) == {
+        "Faults": ["SIGKILL to the app"],
+        "Phone": ["tap on Send", "the app runs, woken for a service"],
+        "Shade": ["Answer ready: <script>alert(1)</script>"],
+        "Requests": ["poll: cut"],
+        "Agent": ["completed: Tidy up"],
+    }
+
+
+def test_a_token_is_masked_even_where_the_label_would_end_inside_it():
+    assert "AAAA" not in picture.draw(History(actions=[Action(1, "fault", f"{'x ' * 15}{'A' * 43}")]))
+
+
+def test_thousands_of_requests_make_a_small_picture():
+    flood = [Exchange("GET", "/v1/sessions", n / 100, n / 100 + 0.3, 200, True) for n in range(5000)]
+    assert len(picture.draw(History(taken=60, exchanges=flood))) < 20_000
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.lists(st.tuples(st.floats(0, 1e5), st.text()), max_size=12))
+def test_any_events_give_well_formed_rows_with_their_marks_in_the_order_of_time(events):
+    history = History(taken=1e5, posts=[Post(time, Stray(text), None) for time, text in events])
+    assert list(labels_by_row(history)) == ROWS
+    places = [int(x) for x in re.findall(r'<path class="bad" d="M(\d+)', picture.draw(history))]
+    assert bool(places) == bool(events)
+    assert places == sorted(places)
+    assert all(0 <= x <= picture.WIDTH_PX for x in places)

@@ -1,0 +1,76 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from dshm_e2e.core.errors import Broken
+from dshm_e2e.mobile.stack import usable_lane
+from dshm_e2e.run.lanes import emulator
+from dshm_e2e.run.lanes.compose import engine
+from dshm_e2e.run.options import Options
+
+
+@pytest.fixture(autouse=True)
+def no_docker(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/docker.sock")
+    monkeypatch.chdir(tmp_path)
+    engine.client.cache_clear()
+
+
+def command(*arguments):
+    return subprocess.run([Path(sys.executable).with_name("dshm-e2e"), *arguments], capture_output=True, text=True)
+
+
+def complaint(**options):
+    with pytest.raises(Broken) as refusal:
+        usable_lane(Options(**options))
+    return str(refusal.value)
+
+
+def test_every_lane_gets_a_verdict():
+    doctor = command("doctor")
+    assert doctor.returncode == 0
+    assert [line for line in doctor.stdout.splitlines() if not line.startswith(" ")] == [
+        "The local lane can run here.",
+        "The compose lane cannot run here.",
+        "The emulator lane cannot run here.",
+    ]
+
+
+@pytest.mark.parametrize("lane", ["compose", "emulator"])
+def test_a_lane_that_cannot_run_fails_in_the_doctors_words_and_runs_nothing(lane, tmp_path):
+    doctor, run = command("doctor", "--lane", lane), command("run", "--lane", lane)
+
+    words = run.stderr.strip().removeprefix("ERROR: ")
+    assert words.startswith(f"The {lane} lane cannot run here.\nDocker is not installed. Install")
+    assert words.replace("\n", "\n  ") in doctor.stdout
+    assert (doctor.returncode, run.returncode) == (1, pytest.ExitCode.USAGE_ERROR)
+    assert (run.stdout, list(tmp_path.iterdir())) == ("", [])
+
+
+def test_a_client_without_compose_or_an_engine(tmp_path):
+    (tmp_path / "docker").symlink_to("/bin/false")
+    assert "Install Docker's Compose plugin" in complaint(lane="compose")
+    assert "No Docker engine answers" in complaint(lane="compose")
+
+
+def test_the_emulator_needs_kvm_and_the_licence(monkeypatch, tmp_path):
+    monkeypatch.setattr(emulator, "KVM", tmp_path / "kvm")
+    assert "Turn on virtualisation" in complaint(lane="emulator")
+    assert "add --accept-sdk-license" in complaint(lane="emulator")
+    assert "--accept-sdk-license" not in complaint(lane="emulator", accept_sdk_license=True)
+
+
+@pytest.mark.parametrize(
+    ("options", "cure"),
+    [
+        ({"relay_image": "relay:1"}, "Add --lane compose"),
+        ({"plugin_image": "plugin:1"}, "Add --lane compose"),
+        ({"relay_command": "missing serve"}, "missing, which is not a program"),
+        ({"relay_command": "/bin/true", "lane": "compose"}, "Give --relay-image"),
+    ],
+)
+def test_a_build_that_the_lane_cannot_take(options, cure):
+    assert cure in complaint(**options)
