@@ -4,7 +4,7 @@ import ssl
 
 import pytest
 
-from dshm_e2e import certificates
+from dshm_e2e.core import certificates
 from dshm_relay.certificate import Certificate
 
 

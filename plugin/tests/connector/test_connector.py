@@ -5,7 +5,7 @@ import ssl
 import aiohttp
 import pytest
 
-from dshm_e2e import certificates
+from dshm_e2e.core import certificates
 from dshm_plugin.connector import Connector, Status, connector
 from dshm_relay import wire
 

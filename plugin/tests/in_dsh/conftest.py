@@ -3,7 +3,7 @@
 import pytest
 from live_plugin import Host
 
-from dshm_e2e.processes.sandbox import Sandbox
+from dshm_e2e.core.processes.sandbox import Sandbox
 
 
 @pytest.fixture(scope="session")

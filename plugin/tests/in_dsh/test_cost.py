@@ -7,7 +7,7 @@ from pathlib import Path
 import blocking_calls
 from live_plugin import Phone, png
 
-from dshm_e2e.waiting import until
+from dshm_e2e.core.waiting import until
 from dshm_plugin.clock import now_ms
 from dshm_plugin.devices import offers
 from dshm_plugin.devices.rights import Rights

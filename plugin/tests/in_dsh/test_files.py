@@ -7,7 +7,7 @@ from urllib.parse import quote
 from live_plugin import error_of, png
 from PIL import Image
 
-from dshm_e2e.waiting import until
+from dshm_e2e.core.waiting import until
 
 
 def peak_kib(host):

@@ -5,7 +5,7 @@ import json
 import pytest
 from live_plugin import error_of, resolved
 
-from dshm_e2e.waiting import until
+from dshm_e2e.core.waiting import until
 
 QUESTIONS = [{"id": "q1", "question": "Colour?", "options": [{"label": "Red"}, {"label": "Blue"}]}]
 RED = {"answers": [{"id": "q1", "selected": ["Red"]}]}

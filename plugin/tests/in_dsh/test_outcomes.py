@@ -5,7 +5,7 @@ from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 import pytest
 from live_plugin import error_of, new_id
 
-from dshm_e2e.waiting import until
+from dshm_e2e.core.waiting import until
 from dshm_plugin.commands.receipts import rpc_id
 from dshm_plugin.outcomes.fold import Progress, fold
 

@@ -6,8 +6,8 @@ from subprocess import run
 
 from live_plugin import Host, Phone, error_of
 
-from dshm_e2e.processes.ports import listening
-from dshm_e2e.processes.sandbox import Sandbox
+from dshm_e2e.core.processes.ports import listening
+from dshm_e2e.core.processes.sandbox import Sandbox
 
 
 def invite(host, verb, *rights):

@@ -3,7 +3,7 @@ import signal
 
 from live_plugin import error_of, resolved
 
-from dshm_e2e.waiting import until
+from dshm_e2e.core.waiting import until
 
 RED = {"answers": [{"id": "q1", "selected": ["Red (Recommended)"]}]}
 

@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 import pytest
 from live_plugin import error_of, new_id
 
-from dshm_e2e.waiting import until
+from dshm_e2e.core.waiting import until
 
 UNAVAILABLE, ON_HOLD = (503, "unavailable"), (503, "recovery_hold")
 

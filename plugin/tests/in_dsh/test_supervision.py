@@ -6,8 +6,8 @@ import signal
 import psutil
 from live_plugin import OWNERS_PATCHES, new_id
 
-from dshm_e2e.processes.ports import listening
-from dshm_e2e.waiting import until
+from dshm_e2e.core.processes.ports import listening
+from dshm_e2e.core.waiting import until
 
 
 def test_a_killed_plugin_is_replaced_and_does_not_repeat_what_was_pending(host, phone, chat):

@@ -11,9 +11,9 @@ from aiohttp.test_utils import TestServer
 from live_plugin import Host
 from web_proxy import BEHIND_THE_PROXY, web_proxy
 
-from dshm_e2e.processes.sandbox import Sandbox
-from dshm_e2e.telegram.server import StandIn, api_application
-from dshm_e2e.waiting import until
+from dshm_e2e.core.processes.sandbox import Sandbox
+from dshm_e2e.core.waiting import until
+from dshm_e2e.mobile.telegram.server import StandIn, api_application
 from dshm_plugin import config
 from dshm_plugin.owner import setup, telegram
 from dshm_plugin.owner.telegram_check import check

@@ -15,10 +15,10 @@ from pathlib import Path
 import psutil
 from PIL import Image
 
-from dshm_e2e.control import http_session
-from dshm_e2e.dsh.launch import LocalDsh
-from dshm_e2e.dsh.script import Script
-from dshm_e2e.waiting import until
+from dshm_e2e.core.control import http_session
+from dshm_e2e.core.waiting import until
+from dshm_e2e.mobile.dsh.launch import LocalDsh
+from dshm_e2e.mobile.dsh.script import Script
 from dshm_plugin import config as configuration
 from dshm_plugin.devices import registry, tokens
 from dshm_plugin.devices.rights import Rights

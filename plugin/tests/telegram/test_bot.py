@@ -6,7 +6,7 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
-from dshm_e2e.telegram.server import StandIn, api_application
+from dshm_e2e.mobile.telegram.server import StandIn, api_application
 from dshm_plugin.config import Telegram
 from dshm_plugin.errors import OwnerError
 from dshm_plugin.owner.telegram_check import check

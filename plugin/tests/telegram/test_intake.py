@@ -7,7 +7,7 @@ from email.utils import formatdate
 import pytest
 from aiohttp.test_utils import TestServer
 
-from dshm_e2e.telegram.server import StandIn, api_application
+from dshm_e2e.mobile.telegram.server import StandIn, api_application
 from dshm_plugin.config import Telegram
 from dshm_plugin.state import telegram_access
 from dshm_plugin.state.database import Database

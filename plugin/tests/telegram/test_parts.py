@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from quick import quick
 
-from dshm_e2e.telegram import detection
-from dshm_e2e.telegram import markup as bot_api
+from dshm_e2e.mobile.telegram import detection
+from dshm_e2e.mobile.telegram import markup as bot_api
 from dshm_plugin.telegram.parts import CUT_SHORT, MAX_ANSWER_BYTES, split
 
 RUN = "1a2b3c4d-0000-5000-8000-000000000000"

@@ -5,7 +5,7 @@ import ssl
 import aiofastnet
 import pytest
 
-from dshm_e2e import certificates
+from dshm_e2e.core import certificates
 from dshm_relay import wire
 from dshm_relay.peer import Peer
 from dshm_relay.wire import limits, link
