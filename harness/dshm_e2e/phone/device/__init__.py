@@ -4,7 +4,7 @@ from dshm_e2e.phone.device.console import Console
 from dshm_e2e.phone.device.device import Device
 from dshm_e2e.phone.device.dumpsys import Network, Notification, Service
 from dshm_e2e.phone.device.locator import Locator
-from dshm_e2e.phone.device.logcat import Crash, LogLine, ProcessStart
+from dshm_e2e.phone.device.logcat import Crash, LogLine, ProcessDeath, ProcessStart
 from dshm_e2e.phone.device.session import Session, Unsupported
 from dshm_e2e.phone.device.shade import Post
 
@@ -17,6 +17,7 @@ __all__ = [
     "Network",
     "Notification",
     "Post",
+    "ProcessDeath",
     "ProcessStart",
     "Service",
     "Session",

@@ -6,13 +6,25 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from dshm_e2e.core.errors import Broken
 from dshm_e2e.phone.device.clock import Clock
 from dshm_e2e.phone.device.session import Session
 
 BUFFER_SIZE = "16M"
+# A buffer that has overflowed prints more than this.
+NEARLY_FULL_CHARACTERS = 8 * 1024 * 1024
 
 _LINE = re.compile(r" *(?P<time>\d+\.\d+) +(?P<pid>\d+) +\d+ (?P<level>[VDIWEFA]) (?P<tag>.*?) *:(?: (?P<message>.*))?")
 _START = re.compile(r"Start proc (?P<pid>\d+):(?P<package>[\w.]+)(?::\S+)?/\S+ for (?P<reason>.*)")
+# By tag. ActivityManager says "Killing" of its own kills and "has died" of all others; some kills only Zygote logs.
+_DEATHS = {
+    "ActivityManager": re.compile(r"Killing (\d+):|Process \S+ \(pid (\d+)\) has died"),
+    "Zygote": re.compile(r"Process (\d+) exited "),
+    "lowmemorykiller": re.compile(r"Kill '.*' \((\d+)\)"),
+}
+_RECLAIMED = re.compile(r"Kill '|Killing \S+ \(adj -?\d+\): (empty |cached #|remove task|swap low)")
+# An app writes to `main`, and ActivityManager to `system`. A buffer's heading stands before its oldest line.
+_OLDEST = re.compile(r"^-+ beginning of (main|system)\r?\n(.*)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -40,6 +52,15 @@ class ProcessStart:
 
 
 @dataclass(frozen=True)
+class ProcessDeath:
+    time: float
+    pid: int
+    boot: int
+    by_system: bool = False
+    """Android took the memory back, as it may from any app. A kill for misbehaving, or on request, is not that."""
+
+
+@dataclass(frozen=True)
 class Crash:
     time: float
     pid: int
@@ -59,6 +80,19 @@ def process_starts(lines: Iterable[LogLine], package: str) -> list[ProcessStart]
         for line in lines
         if line.tag == "ActivityManager" and (start := _START.fullmatch(line.message)) and start["package"] == package
     ]
+
+
+def process_deaths(lines: list[LogLine], package: str) -> list[ProcessDeath]:
+    living: set[tuple[int, int]] = set()
+    deaths = []
+    for line in lines:
+        living.update((start.boot, start.pid) for start in process_starts([line], package))
+        if line.tag in _DEATHS and (death := _DEATHS[line.tag].match(line.message)):
+            pid = int(death[1] or death[2])
+            if (line.boot, pid) in living:
+                living.remove((line.boot, pid))
+                deaths.append(ProcessDeath(line.time, pid, line.boot, bool(_RECLAIMED.match(line.message))))
+    return deaths
 
 
 def written_by(lines: list[LogLine], package: str) -> list[LogLine]:
@@ -88,10 +122,11 @@ class Logcat:
         self._lock = threading.Lock()
         self._kept: list[LogLine] = []
         self._seen: Counter[LogLine] = Counter()
+        self._buffers: set[str] = set()
         self._boot = 0
 
     def lines(self) -> list[LogLine]:
-        """Those of the whole phone."""
+        """Those of the whole phone. Raises `Broken` if the phone may have dropped some before they were read."""
         with self._lock:
             if not self._session.barred_because:
                 self._keep_new(self._session.shell("logcat", "-d", "-v", "threadtime", "-v", "epoch"))
@@ -103,6 +138,10 @@ class Logcat:
     def process_starts(self) -> list[ProcessStart]:
         return process_starts(self.lines(), self._package)
 
+    def process_deaths(self) -> list[ProcessDeath]:
+        """One for each of the app's processes that ended, in whatever way but with the phone's power."""
+        return process_deaths(self.lines(), self._package)
+
     def crashes(self) -> list[Crash]:
         return crashes(self.lines(), self._package)
 
@@ -113,18 +152,33 @@ class Logcat:
         with self._lock:
             self._session.shell("logcat", "-G", BUFFER_SIZE)
             self._session.shell("logcat", "-c")
-            self._kept, self._seen, self._boot = [], Counter(), 0
+            self._kept, self._seen, self._buffers, self._boot = [], Counter(), set(), 0
 
     def booted(self) -> None:
         with self._lock:
-            self._seen, self._boot = Counter(), self._boot + 1
+            self._seen, self._buffers, self._boot = Counter(), set(), self._boot + 1
             self._session.shell("logcat", "-G", BUFFER_SIZE)
 
     def _keep_new(self, dump: str) -> None:
         """The buffer is read whole each time, because clearing it would lose what came after the reading."""
+        lines = list(parse(dump))
+        self._check_nothing_dropped(dump, lines)
         met: Counter[LogLine] = Counter()
-        for line in parse(dump):
+        for line in lines:
             met[line] += 1
             if met[line] > self._seen[line]:
                 self._seen[line] += 1
                 self._kept.append(replace(line, time=self._clock.on_host(line.time), boot=self._boot))
+
+    def _check_nothing_dropped(self, dump: str, lines: list[LogLine]) -> None:
+        """A full buffer drops its oldest lines, so nothing is lost while its oldest line is one that was read."""
+        oldest = {buffer: line for buffer, text in _OLDEST.findall(dump) for line in parse(text)}
+        suspect = self._buffers | (oldest.keys() if len(dump) > NEARLY_FULL_CHARACTERS else set())
+        # Android 11 first drops the lines of whoever wrote most, and leaves a note in their place.
+        notes = [line for line in written_by(lines, self._package) if line.tag == "chatty"]
+        if any(oldest.get(name) not in self._seen for name in suspect) or any(" expire " in n.message for n in notes):
+            raise Broken(
+                "The phone's log dropped lines before they were read, so it cannot be judged. "
+                f"Something cleared it, or wrote more than its {BUFFER_SIZE} between two looks."
+            )
+        self._buffers = set(oldest)

@@ -1,9 +1,11 @@
 from types import SimpleNamespace
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dshm_e2e.phone.device import Crash, LogLine, ProcessStart, logcat
+from dshm_e2e.core.errors import Broken
+from dshm_e2e.phone.device import Crash, LogLine, ProcessDeath, ProcessStart, logcat
 
 PACKAGE = "dev.dshmobile.app"
 DUMP = f"""\
@@ -44,6 +46,73 @@ def test_the_log_outlives_a_boot_in_which_the_pid_is_another_apps():
     log.booted()
     assert log.lines()[-1].message == "hello"
     assert log.app_lines() == before
+
+
+def system_line(text):
+    return f"1700000004.000   560   590 I {text}\n"
+
+
+DIED = f"ActivityManager: Process {PACKAGE} (pid 4312) has died: cch+5 CEM "
+KILLING = f"ActivityManager: Killing 4312:{PACKAGE}/u0a153 (adj 905): "
+REAPED = "Zygote  : Process 4312 exited due to signal 9 (Killed)"
+
+
+@pytest.mark.parametrize(
+    ("told", "by_system"),
+    [
+        ([DIED], False),
+        (["Zygote  : Process 4312 exited cleanly (0)", DIED], False),
+        ([REAPED], False),
+        ([f"{KILLING}stop {PACKAGE} due to from pid 77", REAPED], False),
+        ([f"{KILLING}bg anr"], False),
+        ([f"{KILLING}excessive cpu 9000 during 300000 dur=1 limit=2"], False),
+        ([f"{KILLING}empty #17", REAPED], True),
+        ([f"{KILLING}empty for 1800s"], True),
+        ([f"{KILLING}cached #33"], True),
+        ([f"lowmemorykiller: Kill '{PACKAGE}' (4312), uid 10153, oom_score_adj 905 to free 9kB", REAPED, DIED], True),
+    ],
+)
+def test_a_process_dies_once_however_many_lines_tell_of_it(told, by_system):
+    another = f"ActivityManager: Process {PACKAGE}.other (pid 4400) has died: fg  TOP "
+    log, _ = following(SimpleNamespace(dump=DUMP + "".join(map(system_line, [another, *told]))))
+    assert log.process_deaths() == [ProcessDeath(4.0, 4312, 0, by_system)]
+
+
+def buffer(name, *numbers):
+    return f"--------- beginning of {name}\n" + "".join(system_line(f"{name}: {number}") for number in numbers)
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        buffer("system", 1) + buffer("main", 4),
+        buffer("main", 1, 2) + buffer("system", 3),
+        buffer("system", 1),
+        DUMP + "1700000004.000  4312  4312 I chatty  : uid=10153(app) expire 3 lines\n",
+    ],
+)
+def test_lines_that_went_unread_are_an_error_at_every_look(later):
+    phone = SimpleNamespace(dump=DUMP if "chatty" in later else buffer("system", 1) + buffer("main", 1, 2))
+    log, _ = following(phone)
+    log.lines()
+    phone.dump = later
+    for _ in range(2):
+        with pytest.raises(Broken, match="dropped lines"):
+            log.app_lines()
+
+
+def test_a_buffer_that_is_full_at_the_first_look_is_an_error():
+    log, _ = following(SimpleNamespace(dump=buffer("main", *["x" * 4000] * 4000)))
+    with pytest.raises(Broken, match="dropped lines"):
+        log.lines()
+
+
+def test_a_buffer_may_drop_what_was_read():
+    phone = SimpleNamespace(dump=buffer("main", 1, 2))
+    log, _ = following(phone)
+    log.lines()
+    phone.dump = buffer("main", 2, 3) + buffer("system", 4)
+    assert [line.message for line in log.lines()] == ["1", "2", "3", "4"]
 
 
 @settings(derandomize=True)

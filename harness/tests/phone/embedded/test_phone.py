@@ -305,6 +305,20 @@ def test_killed_app_keeps_only_its_files_keys_and_saved_state(fresh):
     fresh.expect("key false, file false")
 
 
+def test_a_jvm_that_dies_unasked_is_a_death_like_any_other(fresh):
+    first = fresh.device.app.pid()
+    before = time.time()
+    psutil.Process(first).kill()
+    (death,) = until("a death", fresh.device.logcat.process_deaths)
+    assert (death.pid, death.by_system) == (first, False)
+    assert before - 0.01 <= death.time <= time.time()
+
+    fresh.device.app.launch()
+    second = fresh.device.app.pid()
+    fresh.device.app.force_stop()
+    assert [death.pid for death in fresh.device.logcat.process_deaths()] == [first, second]
+
+
 def test_service_type_barred_at_boot_crashes(fresh):
     fresh.device.reboot()
     assert "FGS type dataSync not allowed to start from BOOT_COMPLETED!" in fresh.crash()
@@ -325,6 +339,7 @@ def test_uncaught_exception_is_logged_and_ends_the_process(fresh, server, button
     assert f"FATAL EXCEPTION: {thread}" in report
     assert exception in report
     assert not psutil.pid_exists(pid)
+    assert [death.pid for death in fresh.device.logcat.process_deaths()] == [pid]
     assert not fresh.device.app.is_on_screen()
 
 

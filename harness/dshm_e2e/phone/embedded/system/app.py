@@ -61,7 +61,7 @@ class App:
         if reason:
             self.note(f"Killing {process.pid}:{self._package}/{USER} (adj 0): {reason}")
         else:
-            self.note(f"Process {self._package} (pid {process.pid}) has died")
+            self.note(f"Process {self._package} (pid {process.pid}) has died: fg  TOP")
         self._on_death(crashed)
 
     def note(self, message: str, level: str = "I") -> None:
