@@ -7,9 +7,9 @@ import pytest
 
 from dshm_e2e.core.processes import Sandbox
 from dshm_e2e.core.waiting import until
-from dshm_e2e.run.lanes.compose import engine, sweeper
+from dshm_e2e.run.lanes.compose import cleanup, engine
 from dshm_e2e.run.lanes.compose.containers import Container
-from dshm_e2e.run.lanes.compose.lane import PORTS
+from dshm_e2e.run.lanes.compose.project import PORTS
 
 SERVERS = {"relay", "plugin", "mitmproxy", "model", "toxiproxy"}
 
@@ -54,6 +54,6 @@ def test_nothing_runs_as_root_and_ports_are_on_loopback_only(docker, project):
     assert (users, addresses) == ({"10001:10001"}, {"127.0.0.1"})
 
 
-def test_a_run_does_not_sweep_it_away(docker, project):
-    sweeper.sweep(sweeper.is_abandoned)
+def test_a_run_does_not_remove_it(docker, project):
+    cleanup.remove_stacks(cleanup.is_abandoned)
     assert containers(docker, project).keys() >= SERVERS

@@ -6,8 +6,8 @@ import pytest
 
 from dshm_e2e.core.errors import Broken
 from dshm_e2e.core.processes import Sandbox
-from dshm_e2e.run.lanes import emulator
-from dshm_e2e.run.lanes.compose import engine, images
+from dshm_e2e.run.lanes.compose import emulator, engine, images
+from dshm_e2e.run.lanes.compose.project import ComposeProject
 from dshm_e2e.run.options import Options
 
 
@@ -21,12 +21,12 @@ def test_it_is_not_built_without_the_licence():
 def test_the_phone_dials_toxiproxy_on_the_loopback_of_its_own_container(monkeypatch, tmp_path):
     monkeypatch.setattr(emulator, "KVM", tmp_path)
     with Sandbox() as sandbox:
-        lane = emulator.EmulatorLane(Options(lane="emulator"), sandbox)
-        services = json.loads(engine.compose(["config", "--format", "json"], lane._variables()))["services"]
-        lane.close()
+        project = ComposeProject(Options(lane="emulator"), sandbox, [])
+        services = json.loads(engine.compose(["config", "--format", "json"], project.variables))["services"]
+        project.close()
 
     assert services["emulator"]["network_mode"] == services["toxiproxy"]["network_mode"] == "service:links"
     assert services["emulator"]["group_add"] == [str(tmp_path.stat().st_gid)]
     assert {port["target"] for port in services["links"]["ports"]} >= {8443, 9443, 4723}
-    assert lane.addresses.phone_to_relay == "wss://10.0.2.2:8443"
+    assert project.addresses.phone_to_relay == "wss://10.0.2.2:8443"
     assert services["setup"]["environment"]["DSHM_PUBLIC_URL"] == "https://10.0.2.2:9443"

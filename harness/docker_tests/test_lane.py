@@ -4,9 +4,8 @@ import pytest
 
 from dshm_e2e.core.errors import Broken
 from dshm_e2e.core.waiting import until
-from dshm_e2e.mobile.stack import Stack, usable_lane
+from dshm_e2e.run.lanes import startup
 from dshm_e2e.run.lanes.compose import images
-from dshm_e2e.run.lanes.compose.containers import Container
 from dshm_e2e.run.options import Options
 
 GIVEN = {"relay": "dshm-test/relay:candidate", "plugin": "dshm-test/plugin:candidate"}
@@ -14,31 +13,36 @@ PROCESS_STATES = "cat /proc/[0-9]*/stat 2>/dev/null | cut -d' ' -f3"
 
 
 @pytest.fixture(scope="module")
-def stack(docker):
+def lane(docker):
     docker.images.get(images.relay(None).name()).tag(GIVEN["relay"])
     docker.images.get(images.plugin(None).name()).tag(GIVEN["plugin"])
-    with Stack(Options(lane="compose", relay_image=GIVEN["relay"], plugin_image=GIVEN["plugin"])) as stack:
-        yield stack
+    with startup.started(Options(lane="compose", relay_image=GIVEN["relay"], plugin_image=GIVEN["plugin"])) as lane:
+        yield lane
     for name in GIVEN.values():
         docker.images.remove(name)
 
 
+@pytest.fixture(scope="module")
+def stack(lane):
+    return lane.stack
+
+
 @pytest.mark.parametrize("part", GIVEN)
-def test_a_given_image_runs_and_is_named_with_its_digest(docker, stack, part):
-    container = docker.containers.get(Container(stack.lane.project, part).id)
+def test_a_given_image_runs_and_is_named_with_its_digest(docker, lane, part):
+    container = docker.containers.get(lane.stack.services["dsh" if part == "plugin" else part].id)
     assert container.attrs["Config"]["Image"] == GIVEN[part]
-    assert stack.facts()[f"{part.title()} image"] == f"{GIVEN[part]} ({container.image.id})"
+    assert lane.facts[f"{part.title()} image"] == f"{GIVEN[part]} ({container.image.id})"
 
 
 def test_an_image_that_is_not_there_is_an_obstacle():
     with pytest.raises(Broken, match="--relay-image names dshm-test/none, which Docker does not have"):
-        usable_lane(Options(lane="compose", relay_image="dshm-test/none"))
+        startup.require_usable(Options(lane="compose", relay_image="dshm-test/none"))
 
 
 @pytest.mark.parametrize("part", ["relay", "plugin", "dsh", "mitmproxy"])
 def test_a_killed_part_comes_back_at_its_address(stack, part):
     """DSH and mitmproxy share a network namespace, which must outlive either."""
-    service = stack.lane.services[part]
+    service = stack.services[part]
     before, log = service.instance(), service.log()
 
     service.kill()
@@ -47,11 +51,11 @@ def test_a_killed_part_comes_back_at_its_address(stack, part):
 
     assert service.instance() not in (before, None)
     assert service.log().startswith(log)
-    assert stack.lane.invitation("remote-pair", "--read", "all", "--execute", "all")["relay"]
+    assert stack.plugin.invitation("remote-pair", "--read", "all", "--execute", "all")["relay"]
 
 
 def test_a_paused_container_is_frozen_until_it_is_healed(stack):
-    relay = stack.lane.services["relay"]
+    relay = stack.services["relay"]
     before = relay.instance()
     relay.pause()
     assert relay.state()["Paused"]
@@ -63,9 +67,9 @@ def test_a_paused_container_is_frozen_until_it_is_healed(stack):
 @pytest.mark.parametrize("part", ["plugin", "dsh"])
 def test_dsh_and_the_plugin_are_paused_apart(stack, part):
     def stopped():
-        return stack.lane.services["dsh"].run("sh", "-c", PROCESS_STATES).split().count("T")
+        return stack.services["dsh"].run("sh", "-c", PROCESS_STATES).split().count("T")
 
-    stack.lane.services[part].pause()
+    stack.services[part].pause()
     assert until("a stopped process", stopped) == 1
     if part == "plugin":
         assert stack.probe.answers()

@@ -3,19 +3,17 @@
 import json
 import secrets
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, Literal
 
 from dshm_e2e.core.errors import Broken
 from dshm_e2e.core.waiting import until
+from dshm_e2e.mobile import backup_script
 from dshm_e2e.mobile.chat import Chat
 from dshm_e2e.mobile.history.events import State
 from dshm_e2e.mobile.rig import Rig
-from dshm_e2e.run import patching
-from dshm_e2e.run.field_bugs import catalog
-from dshm_e2e.run.lanes import backup_script
 
 type Route = Literal["relay", "direct"]
 type Part = Literal["relay", "plugin", "dsh"]
@@ -27,7 +25,7 @@ INVITATION_TTL_S = 300
 class Computer:
     def __init__(self, rig: Rig) -> None:
         self._rig = rig
-        self._lane = rig.stack.lane
+        self._stack = rig.stack
         self._probe = rig.stack.probe
         self._was_restored = False
 
@@ -51,12 +49,12 @@ class Computer:
         """An invitation with every right, as the phone must be given it."""
         with self._rig.notes.step(f"The owner makes an invitation ({route})"):
             verb = "remote-pair" if route == "relay" else "pair"
-            invitation = self._lane.invitation(verb, "--read", "all", "--execute", "all", "--ttl", str(ttl_s))
+            invitation = self._stack.plugin.invitation(verb, "--read", "all", "--execute", "all", "--ttl", str(ttl_s))
         self._rig.notes.secret(invitation["pairingToken"])
         if route == "relay":
             self._rig.notes.secret(invitation["relay"]["accessToken"])
             # The plugin names the connector's link, and the phone has its own.
-            invitation["relay"]["url"] = self._lane.addresses.phone_to_relay
+            invitation["relay"]["url"] = self._stack.addresses.phone_to_relay
         return invitation
 
     def expired_invitation(self) -> dict[str, Any]:
@@ -69,12 +67,12 @@ class Computer:
     def command(self, verb: str, *arguments: str) -> Any:
         """Runs the owner's CLI and returns the JSON that it printed."""
         with self._rig.notes.step(f"The owner runs dshm-plugin {verb}"):
-            return json.loads(self._lane.plugin_command(verb, *arguments))
+            return json.loads(self._stack.plugin.command(verb, *arguments))
 
     @contextmanager
     def down(self, part: Part, *, kill: bool = True) -> Iterator[None]:
         """Ends a part and starts it again afterwards. The plugin is back sooner, since DSH restarts it unasked."""
-        service = self._lane.services[part]
+        service = self._stack.services[part]
         self._rig.note_unasked_exits()
         with self._rig.notes.fault(f"{'SIGKILL' if kill else 'SIGTERM'} to the {part}"):
             before = service.instance()
@@ -87,7 +85,7 @@ class Computer:
         finally:
             with self._rig.notes.cure(f"The {part} starts again"):
                 service.start()
-                self._lane.services["plugin"].start()
+                self._stack.services["plugin"].start()
                 self._rig.note_instances()
 
     def restart(self, part: Part, *, kill: bool = True) -> None:
@@ -98,15 +96,14 @@ class Computer:
     def with_old_plugin(self, field_bug: str) -> Iterator[None]:
         """The block runs with a plugin that has this bug. Then the owner upgrades it, and keeps its database."""
         try:
-            self._install(f"a plugin with the bug {field_bug}", [catalog.find(field_bug).patch])
+            self._install(f"a plugin with the bug {field_bug}", field_bug)
             yield
         finally:
-            self._install("the plugin under test", self._lane.options.patch)
+            self._install("the plugin under test", None)
 
-    def _install(self, which: str, patches: Sequence[Path]) -> None:
-        tree = patching.tree(patches)
+    def _install(self, which: str, field_bug: str | None) -> None:
         with self._rig.notes.step(f"The owner installs {which}"), self.down("dsh", kill=False):
-            self._lane.install_plugin(tree)
+            self._stack.plugin.install(field_bug)
 
     @contextmanager
     def slow_to(self, call: str) -> Iterator[Callable[[], None]]:
@@ -137,20 +134,20 @@ class Computer:
 
     def restore(self, backup: str, extent: Extent = "database") -> None:
         """Puts back the database, the `ledger` file with it, or the whole `directory`, while DSH is down."""
-        stopped = self.down("dsh", kill=False) if self._lane.services["dsh"].instance() else nullcontext()
+        stopped = self.down("dsh", kill=False) if self._stack.services["dsh"].instance() else nullcontext()
         with stopped, self._rig.notes.fault(f"The owner restores a backup ({extent})"):
             self._was_restored = True
             self._run_backup_script("restore", backup, extent)
 
     def _run_backup_script(self, verb: str, *arguments: str) -> str:
-        state_path = self._lane.plugin_config()["statePath"]
-        return self._lane.run_python(Path(backup_script.__file__), verb, state_path, *arguments)
+        state_path = self._stack.plugin.config()["statePath"]
+        return self._stack.plugin.run_python(Path(backup_script.__file__), verb, state_path, *arguments)
 
     def revoke_phone(self) -> None:
         """The first device that paired."""
         with self._rig.notes.fault("The owner revokes the phone"):
             self._rig.notes.enter(State.REFUSED)
-            self._lane.plugin_command("revoke", "--device", self._rig.pairings()[0].reply["deviceId"])
+            self._stack.plugin.command("revoke", "--device", self._rig.pairings()[0].reply["deviceId"])
 
     def close(self) -> None:
         """Leaves no running turn, visible chat, paired device or hold from a restore for the next scenario."""
@@ -158,8 +155,8 @@ class Computer:
             self._probe.retire(chat_id)
         paired = {pairing.reply["deviceId"] for pairing in self._rig.pairings()}
         if self._was_restored:
-            paired &= {each["deviceId"] for each in json.loads(self._lane.plugin_command("devices"))["items"]}
-            if json.loads(self._lane.plugin_command("recovery-status"))["hold"]:
-                self._lane.plugin_command("recovery-release", "--new-epoch")
+            paired &= {each["deviceId"] for each in json.loads(self._stack.plugin.command("devices"))["items"]}
+            if json.loads(self._stack.plugin.command("recovery-status"))["hold"]:
+                self._stack.plugin.command("recovery-release", "--new-epoch")
         for device_id in paired:
-            self._lane.plugin_command("revoke", "--device", device_id)
+            self._stack.plugin.command("revoke", "--device", device_id)

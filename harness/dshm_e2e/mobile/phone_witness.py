@@ -1,9 +1,9 @@
 """What the phone adds to a scenario's history and report, and how it is healed."""
 
+from dshm_e2e.mobile.handset import Handset
 from dshm_e2e.mobile.history.events import Start
 from dshm_e2e.mobile.history.history import History
 from dshm_e2e.mobile.shade import Shade
-from dshm_e2e.run.lanes.handset import Handset
 from dshm_e2e.run.report.evidence import attach_screenshot, attach_text, attach_video
 
 

@@ -26,18 +26,18 @@ class Rig:
         self.chat_ids: list[str] = []
         self.phone: PhoneWitness | None = None
         self.telegram: TelegramWitness | None = None
-        self._log_offsets = {name: len(service.log()) for name, service in stack.lane.services.items()}
+        self._log_offsets = {name: len(service.log()) for name, service in stack.services.items()}
         self._instances: dict[str, str | None] = {}
 
     def begin(self) -> None:
         self.stack.renew()
-        self.notes.secret(self.stack.lane.plugin_config()["relay"]["connectorToken"])
+        self.notes.secret(self.stack.plugin.config()["relay"]["connectorToken"])
         self.note_instances()
 
     def note_instances(self) -> None:
         """To be called after the scenario has itself stopped or started a part."""
         for part in SUPERVISED:
-            instance = self.stack.lane.services[part].instance()
+            instance = self.stack.services[part].instance()
             if instance and instance != self._instances.get(part):
                 self.notes.started(part, instance)
             self._instances[part] = instance
@@ -49,7 +49,7 @@ class Rig:
 
     def note_unasked_exits(self) -> None:
         for part, instance in self._instances.items():
-            if instance and instance != self.stack.lane.services[part].instance():
+            if instance and instance != self.stack.services[part].instance():
                 self.notes.exited_unasked(part)
         self.note_instances()
 
@@ -60,7 +60,7 @@ class Rig:
         return [exchange for exchange in self.exchanges() if "deviceToken" in exchange.reply]
 
     def logs(self) -> dict[str, str]:
-        return {name: service.log()[self._log_offsets[name] :] for name, service in self.stack.lane.services.items()}
+        return {name: service.log()[self._log_offsets[name] :] for name, service in self.stack.services.items()}
 
     def history(self) -> History:
         history = self.notes.so_far()

@@ -197,12 +197,12 @@ class Task:
 
     def _ask(self, message: Exchange, target: str) -> Exchange:
         """One unheld request with the phone's token, past the proxies. A held one would end the phone's own."""
-        lane = self.rig.stack.lane
+        stack = self.rig.stack
         with http_session() as session:
             reply = session.get(
-                lane.addresses.plugin + target,
+                stack.addresses.plugin + target,
                 headers={"Authorization": f"Bearer {message.token}"},
-                verify=str(lane.plugin_certificate),
+                verify=str(stack.plugin.certificate),
                 timeout=DEADLINE_S,
             )
         body: dict[str, Any] = reply.json()

@@ -41,7 +41,7 @@ class Links:
             return False
         return True
 
-    def create(self, links: Mapping[LinkName, Link]) -> None:
+    def create(self, links: Mapping[str, Link]) -> None:
         self._call("post", "/populate", json=[{"name": name, **vars(link)} for name, link in links.items()])
 
     def add_toxic(self, link: LinkName, kind: str, stream: str, **attributes: int) -> str:

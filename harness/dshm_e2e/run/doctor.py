@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from dshm_e2e.core.errors import Broken
-from dshm_e2e.mobile.stack import usable_lane
+from dshm_e2e.run.lanes import startup
 from dshm_e2e.run.options import LANES, Options
 
 
@@ -12,7 +12,7 @@ def examine(options: Options) -> bool:
     usable = set()
     for lane in LANES:
         try:
-            usable_lane(replace(options, lane=lane))
+            startup.require_usable(replace(options, lane=lane))
         except Broken as error:
             print(str(error).replace("\n", "\n  "))
         else:

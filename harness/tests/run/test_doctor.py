@@ -5,9 +5,8 @@ from pathlib import Path
 import pytest
 
 from dshm_e2e.core.errors import Broken
-from dshm_e2e.mobile.stack import usable_lane
-from dshm_e2e.run.lanes import emulator
-from dshm_e2e.run.lanes.compose import engine
+from dshm_e2e.run.lanes import startup
+from dshm_e2e.run.lanes.compose import emulator, engine
 from dshm_e2e.run.options import Options
 
 
@@ -25,7 +24,7 @@ def command(*arguments):
 
 def complaint(**options):
     with pytest.raises(Broken) as refusal:
-        usable_lane(Options(**options))
+        startup.require_usable(Options(**options))
     return str(refusal.value)
 
 

@@ -39,7 +39,7 @@ class Host:
 
     def list_workspaces_in_config(self) -> None:
         """Restarts the plugin with DSH's present workspaces in its configuration, in place of the whole registry."""
-        config = self._rig.stack.lane.plugin_config()
+        config = self._rig.stack.plugin.config()
         path = str(PurePosixPath(config["statePath"]).with_name("config.json"))
         self._undo.callback(self._write, path, json.dumps(config).encode())
         del config["workspaceSource"]
@@ -84,13 +84,13 @@ class Host:
 
     def invite(self, *, read: str = "all", execute: str | None = "all", ttl_s: int = 300) -> dict[str, Any]:
         with self._rig.notes.step("The owner makes an invitation"):
-            invitation = self._rig.stack.lane.invitation("pair", *_rights(read, execute), "--ttl", str(ttl_s))
+            invitation = self._rig.stack.plugin.invitation("pair", *_rights(read, execute), "--ttl", str(ttl_s))
         self._rig.notes.secret(invitation["pairingToken"])
         return invitation
 
     def stranger(self, invitation: dict[str, Any]) -> Client:
         """A client that trusts the computer of this invitation, and has no token."""
-        endpoint = Endpoint(self._rig.stack.lane.addresses.plugin, invitation)
+        endpoint = Endpoint(self._rig.stack.addresses.plugin, invitation)
         self._undo.callback(endpoint.close)
         return Client(endpoint, self._rig.notes)
 
@@ -153,11 +153,11 @@ class Host:
         self._probe.call("writeFile", path=path, data=None if data is None else base64.b64encode(data).decode())
 
     def _state_path(self, suffix: str) -> str:
-        return str(self._rig.stack.lane.plugin_config()["statePath"] + suffix)
+        return str(self._rig.stack.plugin.config()["statePath"] + suffix)
 
     def _owner(self, verb: str, *arguments: str) -> None:
         with self._rig.notes.step(f"The owner runs dshm-plugin {verb} {' '.join(arguments)}"):
-            self._rig.stack.lane.plugin_command(verb, *arguments)
+            self._rig.stack.plugin.command(verb, *arguments)
 
 
 def _rights(read: str, execute: str | None) -> list[str]:

@@ -17,12 +17,12 @@ from urllib.parse import urlsplit
 
 from dshm_e2e.core import certificates
 from dshm_e2e.core.errors import Failed
+from dshm_e2e.core.processes.managed import ManagedProcess
 from dshm_e2e.core.waiting import until
 from dshm_e2e.mobile.history.exchanges import Exchange
 from dshm_e2e.mobile.history.history import History
-from dshm_e2e.mobile.relay.machine import Machine
+from dshm_e2e.mobile.hosts import RelayHost
 from dshm_e2e.mobile.relay.websocket import TIMEOUT_S, Reply, WebSocket
-from dshm_e2e.run.lanes.lane import Lane
 
 RENEWAL_DEADLINE_S = 10
 
@@ -106,10 +106,10 @@ class Dialer:
 
 
 class Relay(Dialer):
-    def __init__(self, lane: Lane) -> None:
-        super().__init__(lane.addresses.relay)
-        self._lane = lane
-        self._service = lane.services["relay"]
+    def __init__(self, url: str, process: ManagedProcess, host: RelayHost) -> None:
+        super().__init__(url)
+        self._host = host
+        self._service = process
         self._log_start = 0
 
     def renew(self) -> None:
@@ -121,18 +121,18 @@ class Relay(Dialer):
         self.history = History(began=time.time())
 
     def provision(self) -> "RelayRoute":
-        provisioned = self._lane.provision_route()
+        provisioned = self._host.provision()
         return RelayRoute(self, provisioned["routeId"], provisioned["connectorToken"])
 
     def revoke(self, route: "RelayRoute") -> None:
-        self._lane.relay_command("revoke-route", "--route", route.id)
+        self._host.command("revoke-route", "--route", route.id)
 
     @contextlib.contextmanager
     def behind_proxy(self) -> Iterator[None]:
         """Starts it anew with `--external-tls`. In the block the test plays the proxy, on loopback."""
         usual = self._address
         try:
-            with Machine(self._lane).with_external_tls():
+            with self._host.installation().with_external_tls():
                 self.renew()
                 self._address = usual._replace(scheme="ws")
                 yield
@@ -143,7 +143,7 @@ class Relay(Dialer):
 
     def renew_certificate(self) -> None:
         """Replaces its files, and returns once new connections are shown the new one."""
-        renewed = Machine(self._lane).renew_certificate()
+        renewed = self._host.installation().renew_certificate()
         address = (str(self._address.hostname), self._address.port or 443)
         until(
             "the renewed certificate to be served",
@@ -153,11 +153,11 @@ class Relay(Dialer):
         )
 
     def back_up(self) -> Path:
-        return Machine(self._lane).back_up()
+        return self._host.installation().back_up()
 
     def restore(self, backup: Path) -> None:
         """Under the running process."""
-        Machine(self._lane).restore(backup)
+        self._host.installation().restore(backup)
 
     def log(self) -> str:
         """That of the present process."""

@@ -11,7 +11,7 @@ from dshm_e2e.run.report import evidence
 
 @pytest.fixture(scope="session")
 def _relay_with_routes(stack: Stack) -> tuple[Relay, RelayRoute, RelayRoute]:
-    relay = Relay(stack.lane)
+    relay = Relay(stack.addresses.relay, stack.services["relay"], stack.relay)
     return relay, relay.provision(), relay.provision()
 
 

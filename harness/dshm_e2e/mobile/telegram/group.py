@@ -42,7 +42,7 @@ class Telegram(TelegramFaults):
 
     def set_up(self, group: Topic, *, workspaces: str = "all", copy_phone_answers: Topic | None = None) -> None:
         """As `configure`, and waits until the plugin has restarted with the new settings."""
-        plugin = self._rig.stack.lane.services["plugin"]
+        plugin = self._rig.stack.services["plugin"]
         self._rig.note_unasked_exits()
         before = plugin.instance()
         self.configure(group, workspaces=workspaces, copy_phone_answers=copy_phone_answers)
@@ -64,11 +64,11 @@ class Telegram(TelegramFaults):
             *("--token", self._token, "--group", group.link, "--user", str(OWNER), "--workspaces", workspaces),
             *(["--user", str(STRANGER)] if allow_stranger else []),
             *("--api-url", self._witness.addresses.from_plugin),
-            *("--ca", self._rig.stack.lane.plugin_config()["relay"]["caPath"]),
+            *("--ca", self._rig.stack.plugin.config()["relay"]["caPath"]),
             *(["--copy-phone-answers", copy_phone_answers.link] if copy_phone_answers else []),
         )
         with self._rig.notes.step(f"The owner sets Telegram up for the group {group.place.group_id}"):
-            self._rig.stack.lane.plugin_command("setup-telegram", *arguments)
+            self._rig.stack.plugin.command("setup-telegram", *arguments)
         self._witness.note_copying(copy_phone_answers.place if copy_phone_answers else None)
 
     def kick_bot(self) -> None:
@@ -82,7 +82,7 @@ class Telegram(TelegramFaults):
     @contextmanager
     def while_plugin_is_down(self) -> Iterator[None]:
         """DSH would restart a dead plugin at once, so it is frozen for the block and killed at its end."""
-        plugin = self._rig.stack.lane.services["plugin"]
+        plugin = self._rig.stack.services["plugin"]
         with self._rig.notes.fault("The plugin is frozen"):
             plugin.pause()
         before = len(self.writes())
@@ -151,6 +151,6 @@ class Telegram(TelegramFaults):
         self.expect_status("the outbox to be empty", lambda status: not status["outbox"] and not status["unfinished"])
 
     def close(self) -> None:
-        self._rig.stack.lane.plugin_command("telegram-off")
+        self._rig.stack.plugin.command("telegram-off")
         self._witness.heal()
         self._witness.new_chats()

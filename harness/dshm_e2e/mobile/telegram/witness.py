@@ -16,7 +16,7 @@ BLOCKED_STATES = ("exhausted", "rejected", "other_group")
 class TelegramWitness:
     def __init__(self, stack: Stack, chat_ids: list[str]) -> None:
         """Keeps `chat_ids` up to date with the chats that the plugin makes for topics."""
-        self.addresses = stack.lane.start_bot_api()
+        self.addresses = stack.start_stand_in("telegram", "dshm_e2e.mobile.telegram.server")
         self.stand_in = Control("Bot API stand-in", self.addresses.controls)
         self.owed: dict[str, Place] = {}
         self.deleted: set[str] = set()
@@ -32,7 +32,7 @@ class TelegramWitness:
         return [BotCall(**call) for call in self.stand_in.call("calls")]
 
     def status(self) -> dict[str, Any]:
-        return dict(json.loads(self._stack.lane.plugin_command("telegram-status")))
+        return dict(json.loads(self._stack.plugin.command("telegram-status")))
 
     def new_chats(self) -> list[str]:
         found = [each for each in self._all_chats() if each not in self._older_chats]

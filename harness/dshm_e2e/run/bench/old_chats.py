@@ -8,8 +8,8 @@ import uuid
 from pathlib import Path
 
 from dshm_e2e.core.errors import Broken
+from dshm_e2e.core.processes import Child
 from dshm_e2e.mobile.stack import Stack
-from dshm_e2e.run.lanes.local import LocalLane
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -31,9 +31,10 @@ def add(stack: Stack, count: int) -> None:
         probe.prompt(chat_id, "Hello")
         probe.call("idle", sessionId=chat_id)
         probe.call("flush", sessionId=chat_id)
-    stack.lane.services["dsh"].stop()
-    assert isinstance(stack.lane, LocalLane)
-    home = stack.lane.dsh_home
+    dsh = stack.services["dsh"]
+    dsh.stop()
+    assert isinstance(dsh, Child)
+    home = dsh.directory / "dsh_home"
     chat_ids += [_copy(home, original) for original in itertools.islice(itertools.cycle(chat_ids), count - ORIGINALS)]
     registry = home / "storages" / "workspace.json"
     stored = json.loads(registry.read_bytes())

@@ -17,7 +17,7 @@ from dshm_e2e.phone.device import Device
 from dshm_e2e.run.bench import machine
 from dshm_e2e.run.bench.figure import Reading, Readings
 from dshm_e2e.run.bench.robolectric import DefaultStart
-from dshm_e2e.run.bench.stage import Stage, local_stack, prepare, run_green, staged
+from dshm_e2e.run.bench.stage import Stage, local_lane, prepare, run_green, staged
 from dshm_e2e.run.report.html import allure_cli
 
 STARTS = 7
@@ -42,10 +42,10 @@ def core_run() -> Readings:
 
 
 def app_restart() -> Readings:
-    with Sandbox() as sandbox, local_stack(with_phone=True) as stack, closing(stack.handset().device) as device:
+    with Sandbox() as sandbox, local_lane(with_phone=True) as lane, closing(lane.handset().device) as device:
         baseline = DefaultStart(sandbox.subdirectory("robolectric"))
         while True:
-            with _paired(stack, device) as (stage, phone):
+            with _paired(lane.stack, device) as (stage, phone):
                 task = _leave_running(stage, phone)
                 restart_s = _restart_s(device)
                 task.finish("Done")
@@ -56,18 +56,18 @@ def app_restart() -> Readings:
 
 def notification_delay() -> Readings:
     """Through the relay, with the app in the background."""
-    with local_stack(with_phone=True) as stack, closing(stack.handset().device) as device:
+    with local_lane(with_phone=True) as lane, closing(lane.handset().device) as device:
         while True:
-            with _paired(stack, device) as (stage, phone):
+            with _paired(lane.stack, device) as (stage, phone):
                 delays = [_delay_s(stage, phone) * 1000 for _ in range(TURNS)]
             yield Reading(statistics.median(delays), note=f"a new process's first: {delays[0]:.0f} ms")
 
 
 def many_chats() -> Readings:
     """Through the relay. The same process is measured with one chat at work, with 32, and with one again."""
-    with local_stack(with_phone=True) as stack, closing(stack.handset().device) as device:
+    with local_lane(with_phone=True) as lane, closing(lane.handset().device) as device:
         while True:
-            with _paired(stack, device) as (stage, phone):
+            with _paired(lane.stack, device) as (stage, phone):
                 # A new process's first alert loads the classes that all later ones use.
                 alone = [_delay_s(stage, phone) for _ in range(1 + TURNS)][1:]
                 others = _set_to_work(stage, phone, MANY_CHATS - 1)

@@ -1,7 +1,7 @@
 """The stack and what the fixtures would give a scenario, for a benchmark that has no pytest around it."""
 
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
 
 from dshm_e2e.core.errors import Failed
@@ -10,8 +10,9 @@ from dshm_e2e.mobile.api.host import Host
 from dshm_e2e.mobile.chat import Chat
 from dshm_e2e.mobile.computer import Computer
 from dshm_e2e.mobile.rig import Rig
-from dshm_e2e.mobile.stack import Stack, usable_lane
+from dshm_e2e.mobile.stack import Stack
 from dshm_e2e.run import subrun
+from dshm_e2e.run.lanes import startup
 from dshm_e2e.run.options import Options
 
 
@@ -27,16 +28,18 @@ class Stage:
         return float(max(event["time"] for event in self.host.journal(self.chat) if event["type"] == "turn/end") / 1000)
 
 
-def local_stack(*, with_phone: bool = False) -> Stack:
-    prepare(with_phone=with_phone)
-    return Stack(Options(), with_phone=with_phone)
+def local_lane(*, with_phone: bool = False) -> AbstractContextManager[startup.RunningLane]:
+    return startup.started(Options(), with_phone=with_phone)
+
+
+@contextmanager
+def local_stack() -> Iterator[Stack]:
+    with local_lane() as lane:
+        yield lane.stack
 
 
 def prepare(*, with_phone: bool) -> None:
-    lane = usable_lane(Options())
-    lane.prepare(Options())
-    if with_phone:
-        lane.prepare_phone(Options())
+    startup.prepare(Options(), with_phone=with_phone)
 
 
 def run_green(arguments: list[str], sandbox: Sandbox, on_line: Callable[[str], object] = str) -> None:

@@ -58,7 +58,7 @@ def _paired(stage: Stage) -> list[Callable[[], float]]:
         post(route, target, headers, FILE)
         return (time.perf_counter() - started) * 1000
 
-    direct = partial(_direct, stage.rig.stack.lane.addresses.phone_to_plugin)
+    direct = partial(_direct, stage.rig.stack.addresses.phone_to_plugin)
     return [partial(upload, partial(_relayed, relay | pairing["relayAccess"])), partial(upload, direct)]
 
 

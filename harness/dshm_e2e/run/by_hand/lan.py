@@ -30,18 +30,17 @@ def address(text: str) -> str:
     raise argparse.ArgumentTypeError(f"{text!r} is not a private IPv4 address of this machine. {cure}")
 
 
-def open_to(host: str, stack: Stack) -> str:
+def open_to(host: str, stack: Stack, port: int) -> str:
     """Returns the plugin's URL there. It changes the certificate, so it must come before any phone pairs."""
-    lane = stack.lane
-    old = x509.load_pem_x509_certificate(lane.plugin_certificate.read_bytes())
+    old = x509.load_pem_x509_certificate(stack.plugin.certificate.read_bytes())
     names = [str(name.value) for name in old.extensions.get_extension_for_class(x509.SubjectAlternativeName).value]
-    certificates.issue(lane.plugin_certificate.parent, lane.plugin_certificate.stem, [*names, host], issuer=None)
+    certificates.issue(stack.plugin.certificate.parent, stack.plugin.certificate.stem, [*names, host], issuer=None)
     for part in ("mitmproxy", "plugin"):
-        lane.services[part].stop()
+        stack.services[part].stop()
     stack.heal()
     # It leads into the direct link, so that the faults of `network` strike the real phone too.
-    listen = f"{host}:{lane.sandbox.port()}"
-    stack.links.create({"lan": Link(listen, f"127.0.0.1:{urlsplit(lane.addresses.phone_to_plugin).port}")})
+    listen = f"{host}:{port}"
+    stack.links.create({"lan": Link(listen, f"127.0.0.1:{urlsplit(stack.addresses.phone_to_plugin).port}")})
     return f"https://{listen}"
 
 

@@ -14,10 +14,10 @@ from dshm_e2e.mobile.history import timeline
 from dshm_e2e.mobile.network import Network
 from dshm_e2e.mobile.phone_witness import PhoneWitness
 from dshm_e2e.mobile.rig import Rig
-from dshm_e2e.mobile.stack import Stack, usable_lane
 from dshm_e2e.mobile.user import User
 from dshm_e2e.run.by_hand import lan
 from dshm_e2e.run.by_hand.hands import HeldPhone
+from dshm_e2e.run.lanes import startup
 from dshm_e2e.run.options import Options
 
 INVITATION_TTL_S = 900
@@ -58,16 +58,13 @@ class Playground:
 @contextmanager
 def opened(options: Options, route: Route | None, lan_address: str | None) -> Iterator[Playground]:
     """With a paired phone that shows the list of chats."""
-    lane = usable_lane(options)
-    lane.prepare(options)
-    lane.prepare_phone(options)
-    with Stack(options, with_phone=True) as stack:
-        lan_url = lan.open_to(lan_address, stack) if lan_address else None
-        rig = Rig(stack)
+    with startup.started(options, with_phone=True) as lane:
+        lan_url = lan.open_to(lan_address, lane.stack, lane.sandbox.port()) if lan_address else None
+        rig = Rig(lane.stack)
         rig.begin()
         computer = Computer(rig)
         chat = computer.create_chat()
-        handset = stack.handset()
+        handset = lane.handset()
         try:
             phone = HeldPhone(rig, handset.device, trusts_test_relay=handset.trusts_test_relay)
             rig.phone = PhoneWitness(handset, phone.shade)

@@ -9,7 +9,7 @@ from dshm_e2e.core.waiting import until
 from dshm_e2e.phone.grid import servers, status
 from dshm_e2e.phone.grid.gates import Gates
 from dshm_e2e.run import options
-from dshm_e2e.run.lanes import handset
+from dshm_e2e.run.lanes import embedded_phone
 
 JOIN_DEADLINE_S = 60
 
@@ -36,7 +36,7 @@ def main(arguments: list[str]) -> int:
     if chosen.appium:
         status.read(chosen.appium)
     else:
-        handset.prepare_embedded()
+        embedded_phone.prepare()
     with Sandbox() as sandbox, Gates() as gates:
         port = chosen.port or sandbox.port()
         phone_port = sandbox.port() if chosen.hub else port
@@ -54,7 +54,7 @@ def main(arguments: list[str]) -> int:
 
 def _start_embedded(sandbox: Sandbox, port: int, on_lan: bool) -> Child:
     servers.require_free("127.0.0.1", port)
-    phone = handset.embedded_process(sandbox, port, "--node", *(["--lan"] if on_lan else []))
+    phone = embedded_phone.process(sandbox, port, "--node", *(["--lan"] if on_lan else []))
     phone.start()
     return phone
 

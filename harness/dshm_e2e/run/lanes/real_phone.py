@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from dshm_e2e.core.errors import Broken
+from dshm_e2e.mobile.handset import Handset
 from dshm_e2e.phone.apk import build, candidate
 from dshm_e2e.phone.device import Console, Device, Session, emulator
 from dshm_e2e.phone.device.adb import AdbConsole
@@ -17,17 +18,21 @@ from dshm_e2e.phone.device.session import ShellFailed
 from dshm_e2e.phone.grid import status
 from dshm_e2e.phone.grid.lease import Lease
 from dshm_e2e.run import patching
-from dshm_e2e.run.lanes.handset import EMBEDDED_PHONE, PACKAGE, Handset
+from dshm_e2e.run.lanes import embedded_phone
 from dshm_e2e.run.options import Options
 
 LOOPBACK = "127.0.0.1"
+
+
+def is_wanted(options: Options) -> bool:
+    return bool(options.appium) or options.lane == "emulator"
 
 
 def obstacles(options: Options) -> list[str]:
     found = []
     if options.apk and not zipfile.is_zipfile(options.apk):
         found.append(f"--apk names {options.apk}, which is not an APK. `make apk` builds one.")
-    if not options.appium and options.lane != "emulator":
+    if not is_wanted(options):
         if options.apk:
             found.append("The embedded phone runs no APK. Add --lane emulator, or --appium URL.")
         if options.capability:
@@ -121,8 +126,8 @@ def _embedded(options: Options, lease: Lease, held: Mapping[str, str]) -> Handse
         raise Broken("The Grid lent an embedded phone, which runs no APK. Leave out --apk, or ask for another phone.")
     if held["sources"] != ours["sources"]:
         raise Broken("The Grid's phone holds other sources of the app than this run. Start its nodes from the same.")
-    device = Device(lease, EmbeddedConsole(lease.url, lease.login), PACKAGE)
-    facts = {"Phone": f"{EMBEDDED_PHONE}. Lent by {options.appium}"}
+    device = Device(lease, EmbeddedConsole(lease.url, lease.login), embedded_phone.PACKAGE)
+    facts = {"Phone": f"{embedded_phone.DESCRIPTION}. Lent by {options.appium}"}
     return Handset(device, facts, embedded=True, trusts_test_relay=held["authority"] == ours["authority"])
 
 

@@ -22,13 +22,13 @@ DSH_PID_FILE = "/tmp/dsh.pid"
 LINKS_HOST = "links"
 RELAY_LINK_PORT = 8443
 CONNECTOR_LINK_PORT = 8444
-TELEGRAM_LINK_PORT = 8445
+FIRST_STAND_IN_LINK_PORT = 8445
 DIRECT_LINK_PORT = 9443
 PLUGIN_PORT = 9000
 MITMPROXY_PORT = 9001
 PROBE_PORT = 9003
 MODEL_URL = "http://model:8080"
-BOT_API = "telegram:8443"
+STAND_IN_PORT = 8443
 LINKS = [
     {"name": "relay", "listen": f"0.0.0.0:{RELAY_LINK_PORT}", "upstream": "relay:8088"},
     {"name": "connector", "listen": f"0.0.0.0:{CONNECTOR_LINK_PORT}", "upstream": "relay:8088"},

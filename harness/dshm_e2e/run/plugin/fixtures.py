@@ -8,27 +8,32 @@ import pytest
 
 from dshm_e2e.mobile.chat import Chat
 from dshm_e2e.mobile.computer import Computer, Route
+from dshm_e2e.mobile.handset import Handset
 from dshm_e2e.mobile.network import Network
 from dshm_e2e.mobile.phone import Phone
 from dshm_e2e.mobile.phone_witness import PhoneWitness
 from dshm_e2e.mobile.rig import RIG, Rig
 from dshm_e2e.mobile.stack import Stack
 from dshm_e2e.mobile.user import User
-from dshm_e2e.run.lanes import real_phone
-from dshm_e2e.run.lanes.handset import Handset
+from dshm_e2e.run.lanes import real_phone, startup
 from dshm_e2e.run.options import Options
 from dshm_e2e.run.plugin.selection import SETUP_FAILURE, wanted
 from dshm_e2e.run.report.run import FACTS
 
 
 @pytest.fixture(scope="session")
-def stack(pytestconfig: pytest.Config, request: pytest.FixtureRequest) -> Iterator[Stack]:
-    """This worker's services."""
+def _running_lane(pytestconfig: pytest.Config, request: pytest.FixtureRequest) -> Iterator[startup.RunningLane]:
     if SETUP_FAILURE in pytestconfig.stash:
         raise pytestconfig.stash[SETUP_FAILURE]
-    with Stack(Options.of(pytestconfig.option), with_phone=wanted(request.session, "handset")) as stack:
-        pytestconfig.stash[FACTS].update(stack.facts())
-        yield stack
+    with startup.started(Options.of(pytestconfig.option), with_phone=wanted(request.session, "handset")) as lane:
+        pytestconfig.stash[FACTS].update(lane.facts)
+        yield lane
+
+
+@pytest.fixture(scope="session")
+def stack(_running_lane: startup.RunningLane) -> Stack:
+    """This worker's services."""
+    return _running_lane.stack
 
 
 @pytest.fixture
@@ -83,9 +88,9 @@ def _handset_scope(fixture_name: str, config: pytest.Config) -> Literal["functio
 
 
 @pytest.fixture(scope=_handset_scope)
-def handset(stack: Stack, pytestconfig: pytest.Config) -> Iterator[Handset]:
+def handset(stack: Stack, _running_lane: startup.RunningLane, pytestconfig: pytest.Config) -> Iterator[Handset]:
     """This worker's phone, or the one that a Grid has lent to this scenario."""
-    handset = stack.handset()
+    handset = _running_lane.handset()
     pytestconfig.stash[FACTS].update(handset.facts)
     yield handset
     handset.device.close()

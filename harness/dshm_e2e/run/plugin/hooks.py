@@ -9,9 +9,9 @@ import pytest
 
 from dshm_e2e.core.errors import Broken
 from dshm_e2e.mobile.rig import RIG
-from dshm_e2e.mobile.stack import usable_lane
 from dshm_e2e.phone.device import Unsupported
 from dshm_e2e.run import options, verdict
+from dshm_e2e.run.lanes import startup
 from dshm_e2e.run.plugin.repeats import Repeats
 from dshm_e2e.run.plugin.selection import SETUP_FAILURE, wanted
 from dshm_e2e.run.report.captions import Captions
@@ -78,10 +78,7 @@ def pytest_collection_finish(session: pytest.Session) -> None:
         return
     chosen = options.Options.of(session.config.option)
     try:
-        lane = usable_lane(chosen)
-        lane.prepare(chosen)
-        if wanted(session, "handset"):
-            lane.prepare_phone(chosen)
+        startup.prepare(chosen, with_phone=wanted(session, "handset"))
     except Broken as error:
         session.config.stash[SETUP_FAILURE] = error
 

@@ -12,7 +12,7 @@ import pytest
 
 from dshm_e2e.core.errors import Broken
 from dshm_e2e.core.masking import mask
-from dshm_e2e.mobile.stack import usable_lane
+from dshm_e2e.run.lanes import startup
 from dshm_e2e.run.options import Options
 from dshm_e2e.run.report import trends
 from dshm_e2e.run.report.directory import ReportDirectory
@@ -43,7 +43,7 @@ class Run:
         self._durations: defaultdict[str, float] = defaultdict(float)
         self._source = Source.of()
         try:
-            usable_lane(self._options)
+            startup.require_usable(self._options)
             self._directory.claim()
         except Broken as error:
             raise pytest.UsageError(error) from None

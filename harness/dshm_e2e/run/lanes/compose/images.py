@@ -20,7 +20,7 @@ BASE_IMAGE_VARIABLES = ("DSHM_PYTHON_IMAGE", "DSHM_GO_IMAGE", "DSHM_NODE_IMAGE")
 
 
 @dataclass(frozen=True)
-class Image:
+class DockerImage:
     """`service` is the one that has its `build` in docker-compose.yml, and the mappings are that build's variables."""
 
     part: str
@@ -82,14 +82,14 @@ def _source_digest(root: Path, source: str) -> str:
     return cache.digest(piece for file in files for piece in (str(file.relative_to(root)), file))
 
 
-def relay(given: str | None, context: Path = ROOT) -> Image:
-    return Image("relay", "relay", (*PACKAGING, "relay/Dockerfile", "relay/dshm_relay"), given, context=context)
+def relay(given: str | None, context: Path = ROOT) -> DockerImage:
+    return DockerImage("relay", "relay", (*PACKAGING, "relay/Dockerfile", "relay/dshm_relay"), given, context=context)
 
 
-def plugin(given: str | None, context: Path = ROOT) -> Image:
+def plugin(given: str | None, context: Path = ROOT) -> DockerImage:
     parts = (*PACKAGING, "plugin/Dockerfile", "plugin/dshm_plugin", "relay/dshm_relay")
-    return Image("plugin", "plugin", parts, given, context=context)
+    return DockerImage("plugin", "plugin", parts, given, context=context)
 
 
-def rig() -> Image:
-    return Image("rig", "setup", (*PACKAGING, "harness/Dockerfile", "harness/dshm_e2e"))
+def rig() -> DockerImage:
+    return DockerImage("rig", "setup", (*PACKAGING, "harness/Dockerfile", "harness/dshm_e2e"))

@@ -5,27 +5,27 @@ import subprocess
 import sys
 
 from dshm_e2e.core.waiting import until
-from dshm_e2e.run.lanes.compose import sweeper
+from dshm_e2e.run.lanes.compose import cleanup
 
 START_A_STACK = """
 import sys
 from dshm_e2e.run.options import Options
-from dshm_e2e.mobile.stack import Stack
+from dshm_e2e.run.lanes import startup
 
-stack = Stack(Options(lane="compose"))
-sys.stdin.read()
+with startup.started(Options(lane="compose")):
+    sys.stdin.read()
 """
 
 
 def owned(docker):
     """Each kind's owners."""
-    api, labelled = docker.api, {"label": sweeper.LABEL}
+    api, labelled = docker.api, {"label": cleanup.LABEL}
     kinds = {
         "containers": api.containers(all=True, filters=labelled),
         "networks": api.networks(filters=labelled),
         "volumes": api.volumes(filters=labelled)["Volumes"] or [],
     }
-    return {(kind, each["Labels"][sweeper.LABEL]) for kind, found in kinds.items() for each in found}
+    return {(kind, each["Labels"][cleanup.LABEL]) for kind, found in kinds.items() for each in found}
 
 
 def test_a_run_killed_while_it_starts_leaves_nothing(docker):
@@ -41,12 +41,12 @@ def test_a_run_killed_while_it_starts_leaves_nothing(docker):
 
 def test_the_next_run_removes_what_a_crash_left_and_spares_a_living_runs(docker):
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as crashed:
-        dead, living = sweeper.new_owner(crashed.pid), sweeper.new_owner(os.getpid())
+        dead, living = cleanup.new_owner(crashed.pid), cleanup.new_owner(os.getpid())
     for owner in (dead, living):
-        docker.volumes.create(labels={sweeper.LABEL: owner})
+        docker.volumes.create(labels={cleanup.LABEL: owner})
 
-    sweeper.sweep(sweeper.is_abandoned)
+    cleanup.remove_stacks(cleanup.is_abandoned)
 
     left = {owner for _, owner in owned(docker)} & {dead, living}
-    sweeper.sweep(lambda owner: owner == living)
+    cleanup.remove_stacks(lambda owner: owner == living)
     assert left == {living}

@@ -1,6 +1,6 @@
 """Removes the containers, networks and volumes of a run, however it ended.
 
-Everything carries its owner's name as a label. A sweeper process waits beside each stack for its input to close, which
+Everything carries its owner's name as a label. A cleaner process waits beside each stack for its input to close, which
 SIGKILL of the harness causes too. What a crash of the machine leaves is removed by the next run.
 """
 
@@ -50,7 +50,7 @@ def is_abandoned(owner: str) -> bool:
     return False
 
 
-def sweep(is_doomed: Callable[[str], bool]) -> None:
+def remove_stacks(is_doomed: Callable[[str], bool]) -> None:
     api, labelled = engine.client().api, {"label": LABEL}
 
     def remove(removal: Callable[[str], object], names: list[str]) -> None:
@@ -71,12 +71,12 @@ def sweep(is_doomed: Callable[[str], bool]) -> None:
         remove(api.remove_volume, [each["Name"] for each in volumes if is_doomed(each["Labels"][LABEL])])
 
 
-class Sweeper:
-    """The sweeper owns the stack, so that no other run takes for abandoned what it is still removing."""
+class StackCleaner:
+    """The cleaner owns the stack, so that no other run takes for abandoned what it is still removing."""
 
     def __init__(self) -> None:
         self._process = subprocess.Popen(
-            [sys.executable, "-c", f"import {__name__} as sweeper; sweeper.wait_and_sweep()"],
+            [sys.executable, "-c", f"import {__name__} as cleanup; cleanup.wait_and_remove()"],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
@@ -95,6 +95,6 @@ class Sweeper:
             raise Broken(f"The stack's containers were not removed:\n{complaint}")
 
 
-def wait_and_sweep() -> None:
+def wait_and_remove() -> None:
     if owner := sys.stdin.read().strip():
-        sweep(lambda candidate: candidate == owner)
+        remove_stacks(lambda candidate: candidate == owner)

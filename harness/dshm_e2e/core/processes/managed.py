@@ -1,0 +1,26 @@
+"""What the harness can do to a running part, wherever it runs."""
+
+from typing import Protocol
+
+
+class ManagedProcess(Protocol):
+    """Each method returns once its effect is there, or raises `Broken`."""
+
+    def instance(self) -> str | None:
+        """Differs after every start; None while it is down."""
+
+    def start(self) -> None:
+        """Returns when it answers. Does nothing to one that is up."""
+
+    def stop(self) -> None:
+        """SIGTERM. It stays down until `start`."""
+
+    def kill(self) -> None:
+        """SIGKILL. It stays down until `start`."""
+
+    def pause(self) -> None: ...
+
+    def resume(self) -> None: ...
+
+    def log(self) -> str:
+        """Everything since its first start. It only ever grows, so a caller may keep an offset."""

@@ -1,0 +1,102 @@
+"""Checks, prepares and starts the lane that the options name."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import Protocol
+
+from dshm_e2e.core import certificates, toolchain
+from dshm_e2e.core.errors import Broken
+from dshm_e2e.core.processes import Sandbox
+from dshm_e2e.mobile.handset import Handset
+from dshm_e2e.mobile.stack import Stack
+from dshm_e2e.run import patching
+from dshm_e2e.run.lanes import embedded_phone, real_phone
+from dshm_e2e.run.lanes.local import LocalLane
+from dshm_e2e.run.options import Options
+
+
+class Lane(Protocol):
+    def obstacles(self) -> list[str]:
+        """Why it cannot run here, each with its cure."""
+
+    def prepare(self) -> None:
+        """Fetches and builds what the services need."""
+
+    def started(self, sandbox: Sandbox) -> AbstractContextManager[Stack]:
+        """In the block every service answers, and toxiproxy carries its links."""
+
+    def own_phone(self) -> Handset | None:
+        """The one that started with the services, if any did."""
+
+    def builds(self) -> dict[str, str]:
+        """What is under test, for the report: a part's name, and its command or image with a version or digest."""
+
+
+@dataclass(frozen=True)
+class RunningLane:
+    stack: Stack
+    handset: Callable[[], Handset]
+    """Waits for the phone. The caller closes its device."""
+    facts: dict[str, str]
+    """What runs, for the report."""
+    sandbox: Sandbox
+
+
+def require_usable(options: Options) -> Lane:
+    """Raises `Broken` with all that stands in the way."""
+    if options.patch and any((options.apk, options.relay_command, options.relay_image, options.plugin_image)):
+        raise Broken("--patch changes our own source, and cannot change another build. Leave out one of the two.")
+    patching.tree(options.patch)
+    lane = _lane(options)
+    if obstacles := [*lane.obstacles(), *real_phone.obstacles(options)]:
+        raise Broken("\n".join([f"The {options.lane} lane cannot run here.", *obstacles]))
+    return lane
+
+
+def prepare(options: Options, *, with_phone: bool = False) -> Lane:
+    """`started` does it too. Call it earlier to have the progress of fetching and building shown there."""
+    lane = require_usable(options)
+    certificates.authority()
+    lane.prepare()
+    if with_phone and real_phone.is_wanted(options):
+        real_phone.apk(options)
+    elif with_phone:
+        embedded_phone.prepare(patching.tree(options.patch).android)
+    return lane
+
+
+@contextmanager
+def started(options: Options, *, with_phone: bool = False) -> Iterator[RunningLane]:
+    """`with_phone` starts the phone beside the services. Otherwise it starts when it is first wanted."""
+    lane = prepare(options, with_phone=with_phone)
+    with Sandbox() as sandbox:
+        embedded = embedded_phone.EmbeddedPhoneProcess(sandbox, patching.tree(options.patch).android)
+        if with_phone and not real_phone.is_wanted(options):
+            embedded.launch()
+        with lane.started(sandbox) as stack:
+
+            def handset() -> Handset:
+                if options.appium:
+                    dialled = (stack.addresses.phone_to_relay, stack.addresses.phone_to_plugin)
+                    return real_phone.connect_other(options, dialled)
+                return lane.own_phone() or embedded.connect()
+
+            facts = {
+                **lane.builds(),
+                **patching.described(options.patch),
+                "DSH": stack.probe.version(),
+                "toxiproxy": toolchain.TOXIPROXY.rpartition("@v")[2],
+                "mitmproxy": version("mitmproxy"),
+            }
+            yield RunningLane(stack, handset, facts, sandbox)
+
+
+def _lane(options: Options) -> Lane:
+    if options.lane == "local":
+        return LocalLane(options)
+    # Imported here, so that the local lane does not pay for Docker's client.
+    from dshm_e2e.run.lanes.compose.lane import ComposeLane
+
+    return ComposeLane(options)
