@@ -130,7 +130,7 @@ def test_a_node_beyond_127_0_0_1_joins_a_hub_that_has_no_password(grid):
         (OPEN, signal.SIGKILL, 1, "broken"),
         (GUARDED, signal.SIGKILL, 1, "broken"),
     ],
-    ids=["killed", "silent", "the last one", "behind the gates"],
+    ids=["killed", "silent", "the last one", "behind the proxies"],
     indirect=["grid"],
 )
 def test_losing_a_node_breaks_its_scenario_and_hangs_nothing(grid, tmp_path, fault, nodes, following):

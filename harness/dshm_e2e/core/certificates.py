@@ -41,7 +41,7 @@ def issue(directory: Path, name: str, hosts: Sequence[str], *, issuer: Identity 
 def _write(identity: Identity, hosts: Sequence[str], issuer: Identity | None) -> None:
     """With no hosts, the certificate is an authority's."""
     key = signer = ec.generate_private_key(ec.SECP256R1())
-    subject = signer_name = x509.Name.from_rfc4514_string(f"CN=DSH Mobile test {identity.certificate.stem}")
+    subject = signer_name = x509.Name.from_rfc4514_string(f"CN=dshm-e2e test {identity.certificate.stem}")
     if issuer:
         loaded = serialization.load_pem_private_key(issuer.key.read_bytes(), None)
         assert isinstance(loaded, ec.EllipticCurvePrivateKey)

@@ -1,6 +1,6 @@
 """Hides secrets in text that is about to be shown or attached to a report.
 
-It goes by their shape, since DSH and Appium log secrets that the harness has never been told.
+It goes by their shape, since the programs under test, and Appium, log secrets that the harness has never been told.
 """
 
 import re
@@ -11,7 +11,7 @@ _SECRET = re.compile(
     r"""
     # A token is 43 base64url characters. Only one in 10^9 lacks a capital, which sets it apart from a test's name.
       (?:(?<![\w-])|(?<=\\[nrt]))(?=[\w-]{0,42}[A-Z])[\w-]{43}(?![\w-])
-    # A Telegram bot's, after its id.
+    # A bot's token, after its numeric id.
     | (?<=\d{6}:)[\w-]{35}(?![\w-])
     | (?<=dshm1:)[\w-]{16,}
     | (?<=[?&]token=)[\w.~%-]+

@@ -10,7 +10,7 @@ from typing import Self
 from dshm_e2e.core.processes.child import Child
 from dshm_e2e.core.processes.ports import PortBlock
 
-WARDEN = Path(__file__).with_name("warden.py")
+GROUP_LEADER = Path(__file__).with_name("group_leader.py")
 
 
 class Sandbox:
@@ -18,8 +18,8 @@ class Sandbox:
         self._ports = PortBlock()
         self.directory = Path(tempfile.mkdtemp(prefix="dshm-"))
         self._children: list[Child] = []
-        self._warden = subprocess.Popen(
-            [sys.executable, "-I", "-S", WARDEN, self.directory],
+        self._leader = subprocess.Popen(
+            [sys.executable, "-I", "-S", GROUP_LEADER, self.directory],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -38,7 +38,7 @@ class Sandbox:
         self, name: str, command: Sequence[str | Path], ready: Callable[[], bool], env: Mapping[str, str] | None = None
     ) -> Child:
         """A process, not yet started, that runs in the subdirectory of its name. `env` is its whole environment."""
-        child = Child(name, command, ready, self.subdirectory(name), self._warden.pid, env)
+        child = Child(name, command, ready, self.subdirectory(name), self._leader.pid, env)
         self._children.append(child)
         return child
 
@@ -51,12 +51,12 @@ class Sandbox:
             stderr=stderr,
             encoding="utf-8",
             errors="replace",
-            process_group=self._warden.pid,
+            process_group=self._leader.pid,
         )
 
     def close(self) -> None:
-        # The warden's output ends only once the directory is gone.
-        self._warden.communicate()
+        # The leader's output ends only once the directory is gone.
+        self._leader.communicate()
         for child in self._children:
             child.kill()
         self._ports.close()

@@ -1,5 +1,6 @@
 """The build products. Each is cached by its sources, so a patched copy of the tree is just another build."""
 
+import re
 import shutil
 import zipfile
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from pathlib import Path
 
 from dshm_e2e.core import cache, toolchain
 from dshm_e2e.core.sources import ANDROID
-from dshm_e2e.phone.apk import jvm, kotlin, maven, packaging, resources, signing
+from dshm_e2e.phone.apk import badging, jvm, kotlin, maven, packaging, resources, signing
 from dshm_e2e.phone.apk.resources import Variant
 from dshm_e2e.phone.apk.signing import Keystore
 
@@ -38,7 +39,7 @@ def app(sources: Path = ANDROID, variant: Variant = "debug") -> AppBuild:
     libraries = [linked.r_jar, *maven.libraries(sources / "app")]
     main = sources / "app" / "src" / "main"
     code = kotlin.compiled(sources, "app", main / "kotlin", [*libraries, *maven.tool(sources, "platform")])
-    return AppBuild([code, *libraries], linked.manifest, linked.apk, resources.PACKAGE)
+    return AppBuild([code, *libraries], linked.manifest, linked.apk, linked.package)
 
 
 def runtime(sources: Path = ANDROID) -> RuntimeBuild:
@@ -57,7 +58,8 @@ def apk(sources: Path = ANDROID, keystore: Keystore | None = None) -> Path:
     variant: Variant = "release" if keystore else "debug"
     built = app(sources, variant)
     unsigned = packaging.unsigned_apk(sources, built.resources, built.classpath)
-    name = f"dsh-mobile-{resources.VERSION_NAME}-{variant}.apk"
+    info = badging.examine(built.resources)
+    name = "-".join([*re.findall(r"[\w.]+", f"{info.label.lower() or info.package} {info.version}"), f"{variant}.apk"])
     return signing.signed(sources, unsigned, keystore or signing.debug_keystore(), name)
 
 

@@ -13,9 +13,6 @@ from dshm_e2e.phone.apk.diagnostics import BuildFailed, check
 
 type Variant = Literal["debug", "release"]
 
-PACKAGE = "dev.dshmobile.app"
-VERSION_CODE = 20
-VERSION_NAME = "0.9.3"
 MIN_SDK = 26
 TARGET_SDK = 36
 
@@ -23,13 +20,14 @@ ANDROID_NS = "{http://schemas.android.com/apk/res/android}"
 
 
 @dataclass(frozen=True)
-class Resources:
+class LinkedResources:
     manifest: Path
     apk: Path
     r_jar: Path
+    package: str
 
 
-def linked(sources: Path, variant: Variant) -> Resources:
+def linked(sources: Path, variant: Variant) -> LinkedResources:
     """A debug build also has the overlay in `src/debug/res`, and this machine's test authority to trust."""
     src = sources / "app" / "src"
     manifest = complete_manifest(src / "main" / "AndroidManifest.xml", variant)
@@ -46,18 +44,16 @@ def linked(sources: Path, variant: Variant) -> Resources:
         check("Linking resources", [*link, "--auto-add-overlay", "--java", target / "java", "-o", target / "app.apk"])
 
     entry = cache.entry("app-resources", [manifest, *layers, *authority, str(tool), platform.name], build)
-    return Resources(entry / "AndroidManifest.xml", entry / "app.apk", _r_jar(entry / "java"))
+    package = etree.fromstring(manifest).attrib["package"]
+    return LinkedResources(entry / "AndroidManifest.xml", entry / "app.apk", _r_jar(entry / "java"), package)
 
 
 def complete_manifest(source: Path, variant: Variant) -> bytes:
-    """Adds what a build decides: the package, its version, the API levels and whether it is debuggable."""
+    """Adds what a build decides: the API levels and whether it is debuggable."""
     try:
         manifest = etree.parse(source).getroot()
     except (OSError, etree.XMLSyntaxError) as error:
         raise BuildFailed(f"Reading the manifest failed: {error}") from error
-    manifest.set("package", PACKAGE)
-    manifest.set(f"{ANDROID_NS}versionCode", str(VERSION_CODE))
-    manifest.set(f"{ANDROID_NS}versionName", VERSION_NAME)
     levels = {f"{ANDROID_NS}minSdkVersion": str(MIN_SDK), f"{ANDROID_NS}targetSdkVersion": str(TARGET_SDK)}
     etree.strip_elements(manifest, "uses-sdk")
     manifest.insert(0, etree.Element("uses-sdk", levels))

@@ -41,7 +41,7 @@ def _make_debug_key(file: Path) -> None:
         cached.chmod(0o600)
         shutil.copy(cached, file)
         return
-    key = ["-alias", "debug", "-keyalg", "RSA", "-validity", "10000", "-dname", "CN=DSH Mobile debug"]
+    key = ["-alias", "debug", "-keyalg", "RSA", "-validity", "10000", "-dname", "CN=dshm-e2e debug"]
     store: list[str | Path] = ["-keystore", file, "-storepass", DEBUG_PASSWORD]
     check("Making the debug key", [jvm.program("keytool"), "-genkeypair", *key, *store])
 

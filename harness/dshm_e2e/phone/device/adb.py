@@ -25,31 +25,31 @@ CORE_SERVICES = ("activity", "package", "window")
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CommandResult:
     exit_code: int
     output: str
 
 
-type Run = Callable[[Sequence[str]], Outcome]
+type CommandRunner = Callable[[Sequence[str]], CommandResult]
 
 
 class AdbConsole:
-    def __init__(self, run: Run, serial: str, power_button: Sequence[str] | None = None) -> None:
+    def __init__(self, run: CommandRunner, serial: str, power_button: Sequence[str] | None = None) -> None:
         """`run` starts a program where adb is. `power_button` is the command that starts a phone which is off."""
         self._run = run
         self._serial = serial
         self._power_button = power_button
-        self._lent_ports: list[int] = []
+        self._reversed_ports: list[int] = []
 
     @classmethod
     def in_container(cls, container: "Container") -> "AdbConsole":
         """For the emulator lane. adb gives a root shell to whoever reaches it, so it has no published port."""
 
-        def run(command: Sequence[str]) -> Outcome:
+        def run(command: Sequence[str]) -> CommandResult:
             exit_code, output = container.exec_run(["timeout", str(COMMAND_TIMEOUT_S), *command])
             assert exit_code is not None
             assert isinstance(output, bytes)
-            return Outcome(exit_code, output.decode(errors="replace"))
+            return CommandResult(exit_code, output.decode(errors="replace"))
 
         return cls(run, emulator.SERIAL, emulator.POWER_BUTTON)
 
@@ -60,8 +60,8 @@ class AdbConsole:
 
     def lend_ports(self, ports: Iterable[int]) -> None:
         """Makes these ports of this computer's loopback the phone's too, now and after each boot."""
-        self._lent_ports = list(ports)
-        for port in self._lent_ports:
+        self._reversed_ports = list(ports)
+        for port in self._reversed_ports:
             done = self._adb("reverse", f"tcp:{port}", f"tcp:{port}")
             if done.exit_code:
                 raise Broken(f"`adb reverse` failed for port {port}: {done.output}")
@@ -123,7 +123,7 @@ class AdbConsole:
             within_s=BOOT_DEADLINE_S,
             error=Broken,
         )
-        self.lend_ports(self._lent_ports)
+        self.lend_ports(self._reversed_ports)
 
     def _boot_stage(self, old_boot: str | None) -> str:
         boot = self._try_shell("cat", BOOT_ID)
@@ -157,19 +157,19 @@ class AdbConsole:
             raise Broken(f"`adb shell {shlex.join(words)}` exited with {done.exit_code}: {done.output}")
         return done.output
 
-    def _try_shell(self, *words: str) -> Outcome:
+    def _try_shell(self, *words: str) -> CommandResult:
         return self._adb("shell", shlex.join(words))
 
-    def _adb(self, *arguments: str) -> Outcome:
+    def _adb(self, *arguments: str) -> CommandResult:
         done = self._run(["adb", "-s", self._serial, *arguments])
-        return Outcome(done.exit_code, done.output.strip())
+        return CommandResult(done.exit_code, done.output.strip())
 
 
 def _is_unlocked(user_state: str) -> bool:
     return user_state == "RUNNING_UNLOCKED"
 
 
-def _run_here(command: Sequence[str]) -> Outcome:
+def _run_here(command: Sequence[str]) -> CommandResult:
     try:
         done = subprocess.run(
             command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=COMMAND_TIMEOUT_S
@@ -177,5 +177,5 @@ def _run_here(command: Sequence[str]) -> Outcome:
     except FileNotFoundError as error:
         raise Broken("adb is not on the PATH. Install Android's platform tools.") from error
     except subprocess.TimeoutExpired:
-        return Outcome(1, f"no answer in {COMMAND_TIMEOUT_S} s")
-    return Outcome(done.returncode, done.stdout + done.stderr if done.returncode else done.stdout)
+        return CommandResult(1, f"no answer in {COMMAND_TIMEOUT_S} s")
+    return CommandResult(done.returncode, done.stdout + done.stderr if done.returncode else done.stdout)

@@ -14,7 +14,7 @@ from dshm_e2e.phone.device.recording import Recording
 from dshm_e2e.phone.device.screen import Screen
 from dshm_e2e.phone.device.session import Session, Unsupported
 from dshm_e2e.phone.device.settings import PIN, Settings
-from dshm_e2e.phone.device.shade import Shade
+from dshm_e2e.phone.device.shade import NotificationShade
 
 
 class Device:
@@ -27,7 +27,7 @@ class Device:
         self.screen = Screen(self.session)
         self.clock = Clock(self.session)
         self.app = App(self.session, self.screen, package)
-        self.shade = Shade(self.session, self.screen, self.clock, package)
+        self.shade = NotificationShade(self.session, self.screen, self.clock, package)
         self.logcat = Logcat(self.session, self.clock, package)
         self.radios = Radios(self.session)
         self.settings = Settings(self.session)
@@ -37,7 +37,7 @@ class Device:
     @property
     def is_reachable(self) -> bool:
         """False while it is off, or locked since its boot."""
-        return self.session.barred_because is None
+        return self.session.unavailable_because is None
 
     def close(self) -> None:
         self.session.close()
@@ -46,7 +46,7 @@ class Device:
         """Wipes the app, and undoes whatever a scenario or a dead run may have left."""
         if self._console and self._console.locked():
             self._console.unlock(PIN)
-        self.session.barred_because = None
+        self.session.unavailable_because = None
         self.session.drop_if_dead()
         self.app.reset()
         self.settings.reset()
@@ -102,16 +102,16 @@ class Device:
         self.recording.pause()
         self.shade.posts()
         self.logcat.lines()
-        self.session.bar("off")
+        self.session.mark_unavailable("off")
 
     def _booted(self, console: Console) -> None:
         if console.locked():
-            self.session.bar("waiting for its PIN")
+            self.session.mark_unavailable("waiting for its PIN")
         else:
             self._resume()
 
     def _resume(self) -> None:
-        self.session.barred_because = None
+        self.session.unavailable_because = None
         self.logcat.booted()
         self.clock.booted()
         self.settings.wake()

@@ -25,6 +25,8 @@ _DEATHS = {
 _RECLAIMED = re.compile(r"Kill '|Killing \S+ \(adj -?\d+\): (empty |cached #|remove task|swap low)")
 # An app writes to `main`, and ActivityManager to `system`. A buffer's heading stands before its oldest line.
 _OLDEST = re.compile(r"^-+ beginning of (main|system)\r?\n(.*)", re.MULTILINE)
+# Android 11 first drops the lines of whoever wrote most, and leaves this note in their place.
+_EXPIRED = re.compile(r"uid=\d+.* expire \d+ lines?")
 
 
 @dataclass(frozen=True)
@@ -128,7 +130,7 @@ class Logcat:
     def lines(self) -> list[LogLine]:
         """Those of the whole phone. Raises `Broken` if the phone may have dropped some before they were read."""
         with self._lock:
-            if not self._session.barred_because:
+            if not self._session.unavailable_because:
                 self._keep_new(self._session.shell("logcat", "-d", "-v", "threadtime", "-v", "epoch"))
             return list(self._kept)
 
@@ -174,9 +176,8 @@ class Logcat:
         """A full buffer drops its oldest lines, so nothing is lost while its oldest line is one that was read."""
         oldest = {buffer: line for buffer, text in _OLDEST.findall(dump) for line in parse(text)}
         suspect = self._buffers | (oldest.keys() if len(dump) > NEARLY_FULL_CHARACTERS else set())
-        # Android 11 first drops the lines of whoever wrote most, and leaves a note in their place.
-        notes = [line for line in written_by(lines, self._package) if line.tag == "chatty"]
-        if any(oldest.get(name) not in self._seen for name in suspect) or any(" expire " in n.message for n in notes):
+        expired = any(_EXPIRED.fullmatch(line.message) for line in written_by(lines, self._package))
+        if expired or any(oldest.get(name) not in self._seen for name in suspect):
             raise Broken(
                 "The phone's log dropped lines before they were read, so it cannot be judged. "
                 f"Something cleared it, or wrote more than its {BUFFER_SIZE} between two looks."

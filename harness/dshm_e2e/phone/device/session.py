@@ -53,15 +53,15 @@ class Session:
         self._options = AppiumOptions().load_capabilities({**CAPABILITIES, **_prefixed(capabilities)})
         self._driver: WebDriver | None = None
         self._opening = threading.Lock()
-        self.barred_because: str | None = None
+        self.unavailable_because: str | None = None
         self.login: tuple[str, str] | None = None
         """The user and password for the server. They stay out of the URL, which errors quote."""
 
     @property
     def driver(self) -> WebDriver:
         with self._opening:
-            if self.barred_because:
-                raise Broken(f"The phone cannot be driven while it is {self.barred_because}")
+            if self.unavailable_because:
+                raise Broken(f"The phone cannot be driven while it is {self.unavailable_because}")
             if self._driver is None:
                 self._driver = self._open()
             return self._driver
@@ -84,9 +84,9 @@ class Session:
             with contextlib.suppress(WebDriverException, HTTPError):
                 driver.quit()
 
-    def bar(self, because: str) -> None:
-        """Closes the session, and refuses to open another until `barred_because` is cleared."""
-        self.barred_because = because
+    def mark_unavailable(self, because: str) -> None:
+        """Closes the session, and refuses to open another until `unavailable_because` is cleared."""
+        self.unavailable_because = because
         self.close()
 
     def drop_if_dead(self) -> None:

@@ -31,7 +31,7 @@ class Post:
     ongoing: bool
 
 
-class Shade:
+class NotificationShade:
     def __init__(self, session: Session, screen: Screen, clock: Clock, package: str) -> None:
         self._session = session
         self._screen = screen
@@ -47,7 +47,7 @@ class Shade:
     def posts(self) -> list[Post]:
         """All since `reset`, oldest first. Appium's list is short and dies with the phone, so they are kept here."""
         with self._lock:
-            if not self._session.barred_because:
+            if not self._session.unavailable_because:
                 self._posts += [self._post(row) for row in self._new_rows()]
             return sorted(self._posts, key=lambda post: post.time)
 

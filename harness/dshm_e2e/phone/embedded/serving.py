@@ -8,19 +8,19 @@ from pathlib import Path
 from aiohttp import web
 
 from dshm_e2e.core.errors import Broken
-from dshm_e2e.phone.embedded.process.image import Image
+from dshm_e2e.phone.embedded.process.image import JvmImage
 from dshm_e2e.phone.embedded.process.zygote import Zygote
 from dshm_e2e.phone.embedded.screen.display import Display
 from dshm_e2e.phone.embedded.system import calls, manifest
 from dshm_e2e.phone.embedded.system.android import Android
-from dshm_e2e.phone.embedded.webdriver.server import Server
+from dshm_e2e.phone.embedded.webdriver.server import WebDriverServer
 
 HOST = "127.0.0.1"
 
 log = logging.getLogger(__name__)
 
 
-async def serve(image: Image, port: int, state: Path, spares: int, node: dict[str, str] | None) -> None:
+async def serve(image: JvmImage, port: int, state: Path, spares: int, node: dict[str, str] | None) -> None:
     """Runs until SIGTERM or SIGINT, or until the runtime fails."""
     loop, this = asyncio.get_running_loop(), asyncio.current_task()
     assert this
@@ -38,10 +38,10 @@ async def serve(image: Image, port: int, state: Path, spares: int, node: dict[st
         )
         for _ in range(spares):
             zygote.add_spare()
-        await _listen(Server(android, Display(android, state / "processes", image.font), node), port)
+        await _listen(WebDriverServer(android, Display(android, state / "processes", image.font), node), port)
 
 
-async def _listen(server: Server, port: int) -> None:
+async def _listen(server: WebDriverServer, port: int) -> None:
     runner = web.AppRunner(server.application(), access_log=None, shutdown_timeout=0.1)
     await runner.setup()
     try:

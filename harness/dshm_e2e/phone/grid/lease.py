@@ -35,8 +35,8 @@ class Lease(Session):
         """The hub passes whatever is asked under it to the phone."""
         return f"{self._url}/session/{self._id}"
 
-    def bar(self, because: str) -> None:
-        self.barred_because = because
+    def mark_unavailable(self, because: str) -> None:
+        self.unavailable_because = because
 
     def drop_if_dead(self) -> None:
         """The next command will tell."""

@@ -19,7 +19,7 @@ from dshm_e2e.core.processes.child import LOG_TAIL_LINES
 from dshm_e2e.core.processes.ports import listening
 from dshm_e2e.phone.apk import jvm, maven
 from dshm_e2e.phone.grid import status
-from dshm_e2e.phone.grid.gates import INSIDE, Gates
+from dshm_e2e.phone.grid.proxies import LOOPBACK, GridProxies
 
 POM = Path(__file__).with_name("pom.xml")
 COPY_JARS = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
@@ -34,39 +34,39 @@ WATCH_PAUSE_S = 0.5
 
 
 def bus_ports(hub_url: str) -> tuple[int, int]:
-    """Where nodes announce themselves to a hub with no gate: the two ports below its own, as is Selenium's default."""
+    """Where nodes announce themselves to a hub with no proxy: the two ports below its own, as is Selenium's default."""
     port = urlsplit(hub_url).port or HUB_PORT
     return port - 2, port - 1
 
 
-def start_hub(sandbox: Sandbox, gates: Gates, host: str, port: int) -> Child:
+def start_hub(sandbox: Sandbox, proxies: GridProxies, host: str, port: int) -> Child:
     checks = ["--healthcheck-interval", str(HEALTH_CHECK_S), "--purge-nodes-interval", str(HEARTBEAT_S)]
-    if host == INSIDE:
+    if host == LOOPBACK:
         bus = bus_ports(f"http://{host}:{port}")
         require_free(host, port, *bus)
-        return _start(sandbox, "hub", port, [*_bus_options(INSIDE, bus), *checks])
+        return _start(sandbox, "hub", port, [*_bus_options(LOOPBACK, bus), *checks])
     require_free(host, port)
     inner_port, proxy_port, bus = sandbox.port(), sandbox.port(), (sandbox.port(), sandbox.port())
-    gates.vouch(proxy_port)
-    proxy = [f"-Dhttp.proxyHost={INSIDE}", f"-Dhttp.proxyPort={proxy_port}", "-Dhttp.nonProxyHosts="]
-    hub = _start(sandbox, "hub", inner_port, [*_bus_options(INSIDE, bus), *checks], proxy)
-    gates.guard(host, port, inner_port, bus)
+    proxies.add_password(proxy_port)
+    proxy = [f"-Dhttp.proxyHost={LOOPBACK}", f"-Dhttp.proxyPort={proxy_port}", "-Dhttp.nonProxyHosts="]
+    hub = _start(sandbox, "hub", inner_port, [*_bus_options(LOOPBACK, bus), *checks], proxy)
+    proxies.require_password(host, port, inner_port, bus)
     return hub
 
 
-def start_node(sandbox: Sandbox, gates: Gates, host: str, port: int, hub_url: str, phone_url: str) -> Child:
+def start_node(sandbox: Sandbox, proxies: GridProxies, host: str, port: int, hub_url: str, phone_url: str) -> Child:
     require_free(host, port)
     hub_host, bus = str(urlsplit(hub_url).hostname), bus_ports(hub_url)
-    if is_guarded := status.wants_password(hub_url):
+    if has_password := status.wants_password(hub_url):
         bus = (sandbox.port(), sandbox.port())
-        gates.reach_bus(hub_url, bus)
-    inner_port = port if host == INSIDE else sandbox.port()
-    if host != INSIDE and is_guarded:
-        gates.guard(host, port, inner_port)
-    elif host != INSIDE:
-        gates.admit_only({*socket.gethostbyname_ex(hub_host)[2], host, INSIDE}, host, port, inner_port)
+        proxies.forward_bus(hub_url, bus)
+    inner_port = port if host == LOOPBACK else sandbox.port()
+    if host != LOOPBACK and has_password:
+        proxies.require_password(host, port, inner_port)
+    elif host != LOOPBACK:
+        proxies.admit_only({*socket.gethostbyname_ex(hub_host)[2], host, LOOPBACK}, host, port, inner_port)
     options = [
-        *_bus_options(INSIDE if is_guarded else hub_host, bus),
+        *_bus_options(LOOPBACK if has_password else hub_host, bus),
         *("--external-url", f"http://{host}:{port}"),
         *("--grid-url", hub_url, "--detect-drivers", "false", "--max-sessions", "1"),
         *("--heartbeat-period", str(HEARTBEAT_S)),
@@ -108,7 +108,7 @@ def _bus_options(host: str, ports: tuple[int, int]) -> list[str]:
 
 def _start(sandbox: Sandbox, role: str, port: int, options: list[str], properties: Sequence[str] = ()) -> Child:
     java = [str(jvm.program("java")), *FLAGS, *properties, "-cp", jvm.joined(jars()), "org.openqa.selenium.grid.Main"]
-    listen = ["--host", INSIDE, "--port", str(port), "--tracing", "false"]
+    listen = ["--host", LOOPBACK, "--port", str(port), "--tracing", "false"]
     env = {**os.environ, "SE_AVOID_STATS": "true", "SE_OFFLINE": "true"}
     server = sandbox.child(role, [*java, role, *listen, *options], partial(listening, port), env)
     server.start()

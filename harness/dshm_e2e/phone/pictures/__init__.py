@@ -1,6 +1,6 @@
 """Test photos, and telling whether two files show the same picture."""
 
-from dshm_e2e.phone.pictures.likeness import CORNER_COLOURS, alike, corners, expect_same, thumbnail
+from dshm_e2e.phone.pictures.comparison import CORNER_COLOURS, alike, corners, expect_same, thumbnail
 from dshm_e2e.phone.pictures.samples import (
     camera_jpeg,
     display_p3_heic,

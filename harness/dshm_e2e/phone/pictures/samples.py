@@ -10,7 +10,7 @@ from PIL import ExifTags, Image, ImageDraw
 from dshm_e2e.core import cache
 from dshm_e2e.core.errors import Broken
 from dshm_e2e.phone.pictures import profiles
-from dshm_e2e.phone.pictures.likeness import CORNER_COLOURS
+from dshm_e2e.phone.pictures.comparison import CORNER_COLOURS
 
 PHOTO_SIZE = (3024, 4032)
 PHOTO_MIN_BYTES = 5_000_000

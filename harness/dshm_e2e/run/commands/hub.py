@@ -4,7 +4,7 @@ import argparse
 
 from dshm_e2e.core.processes import Sandbox
 from dshm_e2e.phone.grid import password, servers
-from dshm_e2e.phone.grid.gates import Gates
+from dshm_e2e.phone.grid.proxies import GridProxies
 from dshm_e2e.run import options
 
 
@@ -27,7 +27,7 @@ def main(arguments: list[str]) -> int:
 
 
 def _serve(host: str, port: int) -> None:
-    with Sandbox() as sandbox, Gates() as gates:
-        hub = servers.start_hub(sandbox, gates, host, port)
+    with Sandbox() as sandbox, GridProxies() as proxies:
+        hub = servers.start_hub(sandbox, proxies, host, port)
         print(f"The hub is at http://{host}:{port}", flush=True)
         servers.watch(hub)

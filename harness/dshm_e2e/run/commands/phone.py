@@ -7,7 +7,7 @@ from dshm_e2e.core.errors import Broken
 from dshm_e2e.core.processes import Child, Sandbox
 from dshm_e2e.core.waiting import until
 from dshm_e2e.phone.grid import servers, status
-from dshm_e2e.phone.grid.gates import Gates
+from dshm_e2e.phone.grid.proxies import GridProxies
 from dshm_e2e.run import options
 from dshm_e2e.run.lanes import embedded_phone
 
@@ -37,13 +37,13 @@ def main(arguments: list[str]) -> int:
         status.read(chosen.appium)
     else:
         embedded_phone.prepare()
-    with Sandbox() as sandbox, Gates() as gates:
+    with Sandbox() as sandbox, GridProxies() as proxies:
         port = chosen.port or sandbox.port()
         phone_port = sandbox.port() if chosen.hub else port
         phone_url = chosen.appium or f"http://127.0.0.1:{phone_port}"
         children = [] if chosen.appium else [_start_embedded(sandbox, phone_port, on_lan)]
         if chosen.hub:
-            children.append(servers.start_node(sandbox, gates, chosen.host, port, chosen.hub, phone_url))
+            children.append(servers.start_node(sandbox, proxies, chosen.host, port, chosen.hub, phone_url))
             node_url = f"http://{chosen.host}:{port}"
             _await_joining(chosen.hub, node_url)
             print(f"The phone at {node_url} has joined {chosen.hub}", flush=True)

@@ -10,7 +10,7 @@ from pathlib import Path
 from dshm_e2e.core import toolchain
 from dshm_e2e.core.errors import Broken
 from dshm_e2e.core.masking import mask
-from dshm_e2e.phone.apk import candidate
+from dshm_e2e.phone.apk import badging
 from dshm_e2e.run import options, subrun
 from dshm_e2e.run.field_bugs import catalog
 from dshm_e2e.run.field_bugs.trial import try_bugs
@@ -94,7 +94,7 @@ def _earlier_run(path: Path, for_pytest: Sequence[str]) -> Part:
 def _described(apk: Path) -> str:
     if not apk.is_file():
         raise Broken(f"--apk names {apk}, which is not a file. `make apk` builds one.")
-    return str(candidate.examine(apk))
+    return str(badging.examine(apk))
 
 
 def _run(chosen: options.Options, for_pytest: Sequence[str], out: Path) -> Part:

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from dshm_e2e.core.errors import Broken
 from dshm_e2e.mobile.handset import Handset
-from dshm_e2e.phone.apk import build, candidate
+from dshm_e2e.phone.apk import badging, build
 from dshm_e2e.phone.device import Console, Device, Session, emulator
 from dshm_e2e.phone.device.adb import AdbConsole
 from dshm_e2e.phone.device.app import STAGED_APK
@@ -67,13 +67,13 @@ def is_lent(appium_url: str | None) -> bool:
 
 def connect(options: Options, session: Session, console: Console | None, log: Callable[[], str] = str) -> Handset:
     """Installs the app under test on a phone that has booted."""
-    app = candidate.examine(apk(options))
+    app = badging.examine(apk(options))
     device = Device(session, console, app.package)
     _require_no_owner(session, app.package)
     device.app.install(app.path)
     model = device.session.shell("getprop", "ro.product.model").strip()
     facts = {"Phone": f"{model}, API {device.session.api_level()}, through Appium", "App": str(app)}
-    return Handset(device, facts, log, trusts_test_relay=app.trusts_test_relay)
+    return Handset(device, facts, log, trusts_test_relay=app.trusts_test_authority)
 
 
 def _require_no_owner(session: Session, package: str) -> None:

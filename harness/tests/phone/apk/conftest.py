@@ -4,7 +4,7 @@ import pytest
 
 from dshm_e2e.core.sources import ANDROID
 
-MANIFEST = "<manifest><application/></manifest>"
+MANIFEST = '<manifest package="dev.small"><application/></manifest>'
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 
 from dshm_e2e.core import toolchain
 from dshm_e2e.core.sources import ANDROID
-from dshm_e2e.phone.apk import build, candidate, resources
+from dshm_e2e.phone.apk import badging, build, resources
 
 PERMISSIONS = {
     "ACCESS_NETWORK_STATE",
@@ -35,11 +35,12 @@ def components(apk):
     found = {}
     for body in re.findall(r"E: (?:activity|service|receiver|provider) .*\n((?: +A: .*\n)+)", tree):
         attributes = dict(re.findall(r':(\w+)\(0x\w+\)="?([^"\s]+)', body))
-        found[re.sub(r"^\.", f"{resources.PACKAGE}.", attributes["name"])] = attributes
+        found[re.sub(r"^\.", "dev.dshmobile.app.", attributes["name"])] = attributes
     return found
 
 
 def test_identity_and_permissions(apk):
+    assert apk.name == "dsh-mobile-0.9.3-debug.apk"
     badging = dump(apk, "badging")
     assert "package: name='dev.dshmobile.app' versionCode='20' versionName='0.9.3'" in badging
     assert "minSdkVersion:'26'\ntargetSdkVersion:'36'" in badging
@@ -71,10 +72,10 @@ def test_the_libraries_data_is_bundled_and_the_resource_table_can_be_mapped(apk)
         assert archive.getinfo("resources.arsc").compress_type == zipfile.ZIP_STORED
 
 
-def test_only_the_debug_build_trusts_the_test_relay(apk):
+def test_only_the_debug_build_trusts_the_test_authority(apk):
     release = resources.linked(ANDROID, "release").apk
-    assert candidate.examine(apk).trusts_test_relay
-    assert not candidate.examine(release).trusts_test_relay
+    assert badging.examine(apk).trusts_test_authority
+    assert not badging.examine(release).trusts_test_authority
     assert "application-debuggable" not in dump(release, "badging")
     trust = ("xmltree", "--file", "res/xml/network_security_config.xml")
     assert "src=@0x7f" in dump(apk, *trust)

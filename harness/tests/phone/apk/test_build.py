@@ -4,7 +4,7 @@ from dshm_e2e.core import cache
 from dshm_e2e.phone.apk import build
 from dshm_e2e.phone.apk.diagnostics import BuildFailed
 
-CODE = "val hello = dev.dshmobile.app.R.string.hello"
+CODE = "val hello = dev.small.R.string.hello"
 
 
 def test_a_changed_text_does_not_recompile_the_code_and_nothing_is_written_beside_the_sources(small_app):

@@ -6,11 +6,11 @@ import pytest
 
 from dshm_e2e.core.errors import Broken
 from dshm_e2e.phone.device import Unsupported
-from dshm_e2e.phone.device.adb import AdbConsole, Outcome
+from dshm_e2e.phone.device.adb import AdbConsole, CommandResult
 
 BUTTON = ("press", "power")
 SERVICES = "1\tactivity: [a]\n2\tpackage: [p]\n3\twindow: [w]\n"
-GONE = Outcome(1, "adb: device 'serial' not found\n")
+GONE = CommandResult(1, "adb: device 'serial' not found\n")
 
 
 def stage(boot="new", completed="1", services=SERVICES, user="RUNNING_UNLOCKED", pin="null"):
@@ -26,11 +26,11 @@ class Adb:
     def __call__(self, command):
         self.commands.append(" ".join(command))
         if command == BUTTON:
-            return Outcome(0, "")
+            return CommandResult(0, "")
         program = shlex.split(command[-1])[0]
         if program in ("cat", "get-state") and self.ahead:
             self.stage = self.ahead.pop(0)
-        return GONE if self.stage is None else Outcome(0, self.stage.get(program, "device") + "\n")
+        return GONE if self.stage is None else CommandResult(0, self.stage.get(program, "device") + "\n")
 
 
 def test_a_reboot_ends_only_when_the_new_boot_is_ready():

@@ -12,9 +12,9 @@ from pydantic.alias_generators import to_camel
 
 from dshm_e2e.core import toolchain
 from dshm_e2e.phone.device.session import CAPABILITIES
-from dshm_e2e.phone.embedded.screen.nodes import Node, Window
+from dshm_e2e.phone.embedded.screen.nodes import ViewNode, Window
 from dshm_e2e.phone.embedded.webdriver import errors, mobile
-from dshm_e2e.phone.embedded.webdriver.server import Server
+from dshm_e2e.phone.embedded.webdriver.server import WebDriverServer
 
 FAILING_SCRIPTS = {
     "unknown command": ["mobile: nothing", [{}]],
@@ -57,7 +57,7 @@ async def embedded():
         radios=SimpleNamespace(set_airplane_mode=1, set_wifi=2, set_data=3),
         publish=lambda: None,
     )
-    async with TestServer(Server(android, None).application()) as server:
+    async with TestServer(WebDriverServer(android, None).application()) as server:
         yield str(server.make_url("")).rstrip("/")
 
 
@@ -119,7 +119,7 @@ def test_the_page_source_has_only_attributes_that_the_driver_documents(appium_ho
     manual = (appium_home / "node_modules/appium-uiautomator2-driver/README.md").read_text()
     table = manual.partition("## Element Attributes")[2].partition("\n## ")[0]
     documented = set(re.findall(r"^([\w-]+)(?: or \w+)? \|", table, re.MULTILINE))
-    node = Node(1, "android.widget.EditText", (0, 0, 9, 9), "text", "app:id/field", "description", "hint")
+    node = ViewNode(1, "android.widget.EditText", (0, 0, 9, 9), "text", "app:id/field", "description", "hint")
 
     attributes = Window("app", 1, node, (9, 9)).attributes(node)
 

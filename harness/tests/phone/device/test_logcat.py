@@ -23,7 +23,7 @@ DUMP = f"""\
 
 
 def following(phone):
-    session = SimpleNamespace(barred_because=None, shell=lambda *_: phone.dump)
+    session = SimpleNamespace(unavailable_because=None, shell=lambda *_: phone.dump)
     return logcat.Logcat(session, SimpleNamespace(on_host=lambda time: time - 1700000000), PACKAGE), session
 
 
@@ -39,10 +39,10 @@ def test_the_log_outlives_a_boot_in_which_the_pid_is_another_apps():
     phone = SimpleNamespace(dump=DUMP)
     log, session = following(phone)
     before = log.app_lines()
-    session.barred_because, phone.dump = "off", None
+    session.unavailable_because, phone.dump = "off", None
     assert log.app_lines() == before
 
-    session.barred_because, phone.dump = None, "1700000009.000  4312  4312 I Other   : hello\n"
+    session.unavailable_because, phone.dump = None, "1700000009.000  4312  4312 I Other   : hello\n"
     log.booted()
     assert log.lines()[-1].message == "hello"
     assert log.app_lines() == before

@@ -24,7 +24,7 @@ from dshm_e2e.phone.device import Device, Locator, Session
 from dshm_e2e.phone.embedded import prepare
 from dshm_e2e.phone.embedded.console import EmbeddedConsole
 
-PACKAGE = "dev.dshmobile.app"
+PACKAGE = "dev.specimen"
 FIELD = "//android.widget.EditText"
 
 
@@ -319,7 +319,7 @@ def test_a_jvm_that_dies_unasked_is_a_death_like_any_other(fresh):
     assert [death.pid for death in fresh.device.logcat.process_deaths()] == [first, second]
 
 
-def test_service_type_barred_at_boot_crashes(fresh):
+def test_service_type_forbidden_at_boot_crashes(fresh):
     fresh.device.reboot()
     assert "FGS type dataSync not allowed to start from BOOT_COMPLETED!" in fresh.crash()
 

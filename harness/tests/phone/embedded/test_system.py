@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from dshm_e2e.phone.embedded.system import manifest, permissions
 from dshm_e2e.phone.embedded.system.android import Android
+from dshm_e2e.phone.embedded.system.exceptions import JavaException
 from dshm_e2e.phone.embedded.system.intents import Intent
-from dshm_e2e.phone.embedded.system.notifications import Channel, Notification
-from dshm_e2e.phone.embedded.system.refusals import Refusal
+from dshm_e2e.phone.embedded.system.notifications import AppNotification, NotificationChannel
 from dshm_e2e.phone.embedded.system.services import FOREGROUND_DEADLINE_S, START_NOT_STICKY, START_STICKY
 
 MANIFEST = """<manifest xmlns:android="http://schemas.android.com/apk/res/android" package="a.b">
@@ -58,7 +58,7 @@ class Timers:
 
 
 @dataclass
-class Process:
+class ProcessHandle:
     pid: int
     calls: list = field(default_factory=list)
     dead: bool = False
@@ -75,9 +75,9 @@ class Phone(Android):
     def __init__(self, state, action=BOOT):
         self.timers, pids = Timers(), itertools.count(100)
         declared = manifest.parse(MANIFEST.format(action=action))
-        super().__init__(declared, [], state, self.timers, lambda: Process(next(pids)))
+        super().__init__(declared, [], state, self.timers, lambda: ProcessHandle(next(pids)))
         self.permissions.grant(permissions.POST_NOTIFICATIONS)
-        self.shade.create_channel(Channel(id="c", name="C", importance=3))
+        self.shade.create_channel(NotificationChannel(id="c", name="C", importance=3))
         self.open_app()
 
     def run_service(self, mode=START_STICKY, foreground=True):
@@ -88,7 +88,7 @@ class Phone(Android):
         """Plays `onStartCommand`."""
         record = self.services.records["a.b.Work"]
         if foreground:
-            self.services.start_foreground(record.token, Notification(id=1, channel="c"), -1)
+            self.services.start_foreground(record.token, AppNotification(id=1, channel="c"), -1)
         self.services.started(record.token, record.last_start_id, mode)
 
     def seconds_until_restart(self):
@@ -131,7 +131,7 @@ def test_a_service_that_never_goes_foreground_is_thrown_at(phone):
 def test_an_app_in_the_background_may_not_start_a_foreground_service(phone):
     phone.task.move_to_back()
     phone.timers.advance(6)
-    with pytest.raises(Refusal):
+    with pytest.raises(JavaException):
         phone.services.start(WORK, foreground=True)
 
 
@@ -171,7 +171,7 @@ MOVES = {
 def test_no_card_outlives_its_process_and_nothing_wakes_a_force_stopped_app(tmp_path_factory, moves):
     phone, stopped = Phone(tmp_path_factory.getbasetemp() / "phone"), False
     for move in moves:
-        with contextlib.suppress(Refusal):
+        with contextlib.suppress(JavaException):
             MOVES[move](phone)
         stopped = move == "force-stop" or (stopped and move != "open")
         assert bool(phone.shade.showing) == phone.services.any_foreground

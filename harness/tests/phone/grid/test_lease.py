@@ -60,8 +60,8 @@ async def test_a_busy_hub_is_still_a_hub(hub):
 
 
 async def test_a_reboot_does_not_give_the_phone_back(hub, held):
-    await asyncio.to_thread(held.bar, "off")
-    held.barred_because = None
+    await asyncio.to_thread(held.mark_unavailable, "off")
+    held.unavailable_because = None
     await asyncio.to_thread(held.api_level)
     await asyncio.to_thread(held.close)
     assert [each for each in hub.asked if "execute" not in each] == ["POST /session", "DELETE /session/s"]

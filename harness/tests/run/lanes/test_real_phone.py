@@ -115,8 +115,8 @@ class Phone:
 
 @pytest.mark.parametrize("facts", [{"installed"}, set(), {"installed", "used before"}, {"installed", "emulator"}])
 def test_only_an_app_that_somebody_put_on_a_real_phone_is_not_replaced(facts, monkeypatch):
-    app = SimpleNamespace(package="app", path=Path(__file__), trusts_test_relay=False)
-    monkeypatch.setattr(real_phone.candidate, "examine", lambda _: app)
+    app = SimpleNamespace(package="app", path=Path(__file__), trusts_test_authority=False)
+    monkeypatch.setattr(real_phone.badging, "examine", lambda _: app)
     phone, chosen = Phone(facts), parse(APPIUM, f"--apk={__file__}")
     if facts == {"installed"}:
         with pytest.raises(Broken, match="adb uninstall app"):

@@ -49,7 +49,7 @@ _BARE_MANIFEST = """<manifest xmlns:android="http://schemas.android.com/apk/res/
 
 
 @dataclass(frozen=True)
-class Image:
+class JvmImage:
     app: AppBuild
     runtime: RuntimeBuild
     warmed: Path
@@ -67,15 +67,15 @@ class Image:
         return _command(self.app, self.runtime, scratch, archive, f"-Ddshm.lan={self.on_lan}")
 
 
-def prepare(sources: Path = ANDROID) -> Image:
+def prepare(sources: Path = ANDROID) -> JvmImage:
     """Builds whatever is not in the cache yet."""
     return image_of(build.app(sources), build.runtime(sources))
 
 
-def image_of(app: AppBuild, runtime: RuntimeBuild) -> Image:
+def image_of(app: AppBuild, runtime: RuntimeBuild) -> JvmImage:
     # The archive holds none of the app's classes, so a changed app keeps it.
     inputs = [jvm.joined(runtime.classpath), str(jvm.program("java")), *FLAGS]
-    return Image(app, runtime, cache.entry("phone-image", inputs, lambda target: _warm(app, runtime, target)))
+    return JvmImage(app, runtime, cache.entry("phone-image", inputs, lambda target: _warm(app, runtime, target)))
 
 
 def _warm(app: AppBuild, runtime: RuntimeBuild, target: Path) -> None:

@@ -14,15 +14,15 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from dshm_e2e.phone.embedded.process.image import Image
-from dshm_e2e.phone.embedded.system.refusals import Refusal
+from dshm_e2e.phone.embedded.process.image import JvmImage
+from dshm_e2e.phone.embedded.system.exceptions import JavaException
 
 LONGEST_LINE_BYTES = 64 * 1024 * 1024
 
-type Answerer = Callable[[str, Mapping[str, object]], object]
+type CallHandler = Callable[[str, Mapping[str, object]], object]
 
 
-class Died(Exception):
+class ProcessDied(Exception):
     """The process ended before it answered."""
 
 
@@ -31,7 +31,7 @@ class RuntimeFault(Exception):
 
 
 class Jvm:
-    def __init__(self, image: Image, directory: Path) -> None:
+    def __init__(self, image: JvmImage, directory: Path) -> None:
         self._scratch = Path(tempfile.mkdtemp(dir=directory))
         self._socket, theirs = socket.socketpair()
         with theirs:
@@ -51,7 +51,7 @@ class Jvm:
 
     async def ask(self, call: str, /, **arguments: object) -> Any:
         if self.killed:
-            raise Died
+            raise ProcessDied
         number = next(self._ids)
         self._waiting[number] = reply = asyncio.get_running_loop().create_future()
         self._write({"id": number, "call": call, "arguments": arguments})
@@ -64,14 +64,14 @@ class Jvm:
         shutil.rmtree(self._scratch, ignore_errors=True)
         for reply in self._waiting.values():
             if not reply.done():
-                reply.set_exception(Died())
+                reply.set_exception(ProcessDied())
 
-    async def converse(self, answer: Answerer) -> None:
+    async def serve(self, answer: CallHandler) -> None:
         """Returns when the process is gone."""
         reader, writer = await asyncio.open_unix_connection(sock=self._socket, limit=LONGEST_LINE_BYTES)
         try:
             async with asyncio.TaskGroup() as group:
-                writing = group.create_task(self._pump(writer))
+                writing = group.create_task(self._write_queued(writer))
                 while (line := await _line(reader)) and not self.killed:
                     if later := self._receive(json.loads(line), answer):
                         group.create_task(self._reply_later(*later))
@@ -79,7 +79,7 @@ class Jvm:
         finally:
             writer.close()
 
-    def _receive(self, message: dict[str, Any], answer: Answerer) -> tuple[int, Awaitable[object]] | None:
+    def _receive(self, message: dict[str, Any], answer: CallHandler) -> tuple[int, Awaitable[object]] | None:
         if "call" not in message:
             self._settle(message)
         elif message["call"] == "ready":
@@ -87,8 +87,8 @@ class Jvm:
         else:
             try:
                 result = answer(message["call"], message["arguments"])
-            except Refusal as refusal:
-                self._reply(message.get("id"), error={"type": refusal.java_class, "message": str(refusal)})
+            except JavaException as thrown:
+                self._reply(message.get("id"), error={"type": thrown.java_class, "message": str(thrown)})
             else:
                 if inspect.isawaitable(result):
                     return message["id"], result
@@ -114,7 +114,7 @@ class Jvm:
     def _write(self, message: dict[str, object]) -> None:
         self._outbox.put_nowait(f"{json.dumps(message, default=to_jsonable_python)}\n".encode())
 
-    async def _pump(self, writer: asyncio.StreamWriter) -> None:
+    async def _write_queued(self, writer: asyncio.StreamWriter) -> None:
         while True:
             writer.write(await self._outbox.get())
 

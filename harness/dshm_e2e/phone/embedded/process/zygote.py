@@ -7,13 +7,18 @@ from collections.abc import Callable
 from pathlib import Path
 
 from dshm_e2e.core.errors import Broken
-from dshm_e2e.phone.embedded.process.image import Image
-from dshm_e2e.phone.embedded.process.jvm import Answerer, Jvm
+from dshm_e2e.phone.embedded.process.image import JvmImage
+from dshm_e2e.phone.embedded.process.jvm import CallHandler, Jvm
 
 
 class Zygote:
     def __init__(
-        self, image: Image, directory: Path, tasks: asyncio.TaskGroup, answer: Answerer, on_death: Callable[[], None]
+        self,
+        image: JvmImage,
+        directory: Path,
+        tasks: asyncio.TaskGroup,
+        answer: CallHandler,
+        on_death: Callable[[], None],
     ) -> None:
         """`on_death` is called when the app's process ends without the system having killed it."""
         shutil.rmtree(directory, ignore_errors=True)
@@ -28,15 +33,15 @@ class Zygote:
     def add_spare(self) -> None:
         jvm = Jvm(self._image, self._directory)
         self._spares.append(jvm)
-        self._tasks.create_task(self._attend(jvm))
+        self._tasks.create_task(self._supervise(jvm))
 
     def fork(self) -> Jvm:
         self.add_spare()
         return self._spares.popleft()
 
-    async def _attend(self, jvm: Jvm) -> None:
+    async def _supervise(self, jvm: Jvm) -> None:
         try:
-            await jvm.converse(self._answer)
+            await jvm.serve(self._answer)
             if jvm.killed:
                 return
             if not jvm.ready or jvm in self._spares:

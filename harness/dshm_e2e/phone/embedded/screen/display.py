@@ -8,9 +8,9 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from dshm_e2e.phone.embedded.process.jvm import Died
+from dshm_e2e.phone.embedded.process.jvm import ProcessDied
 from dshm_e2e.phone.embedded.screen import drawing, system_ui
-from dshm_e2e.phone.embedded.screen.nodes import Node, Window
+from dshm_e2e.phone.embedded.screen.nodes import ViewNode, Window
 from dshm_e2e.phone.embedded.system.activities import RESULT_CANCELED
 from dshm_e2e.phone.embedded.system.android import Android
 
@@ -20,10 +20,10 @@ LONG_PRESS_MS = 700
 MAIN_THREAD_DEADLINE_S = 60
 FINGER_MOVES = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 
-_NODE = TypeAdapter(Node)
+_NODE = TypeAdapter(ViewNode)
 
 
-class Gone(Exception):
+class ElementGone(Exception):
     """The element is no longer on the screen."""
 
 
@@ -44,7 +44,9 @@ class Display:
             if tree := await self._ask("hierarchy"):
                 return Window(android.manifest.package, process.pid, _NODE.validate_python(tree), size)
             own = system_ui.window(android)
-        return own or Window(android.manifest.package, 0, Node(0, "android.widget.FrameLayout", (0, 0, *size)), size)
+        return own or Window(
+            android.manifest.package, 0, ViewNode(0, "android.widget.FrameLayout", (0, 0, *size)), size
+        )
 
     async def screenshot(self) -> bytes:
         if system_ui.window(self._android) is None:
@@ -53,10 +55,10 @@ class Display:
                     return file.read()
         return drawing.png(await self.window(), self._font)
 
-    async def locate(self, owner: int, handle: int) -> tuple[Window, Node]:
+    async def locate(self, owner: int, handle: int) -> tuple[Window, ViewNode]:
         window = await self.window()
         if window.owner != owner or (node := window.find(handle)) is None:
-            raise Gone
+            raise ElementGone
         return window, node
 
     async def click(self, owner: int, handle: int) -> None:
@@ -75,7 +77,7 @@ class Display:
 
     async def set_text(self, owner: int, handle: int, text: str) -> None:
         if not (self._is_app(owner) and await self._ask("set_text", view=handle, text=text)):
-            raise Gone
+            raise ElementGone
 
     async def press(self, code: int) -> None:
         android = self._android
@@ -102,7 +104,7 @@ class Display:
                 action()
             await self.settle()
         elif not self._is_app(owner) or await self._ask("touch", view=handle, **motion) is False:
-            raise Gone
+            raise ElementGone
 
     def _is_app(self, owner: int) -> bool:
         process = self._android.app.process
@@ -112,7 +114,7 @@ class Display:
         """None if there is no process, or it dies meanwhile: that shows on the screen and in the log."""
         if process := self._android.app.process:
             try:
-                with contextlib.suppress(Died):
+                with contextlib.suppress(ProcessDied):
                     return await asyncio.wait_for(process.ask(call, **arguments), MAIN_THREAD_DEADLINE_S)
             except TimeoutError:
                 raise NotResponding(f"The app's main thread was busy for {MAIN_THREAD_DEADLINE_S} s") from None

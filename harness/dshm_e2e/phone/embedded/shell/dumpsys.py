@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dshm_e2e.phone.embedded.shell.exits import unsupported
 from dshm_e2e.phone.embedded.system.android import Android
 from dshm_e2e.phone.embedded.system.manifest import UID, USER
-from dshm_e2e.phone.embedded.system.notifications import Flag, Post
-from dshm_e2e.phone.embedded.system.radios import Network
+from dshm_e2e.phone.embedded.system.notifications import Flag, NotificationRecord
+from dshm_e2e.phone.embedded.system.radios import NetworkAgent
 from dshm_e2e.phone.embedded.system.services import ServiceRecord
 
 VISIBILITIES = {-1: "SECRET", 0: "PRIVATE", 1: "PUBLIC"}
@@ -54,7 +54,7 @@ def _notifications(android: Android, *, redact: bool) -> Iterator[str]:
     yield "  mMaxPackageEnqueueRate=5.0"
 
 
-def _record(android: Android, post: Post, redact: bool) -> Iterator[str]:
+def _record(android: Android, post: NotificationRecord, redact: bool) -> Iterator[str]:
     shown, package = post.notification, android.manifest.package
     channel = android.shade.channels[shown.channel or ""]
     flags = "|".join(str(flag.name) for flag in Flag if shown.flags & flag) or "0"
@@ -121,7 +121,7 @@ def _connectivity(android: Android) -> Iterator[str]:
     yield from map(_network, android.radios.networks)
 
 
-def _network(network: Network) -> str:
+def _network(network: NetworkAgent) -> str:
     kind = "WIFI" if network.transport == "WIFI" else "MOBILE[LTE]"
     return (
         f"  NetworkAgentInfo{{network{{{network.id}}}  handle{{{network.id << 32 | 0xCAFED00D}}}  "

@@ -4,7 +4,7 @@ import re
 import sqlite3
 from contextlib import closing
 
-from dshm_e2e.phone.embedded.shell.exits import Exit, unsupported
+from dshm_e2e.phone.embedded.shell.exits import ShellExit, unsupported
 from dshm_e2e.phone.embedded.system.android import Android
 
 COLUMNS = ("_id", "_data", "_display_name", "_size", "mime_type")
@@ -18,7 +18,7 @@ def rm(android: Android, words: list[str]) -> str:
                 for path in paths:
                     android.storage.remove(path)
             except ValueError as error:
-                raise Exit(1, f"rm: {error}") from None
+                raise ShellExit(1, f"rm: {error}") from None
             return ""
     raise unsupported("rm", *words)
 
@@ -35,7 +35,7 @@ def content(android: Android, words: list[str]) -> str:
 def _query(android: Android, uri: str, columns: list[str], condition: str) -> str:
     """The condition is SQL on a phone too. It runs on a table that is made for this one query."""
     if unknown := set(columns) - set(COLUMNS):
-        raise Exit(1, f"java.lang.IllegalArgumentException: Invalid column {min(unknown)}")
+        raise ShellExit(1, f"java.lang.IllegalArgumentException: Invalid column {min(unknown)}")
     files = [each for each in android.storage.documents if uri.endswith("file") or each.type.startswith("image/")]
     with closing(sqlite3.connect(":memory:")) as index:
         index.execute(f"CREATE TABLE files ({', '.join(COLUMNS)})")
@@ -44,6 +44,6 @@ def _query(android: Android, uri: str, columns: list[str], condition: str) -> st
         try:
             rows = index.execute(f"SELECT {', '.join(columns)} FROM files WHERE ({condition}) ORDER BY _id").fetchall()
         except sqlite3.Error as error:
-            raise Exit(1, f"android.database.sqlite.SQLiteException: {error}") from None
+            raise ShellExit(1, f"android.database.sqlite.SQLiteException: {error}") from None
     described = (", ".join(f"{name}={value}" for name, value in zip(columns, row, strict=True)) for row in rows)
     return "".join(f"Row: {number} {row}\n" for number, row in enumerate(described)) or "No result found.\n"

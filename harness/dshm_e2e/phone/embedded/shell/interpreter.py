@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Callable
 
 from dshm_e2e.phone.embedded.shell import dumpsys, files, packages, preferences, private_files
-from dshm_e2e.phone.embedded.shell.exits import NOT_FOUND, USAGE, Exit, unsupported
+from dshm_e2e.phone.embedded.shell.exits import NOT_FOUND, USAGE, ShellExit, unsupported
 from dshm_e2e.phone.embedded.system.android import Android
 
 PROPERTIES = {
@@ -28,11 +28,11 @@ PROGRAMS: dict[str, Callable[[Android, list[str]], str]] = {
 
 
 def run(android: Android, line: str) -> str:
-    """Returns what the program printed, or raises its `Exit`. There are no pipes, variables or globs."""
+    """Returns what the program printed, or raises its `ShellExit`. There are no pipes, variables or globs."""
     try:
         words = shlex.split(line)
     except ValueError as error:
-        raise Exit(USAGE, f"/system/bin/sh: syntax error: {error}") from None
+        raise ShellExit(USAGE, f"/system/bin/sh: syntax error: {error}") from None
     try:
         return _run(android, words)
     finally:
@@ -64,7 +64,7 @@ def _run(android: Android, words: list[str]) -> str:
             return ""
         case ["su" | "run-as" | "getprop" | "date" | "cat" | "input" | "wm", *_]:
             raise unsupported(*words)
-    raise Exit(NOT_FOUND, f"/system/bin/sh: {''.join(words[:1])}: inaccessible or not found")
+    raise ShellExit(NOT_FOUND, f"/system/bin/sh: {''.join(words[:1])}: inaccessible or not found")
 
 
 def _logcat(android: Android, words: list[str]) -> str:

@@ -1,8 +1,8 @@
 """The programs that act on the app and its process: `pm`, `am`, `pidof` and `kill`."""
 
-from dshm_e2e.phone.embedded.shell.exits import Exit, unsupported
+from dshm_e2e.phone.embedded.shell.exits import ShellExit, unsupported
 from dshm_e2e.phone.embedded.system.android import Android
-from dshm_e2e.phone.embedded.system.refusals import Refusal
+from dshm_e2e.phone.embedded.system.exceptions import JavaException
 
 EXCEPTION = 255
 
@@ -12,7 +12,7 @@ def pm(android: Android, words: list[str]) -> str:
     apk = f"/data/app/{package}/base.apk"
     match words:
         case ["clear" | "path" | "grant" | "revoke", name, *_] if name != package:
-            raise Exit(1, f"Failed: package {name} is not installed")
+            raise ShellExit(1, f"Failed: package {name} is not installed")
         case ["clear", _]:
             android.clear_data()
             return "Success\n"
@@ -24,9 +24,9 @@ def pm(android: Android, words: list[str]) -> str:
         case ["grant" | "revoke" as verb, _, permission]:
             try:
                 (android.permissions.grant if verb == "grant" else android.revoke)(permission)
-            except Refusal as refusal:
-                problem = f"Exception occurred while executing '{verb}':\n{refusal.java_class}: {refusal}"
-                raise Exit(EXCEPTION, problem) from None
+            except JavaException as thrown:
+                problem = f"Exception occurred while executing '{verb}':\n{thrown.java_class}: {thrown}"
+                raise ShellExit(EXCEPTION, problem) from None
             return ""
     raise unsupported("pm", *words)
 
@@ -34,12 +34,12 @@ def pm(android: Android, words: list[str]) -> str:
 def am(android: Android, words: list[str]) -> str:
     match words:
         case ["force-stop" | "kill", name] if name != android.manifest.package:
-            raise Exit(1, f"Failed: package {name} is not installed")
+            raise ShellExit(1, f"Failed: package {name} is not installed")
         case ["force-stop", _]:
             android.force_stop("from pid 0")
             return ""
         case ["kill", _]:
-            if not (android.standing.visible or android.services.any_foreground):
+            if not (android.limits.visible or android.services.any_foreground):
                 android.app.kill("kill background")
             return ""
         case ["get-started-user-state", "0"]:
@@ -49,7 +49,7 @@ def am(android: Android, words: list[str]) -> str:
 
 def pidof(android: Android, words: list[str]) -> str:
     if words != [android.manifest.package] or android.app.process is None:
-        raise Exit(1)
+        raise ShellExit(1)
     return f"{android.app.process.pid}\n"
 
 
@@ -58,9 +58,9 @@ def kill(android: Android, words: list[str], *, privileged: bool = False) -> str
     match words:
         case ["-9" | "-KILL", pid]:
             if android.app.process is None or pid != str(android.app.process.pid):
-                raise Exit(1, f"kill: {pid}: No such process")
+                raise ShellExit(1, f"kill: {pid}: No such process")
             if not privileged:
-                raise Exit(1, f"kill: {pid}: Operation not permitted")
+                raise ShellExit(1, f"kill: {pid}: Operation not permitted")
             android.app.kill()
             return ""
     raise unsupported("kill", *words)

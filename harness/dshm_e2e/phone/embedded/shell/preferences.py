@@ -2,7 +2,7 @@
 
 import re
 
-from dshm_e2e.phone.embedded.shell.exits import USAGE, Exit, unsupported
+from dshm_e2e.phone.embedded.shell.exits import USAGE, ShellExit, unsupported
 from dshm_e2e.phone.embedded.system.android import Android
 
 _LOCALE = re.compile(r"[a-z]{2}(-[A-Z]{2})?")
@@ -17,7 +17,7 @@ def settings(android: Android, words: list[str]) -> str:
         case ["get", table, key] if table in tables:
             return f"{tables[table].get(key, 'null')}\n"
         case ["put", "system", "font_scale", value] if not _SCALE.fullmatch(value):
-            raise Exit(USAGE, f"Invalid font_scale {value}: give a number such as 1.3")
+            raise ShellExit(USAGE, f"Invalid font_scale {value}: give a number such as 1.3")
         case ["put", table, key, value] if table in tables:
             tables[table][key] = value
             return ""
@@ -37,7 +37,7 @@ def cmd(android: Android, words: list[str]) -> str:
             android.clock.set_epoch_ms(int(epoch_ms))
         case ["locale", "set-app-locales", package, "--locales", tag] if package == android.manifest.package:
             if tag and not _LOCALE.fullmatch(tag):
-                raise Exit(USAGE, f"Invalid locale {tag}: give one tag such as ru-RU")
+                raise ShellExit(USAGE, f"Invalid locale {tag}: give one tag such as ru-RU")
             android.settings.app_locale = tag or None
         case _:
             raise unsupported("cmd", *words)
@@ -49,7 +49,7 @@ def locksettings(android: Android, words: list[str]) -> str:
         case ["set-pin", pin]:
             _check_old(android, None)
             if not _DIGITS.fullmatch(pin) or len(pin) < SHORTEST_PIN:
-                raise Exit(1, f"A PIN has at least {SHORTEST_PIN} digits")
+                raise ShellExit(1, f"A PIN has at least {SHORTEST_PIN} digits")
             android.settings.pin = pin
             return f"Pin set to '{pin}'\n"
         case ["clear", "--old", old]:
@@ -61,4 +61,4 @@ def locksettings(android: Android, words: list[str]) -> str:
 
 def _check_old(android: Android, old: str | None) -> None:
     if old != android.settings.pin:
-        raise Exit(255, f"Old password '{old or ''}' didn't match")
+        raise ShellExit(255, f"Old password '{old or ''}' didn't match")

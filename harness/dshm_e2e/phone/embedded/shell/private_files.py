@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from dshm_e2e.phone.embedded.shell.exits import Exit, unsupported
+from dshm_e2e.phone.embedded.shell.exits import ShellExit, unsupported
 from dshm_e2e.phone.embedded.system.android import Android
 
 
@@ -20,5 +20,5 @@ def run(android: Android, words: list[str]) -> str:
 def _find(android: Android, program: str, path: str) -> Path:
     file = (android.data / path.removeprefix(f"/data/data/{android.manifest.package}/")).resolve()
     if not file.is_relative_to(android.data.resolve()) or not file.is_file():
-        raise Exit(1, f"{program}: {path}: No such file or directory")
+        raise ShellExit(1, f"{program}: {path}: No such file or directory")
     return file

@@ -6,21 +6,21 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from dshm_e2e.phone.embedded.system import intents, refusals
-from dshm_e2e.phone.embedded.system.app import App
+from dshm_e2e.phone.embedded.system import intents
+from dshm_e2e.phone.embedded.system.app import AppProcess
+from dshm_e2e.phone.embedded.system.exceptions import ACTIVITY_NOT_FOUND, JavaException
 from dshm_e2e.phone.embedded.system.intents import Intent
-from dshm_e2e.phone.embedded.system.manifest import Component, Manifest
-from dshm_e2e.phone.embedded.system.refusals import Refusal
-from dshm_e2e.phone.embedded.system.standing import Standing
+from dshm_e2e.phone.embedded.system.limits import BackgroundLimits
+from dshm_e2e.phone.embedded.system.manifest import DeclaredComponent, Manifest
 
-type Stage = Literal["destroyed", "stopped", "paused", "resumed"]
+type ActivityState = Literal["destroyed", "stopped", "paused", "resumed"]
 
 RESULT_OK = -1
 RESULT_CANCELED = 0
 
 
 @dataclass(frozen=True)
-class Caller:
+class ResultTarget:
     """Who waits for a result."""
 
     token: int | None
@@ -28,7 +28,7 @@ class Caller:
     request_code: int
 
 
-class Delivery(BaseModel, frozen=True):
+class ActivityInput(BaseModel, frozen=True):
     """A result, or without a request code a new intent."""
 
     intent: Intent | None
@@ -38,11 +38,11 @@ class Delivery(BaseModel, frozen=True):
 
 
 @dataclass
-class Prompt:
+class SystemDialog:
     """An activity of the system that the app has started: a picker or a permission dialog."""
 
     intent: Intent
-    caller: Caller
+    caller: ResultTarget
     translucent: bool = False
     selected: list[str] = field(default_factory=list)
 
@@ -51,20 +51,20 @@ class Prompt:
 class ActivityRecord:
     token: int
     intent: Intent
-    caller: Caller | None = None
-    stage: Stage = "destroyed"
+    caller: ResultTarget | None = None
+    stage: ActivityState = "destroyed"
     saved_state: str | None = None
-    deliveries: list[Delivery] = field(default_factory=list)
+    deliveries: list[ActivityInput] = field(default_factory=list)
 
 
-class Task:
-    def __init__(self, manifest: Manifest, app: App, standing: Standing) -> None:
+class TaskRecord:
+    def __init__(self, manifest: Manifest, app: AppProcess, limits: BackgroundLimits) -> None:
         self._manifest = manifest
         self._app = app
-        self._standing = standing
+        self._limits = limits
         self._tokens = itertools.count(1)
         self.stack: list[ActivityRecord] = []
-        self.prompt: Prompt | None = None
+        self.dialog: SystemDialog | None = None
         self.in_front = False
 
     def launch(self) -> None:
@@ -78,32 +78,32 @@ class Task:
             )
             self.start(main)
         else:
-            raise Refusal(refusals.ACTIVITY_NOT_FOUND, f"{self._manifest.package} declares no launcher activity")
+            raise JavaException(ACTIVITY_NOT_FOUND, f"{self._manifest.package} declares no launcher activity")
 
-    def start(self, intent: Intent, caller: Caller | None = None) -> None:
+    def start(self, intent: Intent, caller: ResultTarget | None = None) -> None:
         declared = self._manifest.activities.get(intent.component or "")
         if declared is None:
             wanted = f"Intent {{ act={intent.action} cmp={intent.component} }}"
-            raise Refusal(refusals.ACTIVITY_NOT_FOUND, f"No Activity found to handle {wanted}")
-        self._cancel_prompt()
+            raise JavaException(ACTIVITY_NOT_FOUND, f"No Activity found to handle {wanted}")
+        self._cancel_dialog()
         self._clear_for(declared, intent)
         if self.stack and self.stack[-1].intent.component == declared.name and _reused(declared, intent):
-            self.stack[-1].deliveries.append(Delivery(intent=intent))
+            self.stack[-1].deliveries.append(ActivityInput(intent=intent))
         elif not (self.stack and intent.flags & intents.NEW_TASK and self.stack[0].intent.identity == intent.identity):
             self.stack.append(ActivityRecord(next(self._tokens), intent, caller))
         self.in_front = True
         self._reconcile()
 
-    def show(self, prompt: Prompt) -> None:
-        self._cancel_prompt()
-        self.prompt = prompt
+    def show(self, dialog: SystemDialog) -> None:
+        self._cancel_dialog()
+        self.dialog = dialog
         self._reconcile()
 
     def answer(self, result_code: int, intent: Intent | None = None) -> None:
         """Closes the system's screen."""
-        if self.prompt:
-            self._deliver(self.prompt.caller, result_code, intent)
-        self.prompt = None
+        if self.dialog:
+            self._deliver(self.dialog.caller, result_code, intent)
+        self.dialog = None
         self._reconcile()
 
     def finish(self, token: int | None, result_code: int = RESULT_CANCELED, intent: Intent | None = None) -> None:
@@ -138,7 +138,7 @@ class Task:
         self.stack.clear()
         self._reconcile()
 
-    def _clear_for(self, declared: Component, intent: Intent) -> None:
+    def _clear_for(self, declared: DeclaredComponent, intent: Intent) -> None:
         names = [record.intent.component for record in self.stack]
         if intent.flags & intents.CLEAR_TASK:
             keep = 0
@@ -149,14 +149,16 @@ class Task:
         for record in reversed(self.stack[keep:]):
             self._remove(record)
 
-    def _cancel_prompt(self) -> None:
-        if self.prompt:
-            self._deliver(self.prompt.caller, RESULT_CANCELED, None)
-        self.prompt = None
+    def _cancel_dialog(self) -> None:
+        if self.dialog:
+            self._deliver(self.dialog.caller, RESULT_CANCELED, None)
+        self.dialog = None
 
-    def _deliver(self, caller: Caller | None, result_code: int, intent: Intent | None) -> None:
+    def _deliver(self, caller: ResultTarget | None, result_code: int, intent: Intent | None) -> None:
         if caller and caller.request_code >= 0 and (record := self._find(caller.token)):
-            result = Delivery(intent=intent, who=caller.who, request_code=caller.request_code, result_code=result_code)
+            result = ActivityInput(
+                intent=intent, who=caller.who, request_code=caller.request_code, result_code=result_code
+            )
             record.deliveries.append(result)
 
     def _remove(self, record: ActivityRecord) -> None:
@@ -165,18 +167,18 @@ class Task:
 
     def _reconcile(self) -> None:
         if not self.stack:
-            self.in_front, self.prompt = False, None
+            self.in_front, self.dialog = False, None
         top = self._top_stage()
-        self._standing.set_visible(top != "stopped")
+        self._limits.set_visible(top != "stopped")
         for record in self.stack:
             self._move(record, top if record is self.stack[-1] else "stopped")
 
-    def _top_stage(self) -> Stage:
-        if self.in_front and self.prompt is None:
+    def _top_stage(self) -> ActivityState:
+        if self.in_front and self.dialog is None:
             return "resumed"
-        return "paused" if self.in_front and self.prompt and self.prompt.translucent else "stopped"
+        return "paused" if self.in_front and self.dialog and self.dialog.translucent else "stopped"
 
-    def _move(self, record: ActivityRecord, stage: Stage) -> None:
+    def _move(self, record: ActivityRecord, stage: ActivityState) -> None:
         deliveries = record.deliveries if stage == "resumed" else []
         if (stage == record.stage and not deliveries) or (record.stage, stage) == ("destroyed", "stopped"):
             return
@@ -195,9 +197,9 @@ class Task:
         return next((record for record in self.stack if record.token == token), None)
 
 
-def _one_in_task(declared: Component) -> bool:
+def _one_in_task(declared: DeclaredComponent) -> bool:
     return declared.launch_mode in ("singleTask", "singleInstance")
 
 
-def _reused(declared: Component, intent: Intent) -> bool:
+def _reused(declared: DeclaredComponent, intent: Intent) -> bool:
     return declared.launch_mode != "standard" or bool(intent.flags & intents.SINGLE_TOP)

@@ -6,50 +6,50 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from dshm_e2e.phone.embedded.system import intents, permissions
-from dshm_e2e.phone.embedded.system.activities import Task
-from dshm_e2e.phone.embedded.system.app import App, Process
-from dshm_e2e.phone.embedded.system.clock import Clock, Timers
+from dshm_e2e.phone.embedded.system.activities import TaskRecord
+from dshm_e2e.phone.embedded.system.app import AppProcess, ProcessHandle
+from dshm_e2e.phone.embedded.system.clock import SystemClock, Timers
 from dshm_e2e.phone.embedded.system.intents import Intent, PendingIntent
-from dshm_e2e.phone.embedded.system.logcat import Logcat
+from dshm_e2e.phone.embedded.system.limits import BackgroundLimits, StartReason
+from dshm_e2e.phone.embedded.system.logcat import LogBuffer
 from dshm_e2e.phone.embedded.system.manifest import UID, Manifest
-from dshm_e2e.phone.embedded.system.notifications import Flag, Shade, Slot
+from dshm_e2e.phone.embedded.system.notifications import Flag, NotificationManager, Slot
 from dshm_e2e.phone.embedded.system.permissions import Permissions
-from dshm_e2e.phone.embedded.system.radios import Radios
-from dshm_e2e.phone.embedded.system.services import Services
-from dshm_e2e.phone.embedded.system.settings import Settings
-from dshm_e2e.phone.embedded.system.standing import Reason, Standing
-from dshm_e2e.phone.embedded.system.storage import Storage
+from dshm_e2e.phone.embedded.system.radios import ConnectivityService
+from dshm_e2e.phone.embedded.system.services import ActiveServices
+from dshm_e2e.phone.embedded.system.settings import SettingsProvider
+from dshm_e2e.phone.embedded.system.storage import SharedStorage
 
 
 class Android:
     """It starts as a phone that is on, with the app just installed."""
 
     def __init__(
-        self, manifest: Manifest, code: Sequence[Path], state: Path, timers: Timers, fork: Callable[[], Process]
+        self, manifest: Manifest, code: Sequence[Path], state: Path, timers: Timers, fork: Callable[[], ProcessHandle]
     ) -> None:
         self.manifest = manifest
         self._code = code
         self._fork = fork
         self.data = state / "data"
-        self.clock = Clock(timers)
-        self.log = Logcat(self.clock)
-        self.settings = Settings()
-        self.radios = Radios()
-        self.storage = Storage(state / "sdcard")
+        self.clock = SystemClock(timers)
+        self.log = LogBuffer(self.clock)
+        self.settings = SettingsProvider()
+        self.radios = ConnectivityService()
+        self.storage = SharedStorage(state / "sdcard")
         self.keys: dict[str, object] = {}
         self.permissions = Permissions(manifest)
-        self.standing = Standing(self.clock)
-        self.app = App(manifest.package, self.log, self._start_process, self._process_died)
-        self.shade = Shade(manifest.package, self.permissions, self.clock, self.log)
-        self.services = Services(manifest, self.app, self.shade, self.standing, self.clock)
-        self.task = Task(manifest, self.app, self.standing)
+        self.limits = BackgroundLimits(self.clock)
+        self.app = AppProcess(manifest.package, self.log, self._start_process, self._process_died)
+        self.shade = NotificationManager(manifest.package, self.permissions, self.clock, self.log)
+        self.services = ActiveServices(manifest, self.app, self.shade, self.limits, self.clock)
+        self.task = TaskRecord(manifest, self.app, self.limits)
         self.boot_id = str(uuid.uuid4())
         self.on = True
         self.locked = False
         self.dozing = False
         self.stopped = True
         """From a force-stop until the user opens the app, no broadcast reaches it."""
-        self._told: dict[str, dict[str, object]] = {}
+        self._published: dict[str, dict[str, object]] = {}
         self._empty_data()
 
     def power_off(self) -> None:
@@ -92,7 +92,7 @@ class Android:
 
     def update_app(self) -> None:
         self._remove_from_memory("installPackageLI")
-        self._broadcast(Intent(action=intents.MY_PACKAGE_REPLACED), Reason.UPDATE)
+        self._broadcast(Intent(action=intents.MY_PACKAGE_REPLACED), StartReason.UPDATE)
 
     def revoke(self, permission: str) -> None:
         held = self.permissions.held(permission)
@@ -120,17 +120,17 @@ class Android:
 
     def publish(self) -> None:
         """Tells the process what has changed around it. Called after anything that may have changed something."""
-        for call, arguments in self._surroundings().items():
-            if self._told.get(call) != arguments:
-                self._told[call] = arguments
+        for call, arguments in self._environment().items():
+            if self._published.get(call) != arguments:
+                self._published[call] = arguments
                 self.app.send(call, **arguments)
 
-    def _surroundings(self) -> dict[str, dict[str, object]]:
+    def _environment(self) -> dict[str, dict[str, object]]:
         default = self.radios.default
         network: dict[str, object] = {
             "default": default and {"id": default.id, "transport": default.transport},
             "powered": [network.id for network in self.radios.networks],
-            "blocked": self.dozing and not (self.standing.visible or self.services.any_foreground),
+            "blocked": self.dozing and not (self.limits.visible or self.services.any_foreground),
             "permitted": self.permissions.held(permissions.INTERNET),
         }
         return {
@@ -139,10 +139,10 @@ class Android:
             "configure": self.settings.configuration,
         }
 
-    def _start_process(self) -> Process:
+    def _start_process(self) -> ProcessHandle:
         process = self._fork()
-        self._told = self._surroundings()
-        for call, arguments in self._told.items():
+        self._published = self._environment()
+        for call, arguments in self._published.items():
             process.send(call, **arguments)
         process.send(
             "bind",
@@ -159,14 +159,14 @@ class Android:
 
     def _complete_boot(self) -> None:
         if self.permissions.held(permissions.RECEIVE_BOOT_COMPLETED):
-            self._broadcast(Intent(action=intents.BOOT_COMPLETED), Reason.BOOT)
+            self._broadcast(Intent(action=intents.BOOT_COMPLETED), StartReason.BOOT)
 
-    def _broadcast(self, intent: Intent, reason: Reason) -> None:
+    def _broadcast(self, intent: Intent, reason: StartReason) -> None:
         if self.stopped:
             return
         for name, receiver in self.manifest.receivers.items():
             if name == intent.component or (intent.component is None and intent.action in receiver.actions):
-                self.standing.allow_briefly(reason)
+                self.limits.allow_briefly(reason)
                 self.app.running("broadcast", name).send("receive", receiver=name, intent=intent)
 
     def _send(self, pending: PendingIntent) -> None:
@@ -174,9 +174,9 @@ class Android:
         if pending.kind == "activity":
             self.task.start(intent.model_copy(update={"flags": intent.flags | intents.NEW_TASK}))
         elif pending.kind == "broadcast":
-            self._broadcast(intent, Reason.NOTIFICATION)
+            self._broadcast(intent, StartReason.NOTIFICATION)
         else:
-            self.standing.allow_briefly(Reason.NOTIFICATION)
+            self.limits.allow_briefly(StartReason.NOTIFICATION)
             self.services.start(intent, foreground=pending.kind == "foreground_service")
 
     def _remove_from_memory(self, reason: str) -> None:
@@ -189,8 +189,8 @@ class Android:
         self.services.forget_all()
         self.task.forget_all()
         self.app.kill(reason)
-        self.standing.reset()
-        self.storage.take_back_all()
+        self.limits.reset()
+        self.storage.revoke_all()
 
     def _empty_data(self) -> None:
         shutil.rmtree(self.data, ignore_errors=True)

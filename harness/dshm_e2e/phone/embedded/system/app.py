@@ -3,11 +3,11 @@
 from collections.abc import Awaitable, Callable
 from typing import Any, Protocol
 
-from dshm_e2e.phone.embedded.system.logcat import Logcat
+from dshm_e2e.phone.embedded.system.logcat import LogBuffer
 from dshm_e2e.phone.embedded.system.manifest import USER
 
 
-class Process(Protocol):
+class ProcessHandle(Protocol):
     @property
     def pid(self) -> int: ...
 
@@ -20,18 +20,18 @@ class Process(Protocol):
         """Returns once it is dead."""
 
 
-class App:
+class AppProcess:
     def __init__(
-        self, package: str, log: Logcat, start: Callable[[], Process], on_death: Callable[[bool], None]
+        self, package: str, log: LogBuffer, start: Callable[[], ProcessHandle], on_death: Callable[[bool], None]
     ) -> None:
         """`on_death` is told whether it was a crash."""
         self._package = package
         self._log = log
         self._start = start
         self._on_death = on_death
-        self.process: Process | None = None
+        self.process: ProcessHandle | None = None
 
-    def running(self, purpose: str, component: str) -> Process:
+    def running(self, purpose: str, component: str) -> ProcessHandle:
         if self.process is None:
             self.process = self._start()
             target = f"{{{self._package}/{component}}}"

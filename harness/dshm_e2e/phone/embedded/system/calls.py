@@ -6,17 +6,17 @@ from pathlib import Path
 
 from pydantic import ConfigDict, validate_call
 
-from dshm_e2e.phone.embedded.system import heif, logcat, prompts
-from dshm_e2e.phone.embedded.system.activities import Caller
+from dshm_e2e.phone.embedded.system import dialogs, heif, logcat
+from dshm_e2e.phone.embedded.system.activities import ResultTarget
 from dshm_e2e.phone.embedded.system.android import Android
 from dshm_e2e.phone.embedded.system.intents import Intent
-from dshm_e2e.phone.embedded.system.notifications import Channel, Notification
+from dshm_e2e.phone.embedded.system.notifications import AppNotification, NotificationChannel
 
 _CALLS: dict[str, Callable[..., object]] = {}
 
 
 def answer(android: Android, name: str, arguments: Mapping[str, object]) -> object:
-    """The result, or an awaitable of it. A `Refusal` becomes an exception in the app."""
+    """The result, or an awaitable of it. A `JavaException` becomes an exception in the app."""
     try:
         return _CALLS[name](android, **arguments)
     finally:
@@ -46,10 +46,10 @@ def has_permission(android: Android, permission: str) -> bool:
 
 @_call
 def start_activity(android: Android, intent: Intent, token: int | None, who: str | None, request_code: int) -> None:
-    caller = Caller(token, who, request_code)
-    if intent.component is None and intent.action in prompts.ACTIONS:
-        prompts.begin(android, intent, caller)
-    elif android.standing.visible:
+    caller = ResultTarget(token, who, request_code)
+    if intent.component is None and intent.action in dialogs.ACTIONS:
+        dialogs.begin(android, intent, caller)
+    elif android.limits.visible:
         android.task.start(intent, caller)
     else:
         android.log.write("E", "ActivityTaskManager", "Background activity launch blocked!")
@@ -96,7 +96,7 @@ def stop_self(android: Android, token: int, start_id: int) -> bool:
 
 
 @_call
-def start_foreground(android: Android, token: int, notification: Notification, types: int) -> None:
+def start_foreground(android: Android, token: int, notification: AppNotification, types: int) -> None:
     android.services.start_foreground(token, notification, types)
 
 
@@ -106,7 +106,7 @@ def stop_foreground(android: Android, token: int, flags: int) -> None:
 
 
 @_call
-def notify(android: Android, notification: Notification) -> None:
+def notify(android: Android, notification: AppNotification) -> None:
     android.shade.notify(notification)
 
 
@@ -131,7 +131,7 @@ def active_notifications(android: Android) -> object:
 
 
 @_call
-def create_channel(android: Android, channel: Channel) -> None:
+def create_channel(android: Android, channel: NotificationChannel) -> None:
     android.shade.create_channel(channel)
 
 
@@ -141,7 +141,7 @@ def delete_channel(android: Android, id: str) -> None:
 
 
 @_call
-def channels(android: Android) -> list[Channel]:
+def channels(android: Android) -> list[NotificationChannel]:
     return list(android.shade.channels.values())
 
 
@@ -165,7 +165,7 @@ def key_aliases(android: Android) -> list[str]:
 
 @_call
 def describe_document(android: Android, uri: str) -> dict[str, object]:
-    document = android.storage.lent(uri)
+    document = android.storage.granted(uri)
     return {"name": document.name, "type": document.type, "size": document.file.stat().st_size, "path": document.file}
 
 

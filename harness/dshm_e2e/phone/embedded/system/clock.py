@@ -17,7 +17,7 @@ class Timers(Protocol):
     def call_later(self, delay: float, callback: Callable[[], object], /) -> Timer: ...
 
 
-class Clock:
+class SystemClock:
     def __init__(self, timers: Timers) -> None:
         self._timers = timers
         self._boot_s = timers.time()

@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from dshm_e2e.phone.embedded.system.clock import Clock
+from dshm_e2e.phone.embedded.system.clock import SystemClock
 
 LEVELS = "??VDIWEF"
 """The letter of each of `android.util.Log`'s priorities."""
@@ -13,7 +13,7 @@ CAPACITY_LINES = 200_000
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class LogEntry:
     epoch_ms: int
     pid: int
     level: str
@@ -26,11 +26,11 @@ class Line:
         return f"{stamp}.{ms:03} {self.pid:5} {self.pid:5} {self.level} {self.tag:<8}: {self.text}"
 
 
-class Logcat:
-    def __init__(self, clock: Clock) -> None:
+class LogBuffer:
+    def __init__(self, clock: SystemClock) -> None:
         self._clock = clock
-        self.lines: deque[Line] = deque(maxlen=CAPACITY_LINES)
+        self.lines: deque[LogEntry] = deque(maxlen=CAPACITY_LINES)
 
     def write(self, level: str, tag: str, message: str, pid: int = SYSTEM_PID) -> None:
         now_ms = self._clock.epoch_ms()
-        self.lines.extend(Line(now_ms, pid, level, tag, text) for text in message.rstrip("\n").split("\n"))
+        self.lines.extend(LogEntry(now_ms, pid, level, tag, text) for text in message.rstrip("\n").split("\n"))

@@ -11,7 +11,7 @@ USER = "u0a100"
 
 
 @dataclass(frozen=True)
-class Component:
+class DeclaredComponent:
     name: str
     actions: frozenset[str]
     categories: frozenset[str]
@@ -26,12 +26,12 @@ class Manifest:
     application: str | None
     debuggable: bool
     permissions: frozenset[str]
-    activities: dict[str, Component]
-    services: dict[str, Component]
-    receivers: dict[str, Component]
+    activities: dict[str, DeclaredComponent]
+    services: dict[str, DeclaredComponent]
+    receivers: dict[str, DeclaredComponent]
 
     @property
-    def launcher(self) -> Component | None:
+    def launcher(self) -> DeclaredComponent | None:
         offered = (
             a for a in self.activities.values() if intents.MAIN in a.actions and intents.LAUNCHER in a.categories
         )
@@ -63,9 +63,9 @@ def parse(text: bytes | str) -> Manifest:
     )
 
 
-def _components(package: str, application: ElementTree.Element, tag: str) -> dict[str, Component]:
+def _components(package: str, application: ElementTree.Element, tag: str) -> dict[str, DeclaredComponent]:
     found = (
-        Component(
+        DeclaredComponent(
             name=_qualified(package, element.attrib[f"{ANDROID}name"]),
             actions=_names(element, "intent-filter/action"),
             categories=_names(element, "intent-filter/category"),

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from dshm_e2e.phone.embedded.system.clock import Clock
+from dshm_e2e.phone.embedded.system.clock import SystemClock
 from dshm_e2e.phone.embedded.system.intents import PendingIntent, PendingIntents
-from dshm_e2e.phone.embedded.system.logcat import Logcat
+from dshm_e2e.phone.embedded.system.logcat import LogBuffer
 from dshm_e2e.phone.embedded.system.manifest import UID
 from dshm_e2e.phone.embedded.system.permissions import POST_NOTIFICATIONS, Permissions
 
@@ -33,13 +33,13 @@ class Flag(enum.IntFlag):
     GROUP_SUMMARY = 0x200
 
 
-class Channel(BaseModel, frozen=True):
+class NotificationChannel(BaseModel, frozen=True):
     id: str
     name: str
     importance: int
 
 
-class Notification(BaseModel, frozen=True):
+class AppNotification(BaseModel, frozen=True):
     tag: str | None = None
     id: int
     channel: str | None = None
@@ -58,29 +58,29 @@ class Notification(BaseModel, frozen=True):
     def slot(self) -> Slot:
         return self.tag, self.id
 
-    def with_flags(self, flags: int) -> "Notification":
+    def with_flags(self, flags: int) -> "AppNotification":
         return self.model_copy(update={"flags": int(flags)})
 
 
 @dataclass
-class Post:
+class NotificationRecord:
     key: str
-    notification: Notification
+    notification: AppNotification
     post_time_ms: int
     marked_removed: bool = False
 
 
-class Shade:
-    def __init__(self, package: str, permissions: Permissions, clock: Clock, log: Logcat) -> None:
+class NotificationManager:
+    def __init__(self, package: str, permissions: Permissions, clock: SystemClock, log: LogBuffer) -> None:
         self._package = package
         self._permissions = permissions
         self._clock = clock
         self._log = log
         self._recent_posts_s: deque[float] = deque(maxlen=MOST_POSTS_PER_S)
-        self.channels: dict[str, Channel] = {}
-        self.showing: dict[Slot, Post] = {}
+        self.channels: dict[str, NotificationChannel] = {}
+        self.showing: dict[Slot, NotificationRecord] = {}
         self.pending_intents = PendingIntents()
-        self.listener_log: deque[Post] = deque(maxlen=LISTENER_LOG_ROWS)
+        self.listener_log: deque[NotificationRecord] = deque(maxlen=LISTENER_LOG_ROWS)
         """Newest first, as Appium's listener keeps it."""
         self.open = False
 
@@ -88,7 +88,7 @@ class Shade:
     def enabled(self) -> bool:
         return self._permissions.held(POST_NOTIFICATIONS)
 
-    def create_channel(self, channel: Channel) -> None:
+    def create_channel(self, channel: NotificationChannel) -> None:
         """An app can rename a channel and lower its importance, but never raise it."""
         importance = min(channel.importance, self.channels.get(channel.id, channel).importance)
         self.channels[channel.id] = channel.model_copy(update={"importance": importance})
@@ -98,18 +98,18 @@ class Shade:
         for slot in [slot for slot, post in self.showing.items() if post.notification.channel == channel_id]:
             self.remove(slot)
 
-    def notify(self, notification: Notification) -> None:
+    def notify(self, notification: AppNotification) -> None:
         """The app's own post. It cannot make a service's card, nor unmake one by updating it."""
         if notification.slot in self.showing and self._too_fast():
-            self._complain(f"Package enqueue rate is too high. Shedding {self._key(notification.slot)}")
+            self._log_error(f"Package enqueue rate is too high. Shedding {self._key(notification.slot)}")
         elif notification.slot not in self.showing and len(self.showing) >= MOST_SHOWING:
-            self._complain(f"Package has already posted or enqueued {MOST_SHOWING} notifications. Not showing more.")
+            self._log_error(f"Package has already posted or enqueued {MOST_SHOWING} notifications. Not showing more.")
         else:
             self._recent_posts_s.append(self._clock.since_boot_s())
             kept = Flag.FOREGROUND_SERVICE if self._held_by_service(notification.slot) else 0
             self._show(notification.with_flags(notification.flags & ~int(Flag.FOREGROUND_SERVICE) | kept))
 
-    def show_for_service(self, notification: Notification) -> None:
+    def show_for_service(self, notification: AppNotification) -> None:
         self._show(notification.with_flags(notification.flags | Flag.FOREGROUND_SERVICE | Flag.NO_CLEAR))
 
     def release(self, slot: Slot) -> None:
@@ -144,14 +144,14 @@ class Shade:
         self._recent_posts_s.clear()
         self.open = False
 
-    def _show(self, notification: Notification) -> None:
+    def _show(self, notification: AppNotification) -> None:
         channel = self.channels.get(notification.channel or "")
         if channel is None:
-            self._complain(f"No Channel found for pkg={self._package}, channelId={notification.channel}")
+            self._log_error(f"No Channel found for pkg={self._package}, channelId={notification.channel}")
         elif self.enabled and channel.importance > 0:
             for pending in filter(None, (notification.on_tap, notification.on_dismiss)):
                 self.pending_intents.register(pending)
-            post = Post(self._key(notification.slot), notification, self._clock.epoch_ms())
+            post = NotificationRecord(self._key(notification.slot), notification, self._clock.epoch_ms())
             self.showing[notification.slot] = post
             self.listener_log.appendleft(post)
 
@@ -166,5 +166,5 @@ class Shade:
         tag, notification_id = slot
         return f"0|{self._package}|{notification_id}|{'null' if tag is None else tag}|{UID}"
 
-    def _complain(self, message: str) -> None:
+    def _log_error(self, message: str) -> None:
         self._log.write("E", "NotificationService", message)

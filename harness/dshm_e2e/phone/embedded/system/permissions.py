@@ -2,9 +2,8 @@
 
 from collections import Counter
 
-from dshm_e2e.phone.embedded.system import refusals
+from dshm_e2e.phone.embedded.system.exceptions import SECURITY, JavaException
 from dshm_e2e.phone.embedded.system.manifest import Manifest
-from dshm_e2e.phone.embedded.system.refusals import Refusal
 
 PREFIX = "android.permission."
 INTERNET = f"{PREFIX}INTERNET"
@@ -56,7 +55,7 @@ class Permissions:
     def _check_changeable(self, name: str) -> None:
         package = self._manifest.package
         if name not in self._manifest.permissions:
-            raise Refusal(refusals.SECURITY, f"Package {package} has not requested permission {name}")
+            raise JavaException(SECURITY, f"Package {package} has not requested permission {name}")
         if name not in ASKED_FOR:
             message = f"Permission {name} requested by {package} is not a changeable permission type"
-            raise Refusal(refusals.SECURITY, message)
+            raise JavaException(SECURITY, message)

@@ -10,12 +10,12 @@ FIRST_NETWORK_ID = 100
 
 
 @dataclass(frozen=True)
-class Network:
+class NetworkAgent:
     id: int
     transport: Transport
 
 
-class Radios:
+class ConnectivityService:
     """A radio that comes back makes a new network, so nothing that was connected through it survives."""
 
     def __init__(self) -> None:
@@ -24,15 +24,15 @@ class Radios:
         self.airplane_mode = False
         self._wifi_before_airplane_mode = False
         self._ids = itertools.count(FIRST_NETWORK_ID)
-        self._up: dict[Transport, Network] = {}
+        self._up: dict[Transport, NetworkAgent] = {}
         self._connect()
 
     @property
-    def networks(self) -> list[Network]:
+    def networks(self) -> list[NetworkAgent]:
         return list(self._up.values())
 
     @property
-    def default(self) -> Network | None:
+    def default(self) -> NetworkAgent | None:
         return self._up.get("WIFI") or self._up.get("CELLULAR")
 
     def set_wifi(self, on: bool) -> None:
@@ -61,4 +61,6 @@ class Radios:
 
     def _connect(self) -> None:
         wanted: dict[Transport, bool] = {"CELLULAR": self.data and not self.airplane_mode, "WIFI": self.wifi}
-        self._up = {kind: self._up.get(kind) or Network(next(self._ids), kind) for kind, on in wanted.items() if on}
+        self._up = {
+            kind: self._up.get(kind) or NetworkAgent(next(self._ids), kind) for kind, on in wanted.items() if on
+        }

@@ -2,9 +2,15 @@
 
 from dataclasses import dataclass
 
-from dshm_e2e.phone.embedded.system import permissions, refusals
-from dshm_e2e.phone.embedded.system.manifest import Component, Manifest
-from dshm_e2e.phone.embedded.system.refusals import Refusal
+from dshm_e2e.phone.embedded.system import permissions
+from dshm_e2e.phone.embedded.system.exceptions import (
+    FOREGROUND_START,
+    ILLEGAL_ARGUMENT,
+    MISSING_TYPE,
+    SECURITY,
+    JavaException,
+)
+from dshm_e2e.phone.embedded.system.manifest import DeclaredComponent, Manifest
 
 FROM_MANIFEST = -1
 TYPES_REQUIRED_SINCE_SDK = 34
@@ -36,32 +42,30 @@ TYPES = {
 }
 
 
-def admit(manifest: Manifest, service: Component, requested: int, *, from_boot: bool) -> int:
+def allowed_types(manifest: Manifest, service: DeclaredComponent, requested: int, *, from_boot: bool) -> int:
     """The types that the service runs as, or the exception that `startForeground` throws."""
     if permissions.FOREGROUND_SERVICE not in manifest.permissions:
-        raise Refusal(
-            refusals.SECURITY, f"Permission Denial: startForeground requires {permissions.FOREGROUND_SERVICE}"
-        )
+        raise JavaException(SECURITY, f"Permission Denial: startForeground requires {permissions.FOREGROUND_SERVICE}")
     declared = sum(TYPES[name].bit for name in service.service_types)
     types = declared if requested == FROM_MANIFEST else requested
     if types & ~declared:
-        raise Refusal(
-            refusals.ILLEGAL_ARGUMENT,
+        raise JavaException(
+            ILLEGAL_ARGUMENT,
             f"foregroundServiceType 0x{types:08X} is not a subset of foregroundServiceType attribute "
             f"0x{declared:08X} in service element of manifest file",
         )
     if not types and manifest.target_sdk >= TYPES_REQUIRED_SINCE_SDK:
-        raise Refusal(refusals.MISSING_TYPE, f"Starting FGS without a type targetSDK={manifest.target_sdk}")
+        raise JavaException(MISSING_TYPE, f"Starting FGS without a type targetSDK={manifest.target_sdk}")
     for name, kind in TYPES.items():
         if kind.bit & types:
-            _admit_one(manifest, name, kind, from_boot)
+            _check_type(manifest, name, kind, from_boot)
     return types
 
 
-def _admit_one(manifest: Manifest, name: str, kind: ServiceType, from_boot: bool) -> None:
+def _check_type(manifest: Manifest, name: str, kind: ServiceType, from_boot: bool) -> None:
     if from_boot and not kind.at_boot and manifest.target_sdk >= BOOT_RESTRICTED_SINCE_SDK:
-        raise Refusal(refusals.FOREGROUND_START, f"FGS type {name} not allowed to start from BOOT_COMPLETED!")
+        raise JavaException(FOREGROUND_START, f"FGS type {name} not allowed to start from BOOT_COMPLETED!")
     needed = permissions.FOREGROUND_SERVICE + kind.permission
     if needed not in manifest.permissions and manifest.target_sdk >= TYPES_REQUIRED_SINCE_SDK:
         message = f"Starting FGS with type {name} targetSDK={manifest.target_sdk} requires permissions: [{needed}]"
-        raise Refusal(refusals.SECURITY, message)
+        raise JavaException(SECURITY, message)

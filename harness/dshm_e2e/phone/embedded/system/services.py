@@ -3,14 +3,20 @@
 import itertools
 from dataclasses import dataclass, field
 
-from dshm_e2e.phone.embedded.system import refusals, service_types
-from dshm_e2e.phone.embedded.system.app import App
-from dshm_e2e.phone.embedded.system.clock import Clock, Timer
+from dshm_e2e.phone.embedded.system import service_types
+from dshm_e2e.phone.embedded.system.app import AppProcess
+from dshm_e2e.phone.embedded.system.clock import SystemClock, Timer
+from dshm_e2e.phone.embedded.system.exceptions import (
+    BACKGROUND_START,
+    BAD_NOTIFICATION,
+    FOREGROUND_START,
+    LATE_FOREGROUND,
+    JavaException,
+)
 from dshm_e2e.phone.embedded.system.intents import Intent
-from dshm_e2e.phone.embedded.system.manifest import Component, Manifest
-from dshm_e2e.phone.embedded.system.notifications import Notification, Shade, Slot
-from dshm_e2e.phone.embedded.system.refusals import Refusal
-from dshm_e2e.phone.embedded.system.standing import Reason, Standing
+from dshm_e2e.phone.embedded.system.limits import BackgroundLimits, StartReason
+from dshm_e2e.phone.embedded.system.manifest import DeclaredComponent, Manifest
+from dshm_e2e.phone.embedded.system.notifications import AppNotification, NotificationManager, Slot
 
 START_STICKY = 1
 START_NOT_STICKY = 2
@@ -29,7 +35,7 @@ MOST_DELIVERIES = 3
 
 
 @dataclass
-class Start:
+class StartItem:
     id: int
     intent: Intent | None
     flags: int = 0
@@ -38,12 +44,12 @@ class Start:
 
 @dataclass
 class ServiceRecord:
-    declared: Component
+    declared: DeclaredComponent
     token: int
-    reason: Reason | None = None
+    reason: StartReason | None = None
     """Why it may go foreground. A restart keeps it."""
     last_start_id: int = 0
-    unfinished: list[Start] = field(default_factory=list)
+    unfinished: list[StartItem] = field(default_factory=list)
     sticky: bool = False
     alive: bool = False
     launched_s: float = 0
@@ -51,7 +57,7 @@ class ServiceRecord:
     restarts: int = 0
     crashes: int = 0
     restart: Timer | None = None
-    owes_foreground: bool = False
+    foreground_required: bool = False
     deadline: Timer | None = None
     foreground_types: int | None = None
     card: Slot | None = None
@@ -60,9 +66,9 @@ class ServiceRecord:
     def foreground(self) -> bool:
         return self.foreground_types is not None
 
-    def next_start(self, intent: Intent | None) -> Start:
+    def next_start(self, intent: Intent | None) -> StartItem:
         self.last_start_id += 1
-        self.unfinished.append(Start(self.last_start_id, intent))
+        self.unfinished.append(StartItem(self.last_start_id, intent))
         return self.unfinished[-1]
 
     def back_off(self, now_s: float) -> float:
@@ -81,12 +87,19 @@ class ServiceRecord:
         self.restart = self.deadline = None
 
 
-class Services:
-    def __init__(self, manifest: Manifest, app: App, shade: Shade, standing: Standing, clock: Clock) -> None:
+class ActiveServices:
+    def __init__(
+        self,
+        manifest: Manifest,
+        app: AppProcess,
+        shade: NotificationManager,
+        limits: BackgroundLimits,
+        clock: SystemClock,
+    ) -> None:
         self._manifest = manifest
         self._app = app
         self._shade = shade
-        self._standing = standing
+        self._limits = limits
         self._clock = clock
         self._tokens = itertools.count(1)
         self.records: dict[str, ServiceRecord] = {}
@@ -101,10 +114,10 @@ class Services:
         if declared is None:
             self._app.note(f"Unable to start service Intent {{ cmp={intent.component} }} U=0: not found", "W")
             return False
-        reason = self._entitlement(declared, foreground)
+        reason = self._start_reason(declared, foreground)
         record = self.records.setdefault(declared.name, ServiceRecord(declared, next(self._tokens)))
         record.reason = reason or record.reason
-        record.owes_foreground |= foreground and not record.foreground
+        record.foreground_required |= foreground and not record.foreground
         start = record.next_start(intent)
         if record.alive:
             self._deliver(record, start)
@@ -123,7 +136,7 @@ class Services:
             else:
                 record.unfinished.remove(start)
         # Counted from here, so that the time which a JVM takes to start is not held against the app.
-        if record.owes_foreground and record.deadline is None:
+        if record.foreground_required and record.deadline is None:
             record.deadline = self._clock.after(FOREGROUND_DEADLINE_S, lambda: self._end(record))
 
     def stop(self, name: str | None) -> bool:
@@ -141,18 +154,20 @@ class Services:
         self._end(record)
         return True
 
-    def start_foreground(self, token: int, notification: Notification, types: int) -> None:
+    def start_foreground(self, token: int, notification: AppNotification, types: int) -> None:
         if (record := self._find(token)) is None:
             return
-        record.owes_foreground = False
+        record.foreground_required = False
         record.cancel_timers()
         if notification.id == 0:
             self.stop_foreground(token, STOP_FOREGROUND_REMOVE)
             return
-        if (record.reason or self._standing.foreground_reason(running_one=self.any_foreground)) is None:
+        if (record.reason or self._limits.foreground_reason(running_one=self.any_foreground)) is None:
             raise self._not_allowed("Service.startForeground()", record.declared)
-        from_boot = record.reason is Reason.BOOT
-        record.foreground_types = service_types.admit(self._manifest, record.declared, types, from_boot=from_boot)
+        from_boot = record.reason is StartReason.BOOT
+        record.foreground_types = service_types.allowed_types(
+            self._manifest, record.declared, types, from_boot=from_boot
+        )
         self._show_card(record, notification)
 
     def stop_foreground(self, token: int, flags: int) -> None:
@@ -181,20 +196,18 @@ class Services:
             self._leave_process(record)
         self.records.clear()
 
-    def _entitlement(self, declared: Component, foreground: bool) -> Reason | None:
-        reason = self._standing.foreground_reason(running_one=self.any_foreground)
+    def _start_reason(self, declared: DeclaredComponent, foreground: bool) -> StartReason | None:
+        reason = self._limits.foreground_reason(running_one=self.any_foreground)
         if reason is None and foreground:
             raise self._not_allowed("startForegroundService()", declared)
-        if reason is None and not self._standing.recently_visible:
+        if reason is None and not self._limits.recently_visible:
             target = f"Intent {{ cmp={self._manifest.short(declared.name)} }}"
-            raise Refusal(refusals.BACKGROUND_START, f"Not allowed to start service {target}: app is in background")
+            raise JavaException(BACKGROUND_START, f"Not allowed to start service {target}: app is in background")
         return reason
 
-    def _not_allowed(self, call: str, declared: Component) -> Refusal:
+    def _not_allowed(self, call: str, declared: DeclaredComponent) -> JavaException:
         name = self._manifest.short(declared.name)
-        return Refusal(
-            refusals.FOREGROUND_START, f"{call} not allowed due to mAllowStartForeground false: service {name}"
-        )
+        return JavaException(FOREGROUND_START, f"{call} not allowed due to mAllowStartForeground false: service {name}")
 
     def _launch(self, record: ServiceRecord) -> None:
         record.cancel_timers()
@@ -202,7 +215,7 @@ class Services:
         for start in record.unfinished or [record.next_start(None)]:
             self._deliver(record, start)
 
-    def _deliver(self, record: ServiceRecord, start: Start) -> None:
+    def _deliver(self, record: ServiceRecord, start: StartItem) -> None:
         flags = start.flags | (START_FLAG_RETRY if start.deliveries else 0)
         start.deliveries += 1
         name = record.declared.name
@@ -220,25 +233,25 @@ class Services:
 
     def _end(self, record: ServiceRecord) -> None:
         name = record.declared.name
-        if record.owes_foreground:
+        if record.foreground_required:
             complaint = "Context.startForegroundService() did not then call Service.startForeground()"
-            self._app.throw(refusals.LATE_FOREGROUND, f"{complaint}: {self._manifest.short(name)}")
+            self._app.throw(LATE_FOREGROUND, f"{complaint}: {self._manifest.short(name)}")
         self._app.send("destroy_service", service=name)
         self._leave_process(record)
         del self.records[name]
 
     def _leave_process(self, record: ServiceRecord) -> None:
         record.cancel_timers()
-        record.alive = record.owes_foreground = False
+        record.alive = record.foreground_required = False
         record.foreground_types = None
         self._remove_card(record)
 
-    def _show_card(self, record: ServiceRecord, notification: Notification) -> None:
+    def _show_card(self, record: ServiceRecord, notification: AppNotification) -> None:
         if record.card != notification.slot:
             self._remove_card(record)
         record.card = notification.slot
         if notification.channel not in self._shade.channels:
-            self._app.throw(refusals.BAD_NOTIFICATION, "Bad notification for startForeground")
+            self._app.throw(BAD_NOTIFICATION, "Bad notification for startForeground")
         self._shade.show_for_service(notification)
 
     def _remove_card(self, record: ServiceRecord) -> None:

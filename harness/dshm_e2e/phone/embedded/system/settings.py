@@ -9,7 +9,7 @@ SYSTEM_LOCALE = "en-US"
 
 
 @dataclass
-class Settings:
+class SettingsProvider:
     """They survive a reboot."""
 
     tables: dict[str, dict[str, str]] = field(default_factory=lambda: {"global": {}, "secure": {}, "system": {}})

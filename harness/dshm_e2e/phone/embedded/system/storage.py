@@ -1,4 +1,4 @@
-"""Shared storage, and the URIs by which a picker lends its files to the app."""
+"""Shared storage, and the URIs by which a picker lets the app read its files."""
 
 import itertools
 import mimetypes
@@ -7,8 +7,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from dshm_e2e.phone.embedded.system import refusals
-from dshm_e2e.phone.embedded.system.refusals import Refusal
+from dshm_e2e.phone.embedded.system.exceptions import FILE_NOT_FOUND, SECURITY, JavaException
 
 ROOT = "/storage/emulated/0"
 PHOTO_URI = "content://media/picker/0/com.android.providers.media.photopicker/media/{}"
@@ -35,14 +34,14 @@ class Document:
         return _TYPES.types_map[True].get(posixpath.splitext(self.path)[1].lower(), "application/octet-stream")
 
 
-class Storage:
+class SharedStorage:
     def __init__(self, directory: Path) -> None:
         shutil.rmtree(directory, ignore_errors=True)
         directory.mkdir(parents=True)
         self._directory = directory
         self._ids = itertools.count(1000)
         self._documents: dict[str, Document] = {}
-        self._lent: dict[str, Document] = {}
+        self._granted: dict[str, Document] = {}
 
     @property
     def documents(self) -> list[Document]:
@@ -67,20 +66,20 @@ class Storage:
         for known in [known for known in self._documents if known == path or known.startswith(f"{path}/")]:
             self._drop(known)
 
-    def lend(self, document: Document, template: str) -> str:
+    def grant(self, document: Document, template: str) -> str:
         uri = template.format(document.id)
-        self._lent[uri] = document
+        self._granted[uri] = document
         return uri
 
-    def take_back_all(self) -> None:
-        self._lent.clear()
+    def revoke_all(self) -> None:
+        self._granted.clear()
 
-    def lent(self, uri: str) -> Document:
-        if uri not in self._lent:
-            raise Refusal(refusals.SECURITY, f"Permission Denial: reading uri {uri} requires a grant from a picker")
-        if not self._lent[uri].file.exists():
-            raise Refusal(refusals.FILE_NOT_FOUND, f"No item at {uri}")
-        return self._lent[uri]
+    def granted(self, uri: str) -> Document:
+        if uri not in self._granted:
+            raise JavaException(SECURITY, f"Permission Denial: reading uri {uri} requires a grant from a picker")
+        if not self._granted[uri].file.exists():
+            raise JavaException(FILE_NOT_FOUND, f"No item at {uri}")
+        return self._granted[uri]
 
     def _drop(self, path: str) -> None:
         if document := self._documents.pop(path, None):

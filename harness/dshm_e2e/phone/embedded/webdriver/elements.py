@@ -5,20 +5,20 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from dshm_e2e.phone.embedded.screen.nodes import Node, Window
+from dshm_e2e.phone.embedded.screen.nodes import ViewNode, Window
 from dshm_e2e.phone.embedded.webdriver.errors import WebDriverError
 
 W3C_KEY = "element-6066-11e4-a52e-4f735466cecf"
 
 
-class Element(NamedTuple):
+class ElementId(NamedTuple):
     """It carries the pid, so that it goes stale with the process."""
 
     owner: int
     handle: int
 
     @classmethod
-    def parse(cls, element_id: str) -> "Element":
+    def parse(cls, element_id: str) -> "ElementId":
         try:
             return cls(*divmod(uuid.UUID(element_id).int, 2**64))
         except ValueError:
@@ -29,11 +29,11 @@ class Element(NamedTuple):
         return {"ELEMENT": element_id, W3C_KEY: element_id}
 
 
-def find(window: Window, using: str, value: str) -> list[Element]:
-    return [Element(window.owner, node.handle) for node in _matching(window, using, value)]
+def find(window: Window, using: str, value: str) -> list[ElementId]:
+    return [ElementId(window.owner, node.handle) for node in _matching(window, using, value)]
 
 
-def _matching(window: Window, using: str, value: str) -> list[Node]:
+def _matching(window: Window, using: str, value: str) -> list[ViewNode]:
     match using:
         case "xpath":
             try:

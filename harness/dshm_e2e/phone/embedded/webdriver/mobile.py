@@ -11,10 +11,10 @@ from pydantic.alias_generators import to_camel, to_snake
 
 from dshm_e2e.phone.embedded.screen.display import LONG_PRESS_MS, Display
 from dshm_e2e.phone.embedded.shell import interpreter
-from dshm_e2e.phone.embedded.shell.exits import Exit
+from dshm_e2e.phone.embedded.shell.exits import ShellExit
 from dshm_e2e.phone.embedded.system.android import Android
-from dshm_e2e.phone.embedded.system.notifications import Flag, Post
-from dshm_e2e.phone.embedded.webdriver.elements import Element
+from dshm_e2e.phone.embedded.system.notifications import Flag, NotificationRecord
+from dshm_e2e.phone.embedded.webdriver.elements import ElementId
 from dshm_e2e.phone.embedded.webdriver.errors import WebDriverError
 
 type Direction = Literal["up", "down", "left", "right"]
@@ -31,7 +31,7 @@ def _command[F: Callable[..., Awaitable[object]]](method: F) -> F:
 
 
 @dataclass(frozen=True)
-class Mobile:
+class MobileCommands:
     android: Android
     display: Display
 
@@ -48,7 +48,7 @@ class Mobile:
         line = " ".join([command, *map(str, args or [])])
         try:
             return interpreter.run(self.android, line)
-        except Exit as failure:
+        except ShellExit as failure:
             raise WebDriverError(
                 "unknown error",
                 f"Cannot execute the '{command}' shell command. Original error: Command 'adb shell {line}' "
@@ -81,15 +81,15 @@ class Mobile:
 
     @_command
     async def long_click_gesture(self, element_id: str, duration: int = LONG_PRESS_MS) -> None:
-        await self.display.long_click(*Element.parse(element_id), duration)
+        await self.display.long_click(*ElementId.parse(element_id), duration)
 
     @_command
     async def swipe_gesture(self, element_id: str, direction: Direction, percent: Share, speed: int = 0) -> None:
-        await self.display.swipe(*Element.parse(element_id), direction, percent)
+        await self.display.swipe(*ElementId.parse(element_id), direction, percent)
 
     @_command
     async def scroll_gesture(self, element_id: str, direction: Direction, percent: Share, speed: int = 0) -> bool:
-        element = Element.parse(element_id)
+        element = ElementId.parse(element_id)
         await self.display.swipe(*element, OPPOSITE[direction], percent)
         _, node = await self.display.locate(*element)
         return direction in node.scrolls
@@ -136,7 +136,7 @@ class Mobile:
     async def get_notifications(self) -> dict[str, object]:
         return {"statusBarNotifications": [self._listed(post) for post in self.android.shade.listener_log]}
 
-    def _listed(self, post: Post) -> dict[str, object]:
+    def _listed(self, post: NotificationRecord) -> dict[str, object]:
         shown = post.notification
         return {
             "packageName": self.android.manifest.package,

@@ -10,10 +10,10 @@ from typing import Any
 from aiohttp import web
 from pydantic import ValidationError
 
-from dshm_e2e.phone.embedded.screen.display import Display, Gone
+from dshm_e2e.phone.embedded.screen.display import Display, ElementGone
 from dshm_e2e.phone.embedded.system.android import Android
 from dshm_e2e.phone.embedded.webdriver.errors import WebDriverError
-from dshm_e2e.phone.embedded.webdriver.session import ROUTES, Command, Session
+from dshm_e2e.phone.embedded.webdriver.session import ROUTES, Command, WebDriverSession
 from dshm_e2e.phone.grid.status import EMBEDDED
 
 LARGEST_BODY_BYTES = 512 * 1024 * 1024
@@ -24,13 +24,13 @@ type Handler = Callable[[web.Request], Awaitable[object]]
 log = logging.getLogger(__name__)
 
 
-class Server:
+class WebDriverServer:
     def __init__(self, android: Android, display: Display, node: dict[str, str] | None = None) -> None:
         """A Grid's phone is given its identity. Its session is its holder's claim to it, and so outlasts a reboot."""
         self._node = {EMBEDDED: node} if node else {}
         self._android = android
         self._display = display
-        self._session: Session | None = None
+        self._session: WebDriverSession | None = None
 
     def application(self) -> web.Application:
         # A hub passes on only what is asked under a session.
@@ -65,7 +65,7 @@ class Server:
             "appPackage" in wanted and (wanted.get("autoLaunch", True) or not wanted.get("noReset"))
         ):
             raise WebDriverError("session not created", "Give no 'app', and set noReset=true and autoLaunch=false")
-        self._session = Session(str(uuid.uuid4()), self._android.boot_id, self._android, self._display)
+        self._session = WebDriverSession(str(uuid.uuid4()), self._android.boot_id, self._android, self._display)
         facts = {"platformVersion": "16", "deviceApiLevel": 36, "deviceModel": "Embedded phone"}
         return {"sessionId": self._session.id, "capabilities": wanted | facts | self._node}
 
@@ -83,7 +83,7 @@ class Server:
             raise WebDriverError("unknown error", "The phone is off")
         return await command(session, **arguments)
 
-    def _current(self, request: web.Request) -> Session:
+    def _current(self, request: web.Request) -> WebDriverSession:
         session, android = self._session, self._android
         is_alive = session and (self._node or (android.on and session.boot_id == android.boot_id))
         if session and is_alive and session.id == request.match_info["session"]:
@@ -148,7 +148,7 @@ def _translated(problem: Exception) -> WebDriverError:
     match problem:
         case WebDriverError():
             return problem
-        case Gone():
+        case ElementGone():
             return WebDriverError("stale element reference", "The element does not exist in DOM anymore")
         case ValidationError():
             faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in problem.errors())

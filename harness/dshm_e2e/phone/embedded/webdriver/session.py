@@ -10,9 +10,9 @@ from pydantic import validate_call
 from dshm_e2e.phone.embedded.screen.display import KEYCODE_BACK, Display
 from dshm_e2e.phone.embedded.system.android import Android
 from dshm_e2e.phone.embedded.webdriver import elements
-from dshm_e2e.phone.embedded.webdriver.elements import Element
+from dshm_e2e.phone.embedded.webdriver.elements import ElementId
 from dshm_e2e.phone.embedded.webdriver.errors import WebDriverError
-from dshm_e2e.phone.embedded.webdriver.mobile import Mobile
+from dshm_e2e.phone.embedded.webdriver.mobile import MobileCommands
 
 type Command = Callable[..., Awaitable[object]]
 
@@ -29,7 +29,7 @@ def _route[F: Command](method: str, path: str) -> Callable[[F], F]:
 
 
 @dataclass(frozen=True)
-class Session:
+class WebDriverSession:
     id: str
     boot_id: str
     android: Android
@@ -37,7 +37,7 @@ class Session:
 
     @_route("POST", "/execute/sync")
     async def execute(self, script: str, args: list[dict[str, object]]) -> object:
-        return await Mobile(self.android, self.display).execute(script, args[0] if args else {})
+        return await MobileCommands(self.android, self.display).execute(script, args[0] if args else {})
 
     @_route("GET", "/source")
     async def source(self) -> str:
@@ -73,7 +73,7 @@ class Session:
 
     @_route("POST", "/element/{element}/click")
     async def click(self, element: str) -> None:
-        await self.display.click(*Element.parse(element))
+        await self.display.click(*ElementId.parse(element))
 
     @_route("POST", "/element/{element}/clear")
     async def clear(self, element: str) -> None:
@@ -82,12 +82,12 @@ class Session:
     @_route("POST", "/element/{element}/value")
     async def type(self, element: str, text: str, value: object = None) -> None:
         """As with UiAutomator2, the text replaces what the field held."""
-        _, node = await self.display.locate(*Element.parse(element))
+        _, node = await self.display.locate(*ElementId.parse(element))
         if not {"editable", "enabled"} <= set(node.states):
             raise WebDriverError(
                 "invalid element state", "Cannot set the element. Did you interact with the correct one?"
             )
-        await self.display.set_text(*Element.parse(element), text)
+        await self.display.set_text(*ElementId.parse(element), text)
 
     @_route("GET", "/element/{element}/text")
     async def text(self, element: str) -> str | None:
@@ -95,5 +95,5 @@ class Session:
 
     @_route("GET", "/element/{element}/attribute/{name}")
     async def attribute(self, element: str, name: str) -> str | None:
-        window, node = await self.display.locate(*Element.parse(element))
+        window, node = await self.display.locate(*ElementId.parse(element))
         return window.attributes(node).get(name)

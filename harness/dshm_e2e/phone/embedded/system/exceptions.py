@@ -11,7 +11,7 @@ LATE_FOREGROUND = "android.app.RemoteServiceException$ForegroundServiceDidNotSta
 BAD_NOTIFICATION = "android.app.RemoteServiceException$CannotPostForegroundServiceNotificationException"
 
 
-class Refusal(Exception):
+class JavaException(Exception):
     """Reaches the app as an exception of the named Java class."""
 
     def __init__(self, java_class: str, message: str) -> None:

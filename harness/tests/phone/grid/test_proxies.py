@@ -12,7 +12,7 @@ from dshm_e2e.core.errors import Broken
 from dshm_e2e.core.masking import mask
 from dshm_e2e.core.processes import Sandbox
 from dshm_e2e.phone.grid import password, status
-from dshm_e2e.phone.grid.gates import BUS_PATH, Gates
+from dshm_e2e.phone.grid.proxies import BUS_PATH, GridProxies
 
 HOST = "127.0.0.2"
 
@@ -40,14 +40,14 @@ def port():
 
 
 @pytest.fixture
-def gates():
-    with Gates() as gates:
-        yield gates
+def proxies():
+    with GridProxies() as proxies:
+        yield proxies
 
 
 @pytest.fixture
-def url(gates, selenium, port):
-    gates.guard(HOST, outer := port(), selenium.port, [selenium.port])
+def url(proxies, selenium, port):
+    proxies.require_password(HOST, outer := port(), selenium.port, [selenium.port])
     return f"http://{HOST}:{outer}"
 
 
@@ -64,8 +64,8 @@ async def test_without_the_password_nothing_is_passed_on(url, selenium, headers)
     assert selenium.asked == []
 
 
-async def test_a_hubs_call_passes_whole_through_its_proxy_and_a_nodes_gate(gates, url, selenium, port):
-    gates.vouch(proxy := port())
+async def test_a_hubs_call_passes_whole_through_its_proxy_and_a_nodes_proxy(proxies, url, selenium, port):
+    proxies.add_password(proxy := port())
     body = "x" * 2**21
     async with aiohttp.request(
         "POST", f"{url}/a%2Fb?c=d", data=body.encode(), proxy=f"http://127.0.0.1:{proxy}"
@@ -74,22 +74,22 @@ async def test_a_hubs_call_passes_whole_through_its_proxy_and_a_nodes_gate(gates
     assert selenium.asked == [None]
 
 
-async def test_the_proxy_does_nothing_for_a_page_in_a_browser(gates, selenium, port):
-    gates.vouch(proxy := port())
+async def test_the_proxy_does_nothing_for_a_page_in_a_browser(proxies, selenium, port):
+    proxies.add_password(proxy := port())
     async with aiohttp.request(
         "GET", f"http://127.0.0.1:{proxy}/", headers={"Host": f"127.0.0.1:{selenium.port}"}
     ) as reply:
         assert (reply.status, selenium.asked) == (403, [])
 
 
-async def test_the_bus_is_carried_both_ways(gates, url, port):
-    gates.reach_bus(url, [near := port()])
+async def test_the_bus_is_carried_both_ways(proxies, url, port):
+    proxies.forward_bus(url, [near := port()])
     async with aiohttp.request("GET", f"http://127.0.0.1:{near}/event") as reply:
         assert (await reply.json())["value"]["path"] == "/event"
 
 
-async def test_the_node_of_another_hub_admits_only_that_hub(gates, selenium, port):
-    gates.admit_only({"127.0.0.3"}, HOST, outer := port(), selenium.port)
+async def test_the_node_of_another_hub_admits_only_that_hub(proxies, selenium, port):
+    proxies.admit_only({"127.0.0.3"}, HOST, outer := port(), selenium.port)
 
     def first_bytes(source):
         with socket.create_connection((HOST, outer), 10, (source, 0)) as connection:
@@ -102,7 +102,7 @@ async def test_the_node_of_another_hub_admits_only_that_hub(gates, selenium, por
     assert [await asyncio.to_thread(first_bytes, each) for each in ("127.0.0.3", "127.0.0.4")] == [b"HTTP/1.1 200", b""]
 
 
-async def test_the_password_is_sent_only_to_a_gate(url, selenium):
+async def test_the_password_is_sent_only_to_our_proxy(url, selenium):
     for server in (url, str(selenium.make_url("/"))):
         assert (await asyncio.to_thread(status.read, server))["path"] == "/status"
     assert selenium.asked == [None, None]

@@ -1,4 +1,4 @@
-"""What stands between the network and Selenium, which itself listens only on 127.0.0.1.
+"""The proxies between the network and Selenium, which itself listens only on 127.0.0.1.
 
 Selenium's own options would not do. A node obeys whoever names a session, and its status names them. The event bus
 sends the registration secret to whoever subscribes.
@@ -20,14 +20,14 @@ from yarl import URL
 
 from dshm_e2e.phone.grid import copying, password
 
-INSIDE = "127.0.0.1"
+LOOPBACK = "127.0.0.1"
 BUS_PATH = "/dshm/bus"
 BUS_HEARTBEAT_S = 20
 CONNECT_DEADLINE_S = 10
 NOT_PASSED_ON = {"host", "authorization", "connection", "keep-alive", "upgrade", "transfer-encoding", "expect"}
 
 
-class Gates:
+class GridProxies:
     """They serve from a thread of this process, so the password is in no command line and no file."""
 
     def __enter__(self) -> Self:
@@ -40,7 +40,7 @@ class Gates:
     def __exit__(self, *_: object) -> None:
         self._run(self._closing.aclose())
 
-    def guard(self, host: str, port: int, inner_port: int, bus_ports: Sequence[int] = ()) -> None:
+    def require_password(self, host: str, port: int, inner_port: int, bus_ports: Sequence[int] = ()) -> None:
         """Passes on the requests that carry the password. A hub's event bus is served there too, over WebSockets."""
         wanted = password.authorization().encode()
 
@@ -52,14 +52,16 @@ class Gates:
             return web.json_response({"value": value}, status=401, headers={"WWW-Authenticate": password.CHALLENGE})
 
         async def inward(request: web.Request) -> web.StreamResponse:
-            return await self._pass_on(request, URL(f"http://{INSIDE}:{inner_port}{request.rel_url}", encoded=True), {})
+            return await self._pass_on(
+                request, URL(f"http://{LOOPBACK}:{inner_port}{request.rel_url}", encoded=True), {}
+            )
 
         application = web.Application(middlewares=[check])
         for number, bus_port in enumerate(bus_ports):
             application.router.add_get(f"{BUS_PATH}/{number}", partial(_serve_bus, bus_port))
         self._run(self._serve(application, inward, host, port))
 
-    def vouch(self, port: int) -> None:
+    def add_password(self, port: int) -> None:
         """The web proxy through which a hub calls its nodes. It adds the password."""
         headers = {"Authorization": password.authorization()}
 
@@ -69,10 +71,10 @@ class Gates:
                 raise web.HTTPForbidden
             return await self._pass_on(request, URL(request.raw_path, encoded=True), headers)
 
-        self._run(self._serve(web.Application(), outward, INSIDE, port))
+        self._run(self._serve(web.Application(), outward, LOOPBACK, port))
 
-    def reach_bus(self, hub_url: str, ports: Sequence[int]) -> None:
-        """Offers a guarded hub's event bus on these ports of 127.0.0.1."""
+    def forward_bus(self, hub_url: str, ports: Sequence[int]) -> None:
+        """Offers the event bus of a hub with a password on these ports of 127.0.0.1."""
         headers = {"Authorization": password.authorization()}
 
         async def carry(url: str, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
@@ -82,7 +84,7 @@ class Gates:
                     await copying.over_websocket(websocket, reader, writer)
 
         for number, port in enumerate(ports):
-            self._run(self._listen(partial(carry, f"{hub_url.rstrip('/')}{BUS_PATH}/{number}"), INSIDE, port))
+            self._run(self._listen(partial(carry, f"{hub_url.rstrip('/')}{BUS_PATH}/{number}"), LOOPBACK, port))
 
     def admit_only(self, callers: Collection[str], host: str, port: int, inner_port: int) -> None:
         """For the node of somebody else's hub, which would send no password."""
@@ -90,7 +92,7 @@ class Gates:
         async def carry(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
             with contextlib.closing(writer), contextlib.suppress(OSError):
                 if writer.get_extra_info("peername")[0] in callers:
-                    inner_reader, inner_writer = await asyncio.open_connection(INSIDE, inner_port)
+                    inner_reader, inner_writer = await asyncio.open_connection(LOOPBACK, inner_port)
                     with contextlib.closing(inner_writer):
                         await copying.between((reader, writer), (inner_reader, inner_writer))
 
@@ -134,7 +136,7 @@ class Gates:
                     kept.append(("Content-Type", "application/json"))
                 return web.Response(status=reply.status, headers=kept, body=await reply.read())
         except aiohttp.ClientError:
-            # The caller must see a lost server as it would with no gate between them.
+            # The caller must see a lost server as it would with no proxy between them.
             if request.transport:
                 request.transport.abort()
             return web.Response(status=502)
@@ -151,7 +153,7 @@ async def _serve_bus(port: int, request: web.Request) -> web.StreamResponse:
     # A browser that was given the password for the Grid's own page would add it for any other page.
     if "Origin" in request.headers:
         raise web.HTTPForbidden
-    reader, writer = await asyncio.open_connection(INSIDE, port)
+    reader, writer = await asyncio.open_connection(LOOPBACK, port)
     with contextlib.closing(writer):
         await (websocket := web.WebSocketResponse(heartbeat=BUS_HEARTBEAT_S)).prepare(request)
         await copying.over_websocket(websocket, reader, writer)

@@ -1,16 +1,16 @@
-"""Whether the app is entitled to start a service just now."""
+"""Android's limits on starting a service from the background."""
 
 import enum
 import math
 
-from dshm_e2e.phone.embedded.system.clock import Clock
+from dshm_e2e.phone.embedded.system.clock import SystemClock
 
 LEAVING_GRACE_S = 5
 BROADCAST_ALLOWANCE_S = 20
 IDLE_AFTER_S = 60
 
 
-class Reason(enum.Enum):
+class StartReason(enum.Enum):
     """Why a foreground service may start."""
 
     VISIBLE = enum.auto()
@@ -20,15 +20,15 @@ class Reason(enum.Enum):
     NOTIFICATION = enum.auto()
 
 
-class Standing:
-    def __init__(self, clock: Clock) -> None:
+class BackgroundLimits:
+    def __init__(self, clock: SystemClock) -> None:
         self._clock = clock
         self.reset()
 
     def reset(self) -> None:
         self._visible_until_s = -math.inf
         self._allowed_until_s = -math.inf
-        self._allowance = Reason.UPDATE
+        self._allowance = StartReason.UPDATE
 
     @property
     def visible(self) -> bool:
@@ -37,16 +37,16 @@ class Standing:
     def set_visible(self, visible: bool) -> None:
         self._visible_until_s = math.inf if visible else min(self._visible_until_s, self._clock.since_boot_s())
 
-    def allow_briefly(self, reason: Reason) -> None:
+    def allow_briefly(self, reason: StartReason) -> None:
         self._allowance = reason
         self._allowed_until_s = self._clock.since_boot_s() + BROADCAST_ALLOWANCE_S
 
-    def foreground_reason(self, *, running_one: bool) -> Reason | None:
+    def foreground_reason(self, *, running_one: bool) -> StartReason | None:
         now_s = self._clock.since_boot_s()
         if now_s < self._visible_until_s + LEAVING_GRACE_S:
-            return Reason.VISIBLE
+            return StartReason.VISIBLE
         if running_one:
-            return Reason.RUNNING_ONE
+            return StartReason.RUNNING_ONE
         return self._allowance if now_s < self._allowed_until_s else None
 
     @property

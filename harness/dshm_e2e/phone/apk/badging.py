@@ -14,25 +14,27 @@ from dshm_e2e.phone.apk.diagnostics import check
 
 
 @dataclass(frozen=True)
-class Candidate:
+class ApkInfo:
     path: Path
     package: str
     version: str
+    label: str
     sha256: str
-    trusts_test_relay: bool
+    trusts_test_authority: bool
     """Only a debug build made on this machine does."""
 
     def __str__(self) -> str:
         return f"{self.path.name} ({self.package} {self.version}, sha256:{self.sha256})"
 
 
-def examine(apk: Path) -> Candidate:
+def examine(apk: Path) -> ApkInfo:
     badging = check(f"Reading {apk} as an APK", [resources.aapt2(ANDROID), "dump", "badging", apk])
     identity = re.search(r"^package: name='(.*?)' versionCode='.*?' versionName='(.*?)'", badging, re.MULTILINE)
     if not identity:
         raise Broken(f"{apk} names no package")
+    label = "".join(re.findall(r"^application-label:'(.*)'", badging, re.MULTILINE))
     digest = hashlib.sha256(apk.read_bytes()).hexdigest()
-    return Candidate(apk, identity[1], identity[2], digest, _holds(apk, certificates.authority().certificate))
+    return ApkInfo(apk, identity[1], identity[2], label, digest, _holds(apk, certificates.authority().certificate))
 
 
 def _holds(apk: Path, file: Path) -> bool:

@@ -1,0 +1,83 @@
+"""The system's own activities that an app can start, and the results that they give."""
+
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+
+from dshm_e2e.phone.embedded.system import storage
+from dshm_e2e.phone.embedded.system.activities import RESULT_OK, ResultTarget, SystemDialog
+from dshm_e2e.phone.embedded.system.android import Android
+from dshm_e2e.phone.embedded.system.intents import Intent
+from dshm_e2e.phone.embedded.system.storage import Document
+
+PICK_IMAGES = "android.provider.action.PICK_IMAGES"
+OPEN_DOCUMENT = "android.intent.action.OPEN_DOCUMENT"
+GET_CONTENT = "android.intent.action.GET_CONTENT"
+CREATE_DOCUMENT = "android.intent.action.CREATE_DOCUMENT"
+REQUEST_PERMISSIONS = "android.content.pm.action.REQUEST_PERMISSIONS"
+ACTIONS = (PICK_IMAGES, OPEN_DOCUMENT, GET_CONTENT, CREATE_DOCUMENT, REQUEST_PERMISSIONS)
+
+_PERMISSION_NAMES = "android.content.pm.extra.REQUEST_PERMISSIONS_NAMES"
+_PERMISSION_RESULTS = "android.content.pm.extra.REQUEST_PERMISSIONS_RESULTS"
+_GRANTED, _DENIED = 0, -1
+
+
+def begin(android: Android, intent: Intent, caller: ResultTarget) -> None:
+    dialog = SystemDialog(intent, caller, translucent=intent.action == REQUEST_PERMISSIONS)
+    android.task.show(dialog)
+    if intent.action == REQUEST_PERMISSIONS:
+        _answer_once_decided(android, dialog)
+
+
+def next_permission(android: Android, dialog: SystemDialog) -> str | None:
+    undecided = (name for name in _strings(dialog, _PERMISSION_NAMES) if name not in dialog.selected)
+    return next(filter(android.permissions.may_ask, undecided), None)
+
+
+def decide(android: Android, dialog: SystemDialog, permission: str, *, allow: bool) -> None:
+    (android.permissions.grant if allow else android.permissions.deny)(permission)
+    dialog.selected.append(permission)
+    _answer_once_decided(android, dialog)
+
+
+def offered(android: Android, dialog: SystemDialog) -> list[Document]:
+    anything = "image/*" if dialog.intent.action == PICK_IMAGES else "*/*"
+    wanted = _strings(dialog, "android.intent.extra.MIME_TYPES") or [dialog.intent.type or anything]
+    return [each for each in android.storage.documents if any(fnmatchcase(each.type, kind) for kind in wanted)]
+
+
+def allows_several(dialog: SystemDialog) -> bool:
+    extras = dialog.intent.extras
+    return (
+        "android.provider.extra.PICK_IMAGES_MAX" in extras or extras.get("android.intent.extra.ALLOW_MULTIPLE") is True
+    )
+
+
+def pick(android: Android, dialog: SystemDialog, documents: Sequence[Document]) -> None:
+    """The photo picker always gives a clip when several were allowed, the document picker only for several."""
+    photos = dialog.intent.action == PICK_IMAGES
+    uris = tuple(
+        android.storage.grant(each, storage.PHOTO_URI if photos else storage.DOCUMENT_URI) for each in documents
+    )
+    as_clip = len(uris) > 1 or (photos and allows_several(dialog))
+    android.task.answer(RESULT_OK, Intent(clip=uris) if as_clip else Intent(data=uris[0]))
+
+
+def suggested_name(dialog: SystemDialog) -> str:
+    return str(dialog.intent.extras.get("android.intent.extra.TITLE") or "untitled").replace("/", "_")
+
+
+def create(android: Android, dialog: SystemDialog) -> None:
+    document = android.storage.add(f"/sdcard/Download/{suggested_name(dialog)}", b"", android.clock.epoch_ms())
+    pick(android, dialog, [document])
+
+
+def _answer_once_decided(android: Android, dialog: SystemDialog) -> None:
+    if next_permission(android, dialog) is None:
+        names = _strings(dialog, _PERMISSION_NAMES)
+        results = [_GRANTED if android.permissions.held(name) else _DENIED for name in names]
+        android.task.answer(RESULT_OK, Intent(extras={_PERMISSION_NAMES: [*names], _PERMISSION_RESULTS: [*results]}))
+
+
+def _strings(dialog: SystemDialog, extra: str) -> list[str]:
+    values = dialog.intent.extras.get(extra)
+    return [str(value) for value in values] if isinstance(values, list) else []
