@@ -8,12 +8,13 @@ from typing import Annotated
 
 import typer
 
+from dshm_e2e.core.command_line import plain_typer
 from dshm_e2e.core.errors import Broken
 from dshm_e2e.core.sources import ANDROID
 from dshm_e2e.phone.apk import build, checks, kotlin
 from dshm_e2e.phone.apk.signing import PASSWORD_VARIABLE, Keystore
 
-cli = typer.Typer(help="Builds and checks the Android sources.", no_args_is_help=True, add_completion=False)
+cli = plain_typer(help="Builds and checks the Android sources.", no_args_is_help=True)
 
 Sources = Annotated[Path, typer.Option(exists=True, file_okay=False, resolve_path=True, help="An android/ tree.")]
 

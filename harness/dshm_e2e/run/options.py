@@ -1,61 +1,69 @@
 """What a run can be told, on the command line of `dshm-e2e run` or of pytest."""
 
 import argparse
-import dataclasses
-import ipaddress
+import inspect
 import json
 import shlex
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import MISSING, dataclass, field, fields
+from functools import partial
 from pathlib import Path
-from typing import Self
-from urllib.parse import urlsplit
+from typing import Annotated, Any, Self, get_args
 
-from PIL.Image import DecompressionBombError
+from typer import Argument, BadParameter, Option
 
-from dshm_e2e.phone.pictures import reading
+from dshm_e2e.run import option_values as values
 
 W3C_CAPABILITIES = ("platformName", "browserName", "browserVersion", "timeouts")
 TEXT_CAPABILITIES = ("appium:udid", "appium:platformVersion", "appium:deviceName")
 LANES = ("local", "compose", "emulator")
-API_LEVEL = 36
-MAX_PHOTO_BYTES = 200 * 2**20
-PHOTO_FORMATS = ("HEIF", "AVIF", "JPEG", "MPO", "PNG", "WEBP", "GIF", "BMP", "ICO")
-OLDEST_API_LEVEL = 30
-MOST_REPEATS = 1000
-PRIVATE_NETWORKS = list(map(ipaddress.IPv4Network, ("127.0.0.0/8", "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")))
+JOBS = 2
+
+
+def option(metavar: str, help: str, parser: Callable[[str], object] | None = None, **settings: Any) -> Any:
+    return Option(metavar=metavar, help=help, parser=parser, **settings)
+
+
+LaneOption = Annotated[str, values.choice(LANES, "Where the parts run.")]
+JobsOption = Annotated[int, Option("-n", parser=values.count, metavar="N", help="Stacks at once.")]
+OutOption = Annotated[Path, option("DIR", "Where the reports go.")]
+PatchOption = Annotated[list[Path] | None, option("FILE", "Test the source with this patch.")]
+PytestArguments = Annotated[list[str] | None, Argument(metavar="PYTEST_ARGUMENT", parser=str, hidden=True)]
 
 
 @dataclass(frozen=True)
 class Options:
-    lane: str = "local"
-    apk: Path | None = None
-    appium: str | None = None
-    capability: list[str] = dataclasses.field(default_factory=list)
-    host: str | None = None
-    out: Path | None = None
-    patch: list[Path] = dataclasses.field(default_factory=list)
-    photo: Path | None = None
-    repeat: int | None = None
-    relay_command: str | None = None
-    relay_image: str | None = None
-    plugin_image: str | None = None
-    accept_sdk_license: bool = False
-    api_level: int = API_LEVEL
+    """Each field is an option of both pytest and `dshm-e2e`."""
+
+    lane: LaneOption = "local"
+    apk: Annotated[Path | None, option("FILE", "Test this APK (not on the embedded phone).", values.absolute)] = None
+    appium: Annotated[str | None, option("URL", "Use this Appium server's or Grid's phone.", values.server_url)] = None
+    capability: Annotated[list[str], option("KEY=VALUE", "For Appium.", values.pair)] = field(default_factory=list)
+    host: Annotated[str | None, option("ADDRESS", "This machine, to a distant phone.", values.private_address)] = None
+    out: Annotated[Path | None, option("DIR", "For the report (a run's: reports/latest).", values.absolute)] = None
+    patch: Annotated[list[Path], option("FILE", "Test with this patch.", values.absolute)] = field(default_factory=list)
+    photo: Annotated[Path | None, option("FILE", "Run the photo scenario on this picture.", values.picture)] = None
+    repeat: Annotated[int | None, option("N", "Run each scenario N times, for its pass rate.", values.repeats)] = None
+    relay_command: Annotated[str | None, option("COMMAND", "Test another relay (local lane).", values.command)] = None
+    relay_image: Annotated[str | None, option("IMAGE", "Test another relay (compose and emulator lanes).")] = None
+    plugin_image: Annotated[str | None, option("IMAGE", "Test another DSH and plugin (the same lanes).")] = None
+    accept_sdk_license: Annotated[
+        bool, Option("--accept-sdk-license", help="Accept the Android SDK's licence, to build the emulator.")
+    ] = False
+    api_level: Annotated[int, option("N", "The emulator's Android.", values.api_level)] = 36
 
     @classmethod
-    def of(cls, parsed: argparse.Namespace) -> Self:
-        return cls(**{field.name: getattr(parsed, field.name) for field in fields(cls)})
+    def of(cls, parsed: object) -> Self:
+        """From pytest's `config.option`."""
+        return cls(**{each.name: getattr(parsed, each.name) for each in fields(cls)})
 
     def as_arguments(self) -> list[str]:
         """Each is one word, or pytest would take a value that names a directory for the place of the tests."""
         words = []
-        for field in fields(self):
-            value = getattr(self, field.name)
-            if value != field.default:
-                flag = f"--{field.name.replace('_', '-')}"
-                values = value if isinstance(value, list) else [value]
-                words += [flag if one is True else f"{flag}={one}" for one in values]
+        for each in fields(self):
+            if (value := getattr(self, each.name)) != each.default:
+                given = value if isinstance(value, list) else [value]
+                words += [_flag(each.name) if one is True else f"{_flag(each.name)}={one}" for one in given]
         return words
 
     def relay_words(self) -> list[str]:
@@ -63,6 +71,10 @@ class Options:
 
     def capabilities(self) -> dict[str, object]:
         return dict(map(_capability, self.capability))
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
 
 
 def _capability(pair: str) -> tuple[str, object]:
@@ -75,91 +87,35 @@ def _capability(pair: str) -> tuple[str, object]:
         return key, text
 
 
-def _pair(text: str) -> str:
-    if text.find("=") < 1:
-        raise argparse.ArgumentTypeError(f"{text!r} is not KEY=VALUE, such as udid=emulator-5554")
-    return text
+def taken(command: Callable[..., int], without: tuple[str, ...] = ()) -> Callable[..., int]:
+    """For a command whose first parameter is `Options`: shows typer an option for each field in its place."""
+    defaults = {each.name: None if each.default is MISSING else each.default for each in fields(Options)}
+    shared = [each for each in inspect.signature(Options).parameters.values() if each.name not in without]
+    _, *own = inspect.signature(command).parameters.values()
+
+    def expanded(**given: Any) -> int:
+        chosen = {each.name: value for each in shared if (value := given.pop(each.name)) is not None}
+        return command(Options(**chosen), **given)
+
+    parameters = [*own, *(each.replace(default=defaults[each.name]) for each in shared)]
+    vars(expanded)["__signature__"] = inspect.Signature(parameters)
+    return expanded
 
 
-def server_url(text: str) -> str:
-    url = urlsplit(text)
-    if url.scheme not in ("http", "https") or not url.hostname:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a URL such as http://127.0.0.1:4723")
-    return text
+def declare(addoption: Callable[..., object]) -> None:
+    """Declares each field to pytest."""
+    for each in fields(Options):
+        kind, info = get_args(each.type)
+        add = partial(addoption, _flag(each.name), help=info.help)
+        if kind is bool:
+            add(action="store_true")
+        else:
+            action, default = ("append", list[str]()) if each.default is MISSING else ("store", each.default)
+            add(action=action, default=default, metavar=info.metavar, type=partial(_for_pytest, info.parser or str))
 
 
-def private_address(text: str) -> str:
-    """A Grid's password crosses this network in the clear."""
+def _for_pytest(parse: Callable[[str], object], text: str) -> object:
     try:
-        address = ipaddress.IPv4Address(text)
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"{text!r} is not an IPv4 address such as 192.168.1.20") from None
-    if not any(address in network for network in PRIVATE_NETWORKS):
-        raise argparse.ArgumentTypeError(f"{text} is not private. Give this machine's address on a network of your own")
-    return text
-
-
-def port(text: str) -> int:
-    if not (text.isdecimal() and 1024 < int(text) < 2**16):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a port from 1025 to 65535")
-    return int(text)
-
-
-def _command(text: str) -> str:
-    try:
-        if shlex.split(text):
-            return text
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"{text!r} is not a command. Name a program, and close every quote")
-
-
-def _api_level(text: str) -> int:
-    if not (text.isdecimal() and int(text) >= OLDEST_API_LEVEL):
-        raise argparse.ArgumentTypeError(f"{text!r} is not an API level of {OLDEST_API_LEVEL} or later, such as 36")
-    return int(text)
-
-
-def repeats(text: str) -> int:
-    if not (text.isdecimal() and 1 <= int(text) <= MOST_REPEATS):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 1 to {MOST_REPEATS}")
-    return int(text)
-
-
-def _absolute(text: str) -> Path:
-    return Path(text).expanduser().absolute()
-
-
-def _picture(text: str) -> Path:
-    file = _absolute(text)
-    if not file.is_file():
-        raise argparse.ArgumentTypeError(f"{file} is not a file. Give the path of a picture")
-    if file.stat().st_size > MAX_PHOTO_BYTES:
-        raise argparse.ArgumentTypeError(f"{file} is over 200 MiB, which the app refuses. Give a smaller picture")
-    try:
-        if reading.header(file.read_bytes()).format in PHOTO_FORMATS:
-            return file
-    except (ValueError, OSError, DecompressionBombError):
-        pass
-    formats = "HEIC, AVIF, JPEG, PNG, WebP, GIF, BMP or ICO"
-    raise argparse.ArgumentTypeError(
-        f"{file} is not a readable {formats}. Give a whole picture in one of those formats"
-    )
-
-
-def declare(add: Callable[..., object]) -> None:
-    """Takes argparse's `add_argument` or pytest's `addoption`."""
-    add("--lane", type=str.lower, choices=LANES, default="local", help="where the parts run (default: local)")
-    add("--apk", type=_absolute, metavar="FILE", help="put this build of the app under test (not the embedded phone)")
-    add("--appium", type=server_url, metavar="URL", help="use the phone behind this Appium server or Selenium Grid")
-    add("--capability", type=_pair, action="append", default=[], metavar="KEY=VALUE", help="add an Appium capability")
-    add("--host", type=private_address, metavar="ADDRESS", help="this machine, as a phone on another reaches it")
-    add("--out", type=_absolute, metavar="DIR", help="where the report goes (default: reports/latest)")
-    add("--patch", type=_absolute, action="append", default=[], metavar="FILE", help="test the source with this patch")
-    add("--photo", type=_picture, metavar="FILE", help="run the photo scenario on this picture, of any format")
-    add("--repeat", type=repeats, metavar="N", help="run each scenario N times, and give its pass rate")
-    add("--relay-command", type=_command, metavar="COMMAND", help="put another relay under test (local lane)")
-    add("--relay-image", metavar="IMAGE", help="put another relay's image under test (compose and emulator lanes)")
-    add("--plugin-image", metavar="IMAGE", help="put another image of DSH and the plugin under test (the same lanes)")
-    add("--accept-sdk-license", action="store_true", help="accept the Android SDK's licence, to build the emulator")
-    add("--api-level", type=_api_level, default=API_LEVEL, metavar="N", help="the emulator's Android (default: 36)")
+        return parse(text)
+    except BadParameter as error:
+        raise argparse.ArgumentTypeError(error.message) from None

@@ -1,6 +1,5 @@
 """A run of scenarios in a process of its own, for the commands that judge its results."""
 
-import argparse
 import json
 import re
 import subprocess
@@ -13,11 +12,9 @@ from typing import Any
 from dshm_e2e.core.errors import Broken
 from dshm_e2e.core.processes import Sandbox
 from dshm_e2e.core.processes.child import LOG_TAIL_LINES
-from dshm_e2e.run.options import LANES
 from dshm_e2e.run.report.results import own_message
 
 LAST_EVENTS = "The last events:"
-JOBS = 2
 _EXCEPTION_NAME = re.compile(r"^(dshm_e2e\.core\.errors\.\w+|AssertionError): ")
 
 _running: set[subprocess.Popen[str]] = set()
@@ -35,22 +32,6 @@ class Result:
     @property
     def first_line(self) -> str:
         return self.message.partition("\n")[0]
-
-
-def declare(parser: argparse.ArgumentParser) -> None:
-    """The options of every command that makes such runs."""
-    parser.add_argument("--lane", type=str.lower, choices=LANES, default="local", help="(default: local)")
-    parser.add_argument("-n", dest="jobs", type=count, default=JOBS, metavar="N", help="stacks at once (default: 2)")
-
-
-def count(text: str) -> int:
-    if not (text.isdecimal() and int(text)):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
-    return int(text)
-
-
-def lane_arguments(parsed: argparse.Namespace) -> list[str]:
-    return [f"--lane={parsed.lane}"]
 
 
 def end_all() -> None:

@@ -1,4 +1,3 @@
-import argparse
 import io
 import os
 import random
@@ -6,10 +5,11 @@ import random
 import pillow_heif
 import pytest
 from PIL import ExifTags, Image, ImageDraw, ImageFont
+from typer import BadParameter
 
 from dshm_e2e.core.errors import Failed
 from dshm_e2e.phone import pictures
-from dshm_e2e.run import options
+from dshm_e2e.run import option_values
 
 
 @pytest.fixture(scope="module")
@@ -155,25 +155,19 @@ def test_a_converted_picture_must_not_ask_to_be_turned_again():
         pictures.expect_same(pictures.saved(pictures.marked(), "JPEG", exif=exif), pictures.marked_heic(3))
 
 
-def parse_photo(file):
-    parser = argparse.ArgumentParser(exit_on_error=False)
-    options.declare(parser.add_argument)
-    return parser.parse_args(["--photo", str(file)]).photo
-
-
 @pytest.mark.parametrize("file_format", ["HEIF", "AVIF", "JPEG", "PNG", "WEBP", "GIF", "BMP"])
 def test_own_photo_may_be_any_picture_under_any_name(tmp_path, file_format):
     (file := tmp_path / "my photo").write_bytes(pictures.saved(flat("teal", (64, 64)), file_format))
-    assert parse_photo(file) == file
+    assert option_values.picture(str(file)) == file
 
 
 def test_own_photo_must_be_one_that_a_phone_can_decode(tmp_path):
     (file := tmp_path / "scan.jpg").write_bytes(pictures.saved(flat("teal"), "TIFF"))
-    with pytest.raises(argparse.ArgumentError, match="is not a readable HEIC, AVIF, JPEG"):
-        parse_photo(file)
-    os.truncate(file, options.MAX_PHOTO_BYTES + 1)
-    with pytest.raises(argparse.ArgumentError, match="is over 200 MiB"):
-        parse_photo(file)
+    with pytest.raises(BadParameter, match="is not a readable HEIC, AVIF, JPEG"):
+        option_values.picture(str(file))
+    os.truncate(file, option_values.MAX_PHOTO_BYTES + 1)
+    with pytest.raises(BadParameter, match="is over 200 MiB"):
+        option_values.picture(str(file))
 
 
 def test_a_very_narrow_picture_is_compared_by_its_true_areas():

@@ -3,17 +3,18 @@
 A prompt carries a marker, and the marker has a queue of moves. A prompt without one is answered at once.
 """
 
-import argparse
 import asyncio
 import json
 import re
 import uuid
 from collections import Counter, defaultdict
-from typing import Any
+from typing import Annotated, Any
 
 from aiohttp import web
+from typer import Option
 
 from dshm_e2e.core.browsers import refuse_pages
+from dshm_e2e.core.command_line import plain_typer
 from dshm_e2e.mobile.dsh.markers import MARKER
 
 UNSCRIPTED_ANSWER = "This is the scripted model. It has no script for this prompt."
@@ -127,15 +128,15 @@ class Model:
         return web.json_response(True)
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--bind", default="127.0.0.1")
-    parser.add_argument("--port", type=int, required=True)
-    options = parser.parse_args()
+def main(port: Annotated[int, Option()], bind: str = "127.0.0.1") -> None:
     model = Model()
     app = web.Application(client_max_size=MAX_REQUEST_BYTES, middlewares=[refuse_pages])
     app.router.add_post("/v1/messages", model.messages)
     for operation in (model.move, model.asked, model.ping):
         app.router.add_post(f"/{operation.__name__}", operation)
     # A request that DSH gave up must not take the moves meant for its next one.
-    web.run_app(app, host=options.bind, port=options.port, print=None, handler_cancellation=True, shutdown_timeout=0.1)
+    web.run_app(app, host=bind, port=port, print=None, handler_cancellation=True, shutdown_timeout=0.1)
+
+
+if __name__ == "__main__":
+    plain_typer(main)()

@@ -1,16 +1,17 @@
 """Serves the stand-in: the Bot API to the plugin, and on another port the controls to the harness."""
 
-import argparse
 import asyncio
 import json
 import ssl
 import time
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from aiohttp import web
+from typer import Option
 
 from dshm_e2e.core.browsers import refuse_pages
+from dshm_e2e.core.command_line import plain_typer
 from dshm_e2e.mobile.telegram.api import BotApi, Parameters
 from dshm_e2e.mobile.telegram.groups import Group, Json, Refusal
 
@@ -147,24 +148,28 @@ def api_application(stand_in: StandIn) -> web.Application:
     return application
 
 
-async def _main(options: argparse.Namespace) -> None:
+async def _serve(api_port: int, control_port: int, cert: str, key: str, bind: str) -> None:
     stand_in, controls = StandIn(), web.Application(middlewares=[refuse_pages])
     controls.router.add_post("/{operation}", stand_in.control)
     tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-    tls.load_cert_chain(options.cert, options.key)
-    served = (api_application(stand_in), options.port, tls), (controls, options.control_port, None)
+    tls.load_cert_chain(cert, key)
+    served = (api_application(stand_in), api_port, tls), (controls, control_port, None)
     for application, port, context in served:
         # A held request whose connection is cut must not take effect later.
         await (runner := web.AppRunner(application, handler_cancellation=True)).setup()
-        await web.TCPSite(runner, options.bind, port, ssl_context=context).start()
+        await web.TCPSite(runner, bind, port, ssl_context=context).start()
     await asyncio.Event().wait()
 
 
+def main(
+    port: Annotated[int, Option()],
+    control_port: Annotated[int, Option()],
+    cert: Annotated[str, Option()],
+    key: Annotated[str, Option()],
+    bind: str = "127.0.0.1",
+) -> None:
+    asyncio.run(_serve(port, control_port, cert, key, bind))
+
+
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--bind", default="127.0.0.1")
-    parser.add_argument("--port", type=int, required=True)
-    parser.add_argument("--control-port", type=int, required=True)
-    parser.add_argument("--cert", required=True)
-    parser.add_argument("--key", required=True)
-    asyncio.run(_main(parser.parse_args()))
+    plain_typer(main)()

@@ -1,19 +1,21 @@
 """Runs mitmproxy as a reverse proxy that holds the plugin's own certificate, so that the app's pin stays on."""
 
-import argparse
 import asyncio
 import base64
 import logging
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import Annotated
 
 from aiohttp import web
 from mitmproxy.addons import core, errorcheck, next_layer, proxyserver, tlsconfig
 from mitmproxy.master import Master
 from mitmproxy.options import Options
+from typer import Option
 
 from dshm_e2e.core.browsers import refuse_pages
+from dshm_e2e.core.command_line import plain_typer
 from dshm_e2e.net.recorder.impostor import Impostor
 from dshm_e2e.net.recorder.record import Finish, Record
 from dshm_e2e.net.recorder.traps import Trap, Traps
@@ -56,11 +58,10 @@ class ControlServer:
         await web.TCPSite(runner, *self._address).start()
 
 
-async def serve(arguments: argparse.Namespace, scratch: Path) -> None:
-    identity = scratch / "identity.pem"
-    identity.write_bytes(arguments.key.read_bytes() + arguments.cert.read_bytes())
+async def serve(port: int, control_port: int, plugin_port: int, cert: Path, bind: str, identity: Path) -> None:
+    scratch = identity.parent
     master = Master(Options(confdir=str(scratch)))
-    record, traps, impostor = Record(), Traps(), Impostor(arguments.cert, scratch)
+    record, traps, impostor = Record(), Traps(), Impostor(cert, scratch)
     master.addons.add(
         core.Core(),
         proxyserver.Proxyserver(),
@@ -71,25 +72,32 @@ async def serve(arguments: argparse.Namespace, scratch: Path) -> None:
         traps,
         impostor,
         Finish(),
-        ControlServer(record, traps, impostor, arguments.bind, arguments.control_port),
+        ControlServer(record, traps, impostor, bind, control_port),
     )
     master.options.update(
-        mode=[f"reverse:https://127.0.0.1:{arguments.plugin_port}@{arguments.bind}:{arguments.port}"],
+        mode=[f"reverse:https://127.0.0.1:{plugin_port}@{bind}:{port}"],
         certs=[f"*={identity}"],
-        ssl_verify_upstream_trusted_ca=str(arguments.cert),
+        ssl_verify_upstream_trusted_ca=str(cert),
         keep_host_header=True,
         http2=False,
     )
     await master.run()
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--bind", default="127.0.0.1")
-    for port in ("--port", "--control-port", "--plugin-port"):
-        parser.add_argument(port, type=int, required=True)
-    for file in ("--cert", "--key"):
-        parser.add_argument(file, type=Path, required=True)
+def main(
+    port: Annotated[int, Option()],
+    control_port: Annotated[int, Option()],
+    plugin_port: Annotated[int, Option()],
+    cert: Annotated[Path, Option()],
+    key: Annotated[Path, Option()],
+    bind: str = "127.0.0.1",
+) -> None:
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     with tempfile.TemporaryDirectory() as directory:
-        asyncio.run(serve(parser.parse_args(), Path(directory)))
+        identity = Path(directory, "identity.pem")
+        identity.write_bytes(key.read_bytes() + cert.read_bytes())
+        asyncio.run(serve(port, control_port, plugin_port, cert, bind, identity))
+
+
+if __name__ == "__main__":
+    plain_typer(main)()

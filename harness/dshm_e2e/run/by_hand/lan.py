@@ -1,6 +1,5 @@
 """Lets a real phone on this machine's network reach the stack's plugin, and nothing else of the stack."""
 
-import argparse
 import base64
 import ipaddress
 import json
@@ -11,6 +10,7 @@ from urllib.parse import urlsplit
 
 import psutil
 from cryptography import x509
+from typer import BadParameter
 
 from dshm_e2e.core import certificates
 from dshm_e2e.mobile.stack import Stack
@@ -27,7 +27,7 @@ def address(text: str) -> str:
         return str(wanted)
     usable = ", ".join(str(each) for each in _own_addresses() if not (each.is_global or each.is_loopback))
     cure = f"Give the one that the phone can reach: {usable}" if usable else "Connect it to the phone's network"
-    raise argparse.ArgumentTypeError(f"{text!r} is not a private IPv4 address of this machine. {cure}")
+    raise BadParameter(f"{text!r} is not a private IPv4 address of this machine. {cure}")
 
 
 def open_to(host: str, stack: Stack, port: int) -> str:

@@ -1,5 +1,5 @@
 """One module for each verb of `dshm-e2e`.
 
-The first line of its docstring is its help, and `main(arguments)` returns its exit status. A `Broken` that leaves
-`main` is shown as an error without a traceback.
+Its docstring is its help. typer reads its options from the parameters of `main`, which returns its exit status; one
+named `for_pytest` receives every other argument. A `Broken` that leaves `main` is shown without a traceback.
 """

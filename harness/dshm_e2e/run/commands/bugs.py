@@ -1,37 +1,41 @@
-"""Put each field bug back, and show whether its scenario catches it."""
+"""Put each field bug back, and show whether its scenario catches it.
 
-import argparse
+A NAME is a field bug or a patch file. With none, all are tried.
+"""
+
 import json
 import sys
 from functools import partial
 from pathlib import Path
+from typing import Annotated
 
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
+from typer import Argument, Option
 
-from dshm_e2e.run import subrun
 from dshm_e2e.run.field_bugs import catalog
 from dshm_e2e.run.field_bugs.trial import Trial, try_bugs
+from dshm_e2e.run.options import JOBS, JobsOption, LaneOption, Options, OutOption
 
 
-def main(arguments: list[str]) -> int:
-    parser = argparse.ArgumentParser("dshm-e2e bugs", description=__doc__, allow_abbrev=False)
-    parser.add_argument("names", nargs="*", metavar="NAME", help="a field bug, or a patch file (default: all)")
-    parser.add_argument("--list", action="store_true", help="name the bugs, and run nothing")
-    parser.add_argument("--json", action="store_true", help="print a list of objects in place of the matrix")
-    parser.add_argument("--out", type=Path, default=Path("reports/bugs"), metavar="DIR", help="(default: %(default)s)")
-    subrun.declare(parser)
-    parsed = parser.parse_intermixed_args(arguments)
-    bugs = list(dict.fromkeys(map(catalog.find, parsed.names or catalog.names())))
-    if parsed.list:
+def main(
+    names: Annotated[list[str] | None, Argument(metavar="NAME", autocompletion=catalog.names)] = None,
+    only_list: Annotated[bool, Option("--list", help="Name the bugs, and run nothing.")] = False,
+    as_json: Annotated[bool, Option("--json", help="Print a list of objects in place of the matrix.")] = False,
+    out: OutOption = Path("reports/bugs"),
+    lane: LaneOption = "local",
+    jobs: JobsOption = JOBS,
+) -> int:
+    bugs = list(dict.fromkeys(map(catalog.find, names or catalog.names())))
+    if only_list:
         print("\n".join(f"{bug.name:26} {bug.symptom}" for bug in bugs))
         return 0
 
     tell = partial(print, file=sys.stderr, flush=True)
-    tell(f"Running each scenario with its bug, and once without. The reports go in {parsed.out}.")
-    trials = try_bugs(bugs, parsed.out, arguments=subrun.lane_arguments(parsed), jobs=parsed.jobs, tell=tell)
-    if parsed.json:
+    tell(f"Running each scenario with its bug, and once without. The reports go in {out}.")
+    trials = try_bugs(bugs, out, arguments=Options(lane).as_arguments(), jobs=jobs, tell=tell)
+    if as_json:
         print(json.dumps([_as_object(trial) for trial in trials], indent=2))
     else:
         Console().print(_matrix(trials))

@@ -1,6 +1,5 @@
 """Draw random schedules of actions and faults, and let the promises judge them."""
 
-import argparse
 import itertools
 import secrets
 import shlex
@@ -8,12 +7,16 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import Annotated
 
-from dshm_e2e.run import subrun
+from typer import BadParameter, Option
+
+from dshm_e2e.run import option_values
 from dshm_e2e.run.chaos import schedule_file
 from dshm_e2e.run.chaos.batch import Runner, fault_of
 from dshm_e2e.run.chaos.schedule import Schedule, module
 from dshm_e2e.run.chaos.shrink import shrink
+from dshm_e2e.run.options import JOBS, JobsOption, LaneOption, Options, OutOption, PatchOption, option
 from dshm_e2e.run.report import ownership
 from dshm_e2e.run.subrun import Result
 
@@ -22,45 +25,40 @@ MAX_RUNS = 10_000
 tell = partial(print, flush=True)
 
 
-def main(arguments: list[str]) -> int:
-    parsed = _parse(arguments)
-    ownership.reserve(parsed.out, *ownership.OF_CHAOS)
-    runner = Runner([*subrun.lane_arguments(parsed), *(f"--patch={patch}" for patch in parsed.patch)], parsed.jobs)
-    schedules = [Schedule.draw(parsed.seed, number) for number in range(1, parsed.runs + 1)]
-    tell(f"Seed {parsed.seed}: {parsed.runs} schedules")
-    results = runner.run(schedules, parsed.out, stop=not parsed.keep_going, tell=tell)
+def main(
+    seed: Annotated[int | None, option("N", "Fixes the schedules (default: any).")] = None,
+    runs: Annotated[int, option("N", "How many schedules.", option_values.count)] = 20,
+    patch: PatchOption = None,
+    keep_going: Annotated[bool, Option("--keep-going", help="Go on after a failure; shrink one of each kind.")] = False,
+    no_shrink: Annotated[bool, Option("--no-shrink", help="Save a failing schedule as it was drawn.")] = False,
+    out: OutOption = Path("reports/chaos"),
+    lane: LaneOption = "local",
+    jobs: JobsOption = JOBS,
+) -> int:
+    if runs > MAX_RUNS:
+        raise BadParameter(f"--runs may be at most {MAX_RUNS}. Use several seeds")
+    seed = secrets.randbelow(10**6) if seed is None else seed
+    ownership.reserve(out, *ownership.OF_CHAOS)
+    arguments = Options(lane, patch=patch or []).as_arguments()
+    runner = Runner(arguments, jobs)
+    schedules = [Schedule.draw(seed, number) for number in range(1, runs + 1)]
+    tell(f"Seed {seed}: {runs} schedules")
+    results = runner.run(schedules, out, stop=not keep_going, tell=tell)
     statuses = Counter(result.status for result in results.values())
     statuses["not run"] = len(schedules) - len(results)
     tell(f"{', '.join(f'{count} {status}' for status, count in statuses.items() if count)}")
-    tell(f"Report: {parsed.out / 'report.html'}")
+    tell(f"Report: {out / 'report.html'}")
 
     shrunk = set()
     for place, result in results.items():
         if result.status != "passed":
-            fault = fault_of(result)
+            schedule, fault = schedules[place], fault_of(result)
             tell(f"\nSchedule {place + 1} is {result.status}: {result.first_line}")
-            if fault and fault not in shrunk and not parsed.no_shrink:
+            if fault and fault not in shrunk and not no_shrink:
                 shrunk.add(fault)
-                _save(parsed, place + 1, *_shrunk(runner, schedules[place], result, parsed.out / "shrinking"))
-            else:
-                _save(parsed, place + 1, schedules[place], result)
+                schedule, result = _shrunk(runner, schedule, result, out / "shrinking")
+            _save(schedule, result, _free_name(out, f"seed-{seed}-run-{place + 1}"), arguments)
     return 0 if statuses["passed"] == len(schedules) else 1
-
-
-def _parse(arguments: list[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser("dshm-e2e chaos", description=__doc__, allow_abbrev=False)
-    add = parser.add_argument
-    add("--seed", type=int, default=secrets.randbelow(10**6), metavar="N", help="fixes the schedules (default: any)")
-    add("--runs", type=subrun.count, default=20, metavar="N", help="how many schedules (default: 20)")
-    add("--patch", action="append", default=[], metavar="FILE", help="test the source with this patch")
-    add("--keep-going", action="store_true", help="do not stop at the first failure; shrink one of each kind")
-    add("--no-shrink", action="store_true", help="save a failing schedule as it was drawn")
-    add("--out", type=Path, default=Path("reports/chaos"), metavar="DIR", help="(default: %(default)s)")
-    subrun.declare(parser)
-    parsed = parser.parse_args(arguments)
-    if parsed.runs > MAX_RUNS:
-        parser.error(f"--runs may be at most {MAX_RUNS}. Use several seeds")
-    return parsed
 
 
 def _shrunk(runner: Runner, schedule: Schedule, result: Result, out: Path) -> tuple[Schedule, Result]:
@@ -87,10 +85,8 @@ def _free_name(directory: Path, stem: str) -> Path:
     return next(file for each in stems if not (file := directory / f"{each}.schedule").exists())
 
 
-def _save(parsed: argparse.Namespace, number: int, schedule: Schedule, result: Result) -> None:
-    file = _free_name(parsed.out, f"seed-{parsed.seed}-run-{number}")
-    lane = subrun.lane_arguments(parsed) if parsed.lane != "local" else []
-    repeat = shlex.join(["dshm-e2e", "replay", str(file), *lane, *(f"--patch={patch}" for patch in parsed.patch)])
+def _save(schedule: Schedule, result: Result, file: Path, arguments: Sequence[str]) -> None:
+    repeat = shlex.join(["dshm-e2e", "replay", str(file), *arguments])
     file.write_text(schedule_file.dumps(schedule, [result.first_line, repeat]), encoding="utf-8")
     tell(f"\nSteps ({len(schedule.steps)}): {schedule}\n{result.message}\n\nRepeat it with: {repeat}")
     tell(f"Or paste it into scenarios/:\n\n{module([schedule.scenario('test_found_by_chaos')])}")

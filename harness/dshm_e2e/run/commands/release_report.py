@@ -1,11 +1,15 @@
-"""Run the scenarios and the field bugs, and write the evidence for a release."""
+"""Run the scenarios and the field bugs, and write the evidence for a release.
 
-import argparse
+It goes in reports/release, unless --out says otherwise. Every other argument goes to pytest, such as -m core. What is
+left out is listed as not run.
+"""
+
 import dataclasses
 import sys
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import Annotated
 
 from dshm_e2e.core import toolchain
 from dshm_e2e.core.errors import Broken
@@ -15,6 +19,7 @@ from dshm_e2e.run import options, subrun
 from dshm_e2e.run.field_bugs import catalog
 from dshm_e2e.run.field_bugs.trial import try_bugs
 from dshm_e2e.run.lanes import real_phone
+from dshm_e2e.run.options import JOBS, JobsOption, Options, PytestArguments, option
 from dshm_e2e.run.release import matrix, summary
 from dshm_e2e.run.release.dossier import Dossier
 from dshm_e2e.run.report import ownership, trends
@@ -29,11 +34,17 @@ LARGEST_REPORT_BYTES = 25_000_000
 _tell = partial(print, file=sys.stderr, flush=True)
 
 
-def main(arguments: list[str]) -> int:
-    parsed, for_pytest = _parser().parse_known_args(arguments)
-    chosen = options.Options.of(parsed)
-    bugs = list(dict.fromkeys(map(catalog.find, parsed.bug or catalog.names())))
-    earlier = _earlier_run(parsed.scenarios, for_pytest) if parsed.scenarios else None
+@options.taken
+def main(
+    chosen: Options,
+    for_pytest: PytestArguments = None,
+    jobs: JobsOption = JOBS,
+    bug: Annotated[list[str] | None, option("NAME", "Try only these field bugs.", autocompletion=catalog.names)] = None,
+    scenarios: Annotated[Path | None, option("DIR", "Take this finished run of the same source.")] = None,
+) -> int:
+    for_pytest = for_pytest or []
+    bugs = list(dict.fromkeys(map(catalog.find, bug or catalog.names())))
+    earlier = _earlier_run(scenarios, for_pytest) if scenarios else None
     directory = ReportDirectory(chosen.out or DEFAULT_OUT.absolute(), DEFAULT_OUT)
     if earlier and earlier.directory.path.resolve() == directory.path.resolve():
         raise Broken(f"{earlier} is the run to be read, whose results would be lost. Name another --out.")
@@ -44,13 +55,11 @@ def main(arguments: list[str]) -> int:
     notes = directory.path / ownership.SUMMARY
     notes.unlink(missing_ok=True)
 
-    run = earlier or _run(chosen, [f"-n{parsed.jobs}"] * (parsed.jobs > 1) + for_pytest, directory.path / "scenarios")
+    run = earlier or _run(chosen, [f"-n{jobs}"] * (jobs > 1) + for_pytest, directory.path / "scenarios")
     bug_runs = directory.path / "bugs"
     _tell(f"Running the scenario of each of {len(bugs)} field bugs with the bug, and once without.")
-    for_bugs = options.Options(
-        run.record.lane, accept_sdk_license=chosen.accept_sdk_license, api_level=chosen.api_level
-    )
-    trials = try_bugs(bugs, bug_runs, arguments=for_bugs.as_arguments(), jobs=parsed.jobs, tell=_tell)
+    for_bugs = Options(run.record.lane, accept_sdk_license=chosen.accept_sdk_license, api_level=chosen.api_level)
+    trials = try_bugs(bugs, bug_runs, arguments=for_bugs.as_arguments(), jobs=jobs, tell=_tell)
     dossier = Dossier(run.record, run.tests, trials, all_scenarios, catalog.names(), apk, Source.of())
 
     matrix.write(trials, bug_runs, directory.results)
@@ -64,20 +73,6 @@ def main(arguments: list[str]) -> int:
     if directory.html.stat().st_size > LARGEST_REPORT_BYTES:
         raise Broken(f"{directory.html} is over 25 MB. Compress it, or run fewer repeats.")
     return 0 if dossier.finding.startswith("Passed") else 1
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        "dshm-e2e release-report",
-        description=f"{__doc__} It goes in {DEFAULT_OUT}, unless --out says otherwise.",
-        epilog="Every other argument goes to pytest, such as -m core. What is left out is listed as not run.",
-        allow_abbrev=False,
-    )
-    options.declare(parser.add_argument)
-    parser.add_argument("-n", dest="jobs", type=subrun.count, default=subrun.JOBS, metavar="N", help="stacks at once")
-    parser.add_argument("--bug", action="append", metavar="NAME", help="try only this field bug (may be repeated)")
-    parser.add_argument("--scenarios", type=Path, metavar="DIR", help="take this finished run of the same source")
-    return parser
 
 
 def _earlier_run(path: Path, for_pytest: Sequence[str]) -> Part:
@@ -97,7 +92,7 @@ def _described(apk: Path) -> str:
     return str(badging.examine(apk))
 
 
-def _run(chosen: options.Options, for_pytest: Sequence[str], out: Path) -> Part:
+def _run(chosen: Options, for_pytest: Sequence[str], out: Path) -> Part:
     """The embedded phone runs no APK, so there `--apk` only names the file whose digest is given."""
     runs_apk = chosen.appium or chosen.lane == "emulator"
     for_run = dataclasses.replace(chosen, out=None, apk=chosen.apk if runs_apk else None)

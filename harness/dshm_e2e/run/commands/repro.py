@@ -1,28 +1,30 @@
 """Show one field bug: its scenario red with the bug, and green without."""
 
-import argparse
 from functools import partial
 from pathlib import Path
+from typing import Annotated
 
-from dshm_e2e.run import subrun
+from typer import Argument
+
 from dshm_e2e.run.field_bugs import catalog
 from dshm_e2e.run.field_bugs.trial import UNPATCHED, try_bugs
+from dshm_e2e.run.options import JOBS, JobsOption, LaneOption, Options, OutOption
 
 
-def main(arguments: list[str]) -> int:
-    parser = argparse.ArgumentParser("dshm-e2e repro", description=__doc__, allow_abbrev=False)
-    parser.add_argument("name", metavar="NAME", help="one of `dshm-e2e bugs --list`, or a patch file")
-    parser.add_argument("--out", type=Path, default=Path("reports/bugs"), metavar="DIR", help="(default: %(default)s)")
-    subrun.declare(parser)
-    parsed = parser.parse_args(arguments)
-    bug = catalog.find(parsed.name)
+def main(
+    name: Annotated[str, Argument(metavar="NAME", help="A field bug, or a patch file.", autocompletion=catalog.names)],
+    out: OutOption = Path("reports/bugs"),
+    lane: LaneOption = "local",
+    jobs: JobsOption = JOBS,
+) -> int:
+    bug = catalog.find(name)
 
     tell = partial(print, flush=True)
     tell(f"Symptom:  {bug.symptom}\nCause:    {bug.cause}\nScenario: {bug.scenario}\n\nBuilding and running…")
-    [trial] = try_bugs([bug], parsed.out, arguments=subrun.lane_arguments(parsed), jobs=parsed.jobs, tell=tell)
-    for title, result, name in (("With the bug", trial.with_bug, bug.name), ("Without", trial.without, UNPATCHED)):
+    [trial] = try_bugs([bug], out, arguments=Options(lane).as_arguments(), jobs=jobs, tell=tell)
+    for title, result, run in (("With the bug", trial.with_bug, bug.name), ("Without", trial.without, UNPATCHED)):
         print(f"\n{title}: {result.status.upper()}", *result.message.splitlines(), sep="\n  ")
-        if (report := parsed.out / name / "report.html").exists():
+        if (report := out / run / "report.html").exists():
             print(f"  Report: {report}")
     print(f"\n{bug.name} is caught." if trial.caught else f"\n{bug.name} is NOT caught. {trial.objection}")
     return 0 if trial.caught else 1

@@ -1,50 +1,39 @@
 """Start a stack and a paired phone, to try things by hand."""
 
-import argparse
 import json
 import signal
 import sys
-from typing import Any
+from functools import partial
+from typing import Annotated
+
+from typer import Option
 
 from dshm_e2e.core.errors import Broken, Failed
+from dshm_e2e.mobile.computer import Route
 from dshm_e2e.phone.device import Unsupported
-from dshm_e2e.run import options
-from dshm_e2e.run.by_hand import lan, page, playground
+from dshm_e2e.run import option_values, options
+from dshm_e2e.run.by_hand import page, playground
+from dshm_e2e.run.by_hand.lan import address
+from dshm_e2e.run.options import Options, option
 
-ONLY_FOR_RUNS = ("--out", "--photo", "--repeat")
 
-
-def main(arguments: list[str]) -> int:
-    parsed = _parser().parse_args(arguments)
-    if parsed.lan and parsed.lane != "local":
+@partial(options.taken, without=("out", "photo", "repeat"))
+def main(
+    chosen: Options,
+    as_json: Annotated[bool, Option("--json", help="Print one line, not a prompt, and wait for SIGTERM.")] = False,
+    lan: Annotated[str | None, option("ADDRESS", "Let a real phone pair at this address.", address)] = None,
+    route: Annotated[Route | None, option_values.choice(("relay", "direct"), "The phone's (default: relay).")] = None,
+) -> int:
+    if lan and chosen.lane != "local":
         raise Broken("--lan needs the local lane, since containers publish their ports on loopback. Leave out --lane.")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     print("Starting the stack and pairing the phone…", file=sys.stderr, flush=True)
     try:
-        with (
-            playground.opened(options.Options.of(parsed), parsed.route, parsed.lan) as ground,
-            page.served(ground) as url,
-        ):
-            (_wait if parsed.json else _converse)(ground, url)
+        with playground.opened(chosen, route, lan) as ground, page.served(ground) as url:
+            (_wait if as_json else _converse)(ground, url)
     except (Failed, Unsupported) as error:
         raise Broken(f"The phone could not be paired: {error}") from None
     return 0
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("dshm-e2e up", description=__doc__, allow_abbrev=False)
-    parser.add_argument("--json", action="store_true", help="print one line in place of a prompt, and wait for SIGTERM")
-    parser.add_argument("--lan", type=lan.address, metavar="ADDRESS", help="let a real phone pair at this address")
-    parser.add_argument("--route", type=str.lower, choices=("relay", "direct"), help="the phone's (default: relay)")
-
-    def add(flag: str, **settings: Any) -> None:
-        if flag in ONLY_FOR_RUNS:
-            parser.set_defaults(**{flag.removeprefix("--"): None})
-        else:
-            parser.add_argument(flag, **settings)
-
-    options.declare(add)
-    return parser
 
 
 def _wait(ground: playground.Playground, page_url: str) -> None:

@@ -1,8 +1,8 @@
-import argparse
 from ipaddress import IPv4Address
 
 import pytest
 from lxml import etree, html
+from typer import BadParameter
 
 from dshm_e2e.core.errors import Failed
 from dshm_e2e.phone.device import Notification
@@ -50,5 +50,5 @@ def test_a_private_address_of_this_machine_is_taken(interfaces):
 
 @pytest.mark.parametrize("text", ["0.0.0.0", "1.2.3.4", "192.168.1.6", "my-laptop", "192.168.1.5:80", ""])
 def test_any_other_is_refused_with_the_one_to_give(interfaces, text):
-    with pytest.raises(argparse.ArgumentTypeError, match=r"can reach: 192\.168\.1\.5$"):
+    with pytest.raises(BadParameter, match=r"can reach: 192\.168\.1\.5$"):
         lan.address(text)

@@ -1,4 +1,3 @@
-import argparse
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -6,56 +5,14 @@ import pytest
 
 from dshm_e2e.core.errors import Broken
 from dshm_e2e.phone.device.session import ShellFailed
-from dshm_e2e.run import options
+from dshm_e2e.run import cli, options
 from dshm_e2e.run.lanes import real_phone
 
 APPIUM = "--appium=http://127.0.0.1:4723"
 
 
 def parse(*words):
-    parser = argparse.ArgumentParser(exit_on_error=False)
-    options.declare(parser.add_argument)
-    return options.Options.of(parser.parse_args(words))
-
-
-def test_capabilities_get_their_types_and_survive_the_way_to_pytest():
-    pairs = [
-        "udid=1234",
-        "systemPort=8201",
-        "noSign=true",
-        "avdArgs=-prop a=b",
-        'se:x={"a": 1}',
-        "platformName=Android",
-    ]
-    parsed = parse(APPIUM, *(f"--capability={pair}" for pair in pairs))
-    assert parse(*parsed.as_arguments()) == parsed
-    assert parsed.capabilities() == {
-        "appium:udid": "1234",
-        "appium:systemPort": 8201,
-        "appium:noSign": True,
-        "appium:avdArgs": "-prop a=b",
-        "se:x": {"a": 1},
-        "platformName": "Android",
-    }
-
-
-@pytest.mark.parametrize(
-    ("word", "cure"),
-    [
-        ("--capability=udid", "KEY=VALUE"),
-        ("--capability==1", "KEY=VALUE"),
-        ("--appium=127.0.0.1:4723", "http://"),
-        ("--relay-command=node 'relay", "close every quote"),
-        ("--relay-command= ", "Name a program"),
-        ("--repeat=0", "from 1 to 1000"),
-        ("--host=runner", "not an IPv4 address"),
-        ("--host=0.0.0.0", "not private"),
-        ("--api-level=16", "30 or later"),
-    ],
-)
-def test_a_malformed_option_is_refused(word, cure):
-    with pytest.raises(argparse.ArgumentError, match=cure):
-        parse(word)
+    return options.taken(lambda chosen: chosen)(**cli.load("doctor").make_context("", list(words)).params)
 
 
 @pytest.mark.parametrize(

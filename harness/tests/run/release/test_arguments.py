@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 from dshm_e2e.core.errors import Broken
-from dshm_e2e.run.commands import release_report
 from dshm_e2e.run.report.record import Record, Shard, Source
 
 
@@ -20,10 +19,10 @@ from dshm_e2e.run.report.record import Record, Shard, Source
         ({}, ["--apk", "missing.apk"], "missing.apk, which is not a file"),
     ],
 )
-def test_it_says_why_and_writes_nothing(tmp_path, monkeypatch, changes, arguments, complaint):
+def test_it_says_why_and_writes_nothing(invoke, tmp_path, monkeypatch, changes, arguments, complaint):
     monkeypatch.chdir(tmp_path)
     Path("run").mkdir()
     Record(**{"lane": "local", "source": Source.of(), **changes}).write(Path("run"))
     with pytest.raises(Broken, match=complaint):
-        release_report.main(["--scenarios", "run", *arguments])
+        invoke("release-report", "--scenarios", "run", *arguments)
     assert [path.name for path in sorted(tmp_path.rglob("*"))] == ["run", "run.json"]

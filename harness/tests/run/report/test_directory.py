@@ -1,7 +1,6 @@
 import pytest
 
 from dshm_e2e.core.errors import Broken
-from dshm_e2e.run.commands import chaos
 from dshm_e2e.run.report import ownership
 from dshm_e2e.run.report.directory import KEPT_RUNS, ReportDirectory
 from dshm_e2e.run.report.record import Record, Source
@@ -64,11 +63,11 @@ def test_another_tools_file_stops_the_run_and_stays(tmp_path, name):
     assert (tmp_path / name).read_text() == "{}"
 
 
-def test_a_run_in_a_directory_gives_no_right_to_its_other_names(tmp_path):
+def test_a_run_in_a_directory_gives_no_right_to_its_other_names(invoke, tmp_path):
     ReportDirectory(tmp_path, tmp_path).claim()
     (tmp_path / "test_chaos.py").write_text("mine")
     with pytest.raises(Broken, match=r"test_chaos\.py, which"):
-        chaos.main([f"--out={tmp_path}"])
+        invoke("chaos", f"--out={tmp_path}")
     assert (tmp_path / "test_chaos.py").read_text() == "mine"
 
 

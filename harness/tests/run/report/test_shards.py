@@ -10,7 +10,6 @@ from xml.etree import ElementTree
 import pytest
 
 from dshm_e2e.core.errors import Broken
-from dshm_e2e.run.commands import report
 
 TESTS = """
 def test_long(): pass
@@ -45,8 +44,8 @@ def test_tests_are_shared_by_their_recorded_durations():
     assert (names("one"), names("two")) == (["test_long"], ["test_red", "test_short"])
 
 
-def test_the_merged_run_is_whole_and_red_if_one_shard_is(capsys):
-    assert report.main(["two", "one"]) == 1
+def test_the_merged_run_is_whole_and_red_if_one_shard_is(invoke, capsys):
+    assert invoke("report", "two", "one") == 1
     assert capsys.readouterr().out == "2 passed, 1 failed\nReport: reports/latest/report.html\n"
     assert names("reports/latest") == ["test_long", "test_red", "test_short"]
     assert json.loads(Path("reports/latest/durations.json").read_text()).keys() == DURATIONS.keys()
@@ -62,9 +61,9 @@ def test_the_merged_run_is_whole_and_red_if_one_shard_is(capsys):
         (["one", "two", "--out", "./two"], "two is one of the shards"),
     ],
 )
-def test_the_wrong_directories_are_refused(arguments, complaint):
+def test_the_wrong_directories_are_refused(invoke, arguments, complaint):
     with pytest.raises(Broken, match=complaint):
-        report.main(arguments)
+        invoke("report", *arguments)
     assert names("two") == ["test_red", "test_short"]
     assert not Path("reports").exists()
 
@@ -80,19 +79,19 @@ def test_the_wrong_directories_are_refused(arguments, complaint):
         ({"version": 2}, "from another version"),
     ],
 )
-def test_a_shard_of_another_run_is_refused(change, complaint):
+def test_a_shard_of_another_run_is_refused(invoke, change, complaint):
     record = Path("two/run.json")
     record.write_text(json.dumps(json.loads(record.read_text()) | change))
     with pytest.raises(Broken, match=complaint):
-        report.main(["one", "two"])
+        invoke("report", "one", "two")
 
 
-def test_a_test_that_no_shard_ran_or_that_both_did_is_named():
+def test_a_test_that_no_shard_ran_or_that_both_did_is_named(invoke):
     (result,) = Path("one/allure-results").glob("*-result.json")
     copy = Path(shutil.copy(result, "two/allure-results"))
     with pytest.raises(Broken, match=r"Several shards ran test_them\.py::test_long\."):
-        report.main(["one", "two"])
+        invoke("report", "one", "two")
     copy.unlink()
     result.unlink()
     with pytest.raises(Broken, match=r"No shard ran test_them\.py::test_long\."):
-        report.main(["one", "two"])
+        invoke("report", "one", "two")
