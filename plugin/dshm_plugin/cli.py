@@ -24,7 +24,6 @@ DEFAULT_DSH_HOME = Path("~/.dsh")
 
 app = typer.Typer(
     help="Lets DSH Mobile reach the DSH on this computer. Begin with `install`, then `setup-direct` or `setup-relay`.",
-    add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
@@ -146,8 +145,9 @@ def pair(
     """Invite a phone that connects directly."""
     from dshm_plugin.owner import invitations
 
-    loaded, outlet = configuration.load(config), invitations.Outlet(config, output, qr)
-    _show_invited(invitations.invite_directly(loaded, state.rights(loaded, read, execute), ttl, url, outlet), output)
+    loaded, destination = configuration.load(config), invitations.Destination(config, output, qr)
+    rights = state.rights(loaded, read, execute)
+    _show_invited(invitations.invite_directly(loaded, rights, ttl, url, destination), output)
 
 
 @app.command()
@@ -162,8 +162,8 @@ def remote_pair(
     """Invite a phone that connects through the relay. DSH must be running."""
     from dshm_plugin.owner import invitations
 
-    loaded, outlet = configuration.load(config), invitations.Outlet(config, output, qr)
-    _show_invited(invitations.invite_by_relay(loaded, state.rights(loaded, read, execute), ttl, outlet), output)
+    loaded, destination = configuration.load(config), invitations.Destination(config, output, qr)
+    _show_invited(invitations.invite_by_relay(loaded, state.rights(loaded, read, execute), ttl, destination), output)
 
 
 @app.command()

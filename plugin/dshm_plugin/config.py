@@ -19,8 +19,8 @@ from pydantic import (
 )
 from pydantic.alias_generators import to_camel
 
-from dshm_plugin.devices.rights import ALL, Rights
 from dshm_plugin.errors import OwnerError
+from dshm_plugin.rights import ALL, Rights
 from dshm_plugin.wire.text import Id, Name, Token, explain
 
 FORMAT_VERSION = 1

@@ -11,7 +11,6 @@ from typing import Any
 import filelock
 
 from dshm_plugin import config as configuration
-from dshm_plugin.commands import receipts
 from dshm_plugin.config import Config
 from dshm_plugin.dsh import version
 from dshm_plugin.dsh.channel import Channel
@@ -20,7 +19,7 @@ from dshm_plugin.errors import OwnerError
 from dshm_plugin.http.server import listening
 from dshm_plugin.private_files import make_private_directory
 from dshm_plugin.services import Services
-from dshm_plugin.state import ledger, telegram_access
+from dshm_plugin.state import ledger, receipts, telegram_access
 from dshm_plugin.state.connection import explained
 from dshm_plugin.state.database import Database
 

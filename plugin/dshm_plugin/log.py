@@ -26,7 +26,7 @@ class _PrivateFile(RotatingFileHandler):
         """A full disk must not fill DSH's console as well."""
 
 
-class _Discreet(logging.Formatter):
+class _RedactingFormatter(logging.Formatter):
     def formatException(self, ei: Any) -> str:
         """Leaves out an exception's own text, which may quote a request or a prompt."""
         _, error, frames = ei
@@ -41,7 +41,7 @@ def logging_to(path: Path) -> Iterator[None]:
     make_private_directory(path.parent)
     records: queue.SimpleQueue[logging.LogRecord] = queue.SimpleQueue()
     handler = QueueHandler(records)
-    handler.setFormatter(_Discreet("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    handler.setFormatter(_RedactingFormatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     logging.getLogger("dshm_plugin").setLevel(logging.INFO)
     threading.excepthook = lambda failure: _uncaught(failure.exc_value)

@@ -18,7 +18,7 @@ from dshm_plugin.files.downloads import Downloads
 from dshm_plugin.files.spool import Spool
 from dshm_plugin.files.staging import Staging
 from dshm_plugin.outcomes.polls import Polls
-from dshm_plugin.questions.board import Board
+from dshm_plugin.questions.open_questions import OpenQuestions
 from dshm_plugin.state.database import Database
 
 
@@ -28,15 +28,15 @@ class Services:
         self.allowances = Allowances()
         self.changes = Changes()
         self.directory = Directory(dsh, db, config.workspaces)
-        self.board = Board(dsh, db, self.changes)
-        self.listing = Listing(dsh, db, self.directory, self.board)
-        self.viewer = Viewer(dsh, db, self.directory, self.board, self.changes)
+        self.questions = OpenQuestions(dsh, db, self.changes)
+        self.listing = Listing(dsh, db, self.directory, self.questions)
+        self.viewer = Viewer(dsh, db, self.directory, self.questions, self.changes)
         self.polls = Polls(dsh, db, self.directory, self.changes)
         self.spool = Spool(self.directory, config.state_path)
         self.staging = Staging(dsh, db, self.directory, self.spool)
         self.downloads = Downloads(dsh, self.directory, self.viewer, self.spool)
         self.dispatcher = Dispatcher(db, self.changes)
-        planner = Planner(dsh, self.directory, self.staging, self.board)
+        planner = Planner(dsh, self.directory, self.staging, self.questions)
         self.admission = Admission(db, self.directory, planner, self.staging, self.dispatcher)
         self.relay = RelayLink(config.relay, config.port, db, config.state_path) if config.relay else None
         self.loops: list[Callable[[], Coroutine[None, None, None]]] = [self.staging.sweep_forever]
@@ -53,6 +53,6 @@ class Services:
             case "changed":
                 self.changes.announce(notice["sessionId"], journal=notice["journal"])
             case "asked":
-                self.board.asked(notice)
+                self.questions.asked(notice)
             case "settled":
-                self.board.settled(notice)
+                self.questions.settled(notice)

@@ -23,3 +23,16 @@ def test_a_mistake_is_one_line_and_status_one(arguments, monkeypatch, capsys):
         cli.main()
     (line,) = capsys.readouterr().err.splitlines()
     assert line.startswith("invalid_arguments: ")
+
+
+@pytest.mark.parametrize(("line", "offered"), [("setup-d", ["setup-direct"]), ("pair --ex", ["--execute"])])
+def test_the_shell_is_offered_verbs_and_options(line, offered, monkeypatch, capsys):
+    monkeypatch.setattr("sys.argv", ["dshm-plugin"])
+    monkeypatch.setattr("__main__.__package__", None)  # or typer takes the program for `python -m pytest`
+    monkeypatch.setenv("_DSHM_PLUGIN_COMPLETE", "complete_bash")
+    monkeypatch.setenv("COMP_WORDS", f"dshm-plugin {line}")
+    monkeypatch.setenv("COMP_CWORD", str(len(line.split())))
+
+    with pytest.raises(SystemExit, match="0"):
+        cli.main()
+    assert capsys.readouterr().out.split() == offered

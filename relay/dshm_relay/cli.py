@@ -23,7 +23,6 @@ PREFIX_SEGMENTS = 8
 
 app = typer.Typer(
     help="Carries DSH Mobile's encrypted streams between phones and computers.",
-    add_completion=False,
     pretty_exceptions_enable=False,
 )
 State = Annotated[Path, typer.Option(help="The SQLite file that holds the routes.")]

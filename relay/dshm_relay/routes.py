@@ -19,7 +19,7 @@ STREAMS = 256
 OPENS_PER_MINUTE = 120
 CONTROLS_PER_MINUTE = 120
 
-type Seat = Callable[[Peer], None]
+type PeerHandler = Callable[[Peer], None]
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +38,7 @@ class Route:
     def is_owned_by(self, token: str) -> bool:
         return hmac.compare_digest(self.token_hash, wire.token_hash(token))
 
-    def seat_control(self, peer: Peer) -> None:
+    def attach_control(self, peer: Peer) -> None:
         self.control = Control(self.name, peer, self.snapshots, self._lose_control)
 
     def _lose_control(self) -> None:
@@ -65,7 +65,7 @@ class Routes:
         if hashes is not None:
             self._replace(hashes)
 
-    def admit(self, credentials: Credentials) -> Seat:
+    def admit(self, credentials: Credentials) -> PeerHandler:
         """Raises `Refusal`, or returns what to do with the socket, which must be done before anything else runs."""
         match credentials.endpoint:
             case Endpoint.control:
@@ -97,7 +97,7 @@ class Routes:
             raise Refusal(401, "route unknown or wrong connector token")
         return route
 
-    def _admit_control(self, credentials: Credentials) -> Seat:
+    def _admit_control(self, credentials: Credentials) -> PeerHandler:
         self.reload()
         route = self._owned_route(credentials)
         if route.control:
@@ -106,9 +106,9 @@ class Routes:
             raise Unavailable(429, "too many control sockets")
         if not route.controls.take(time.monotonic()):
             raise Unavailable(429, f"over {CONTROLS_PER_MINUTE} control sockets opened on the route in a minute")
-        return route.seat_control
+        return route.attach_control
 
-    def _admit_phone(self, credentials: Credentials) -> Seat:
+    def _admit_phone(self, credentials: Credentials) -> PeerHandler:
         route = self._routes.get(credentials.route_id)
         if not route:
             raise Refusal(503, "route unknown")
@@ -121,7 +121,7 @@ class Routes:
             raise Unavailable(429, f"over {OPENS_PER_MINUTE} streams opened on the route in a minute")
         return lambda peer: control.open(peer, grant)
 
-    def _admit_host(self, credentials: Credentials) -> Seat:
+    def _admit_host(self, credentials: Credentials) -> PeerHandler:
         control = self._owned_route(credentials).control
         if not control:
             raise Refusal(401, "the route has no control socket")

@@ -13,16 +13,16 @@ from functools import partial
 import aiofastnet
 
 from dshm_relay import clients, request, wire
+from dshm_relay.anonymous import AnonymousConnections
 from dshm_relay.certificate import Certificate
 from dshm_relay.clients import Address, Proxies
-from dshm_relay.doorway import Doorway
+from dshm_relay.new_connection import NewConnection
 from dshm_relay.peer import Peer
 from dshm_relay.refusals import Refusals
 from dshm_relay.request import Refusal, Request, Unavailable
-from dshm_relay.routes import Routes, Seat
+from dshm_relay.routes import PeerHandler, Routes
 from dshm_relay.silence import SilentConnections
 from dshm_relay.store import Store
-from dshm_relay.strangers import Strangers
 from dshm_relay.wire import limits
 
 CONNECTIONS = 2048
@@ -68,7 +68,7 @@ class Server:
         self._proxies = proxies or Proxies()
         self._refusals = Refusals(self._proxies)
         self._silent = SilentConnections()
-        self._strangers = Strangers()
+        self._anonymous = AnonymousConnections()
         self._files = _files_for_connections()
         self._full_notices = wire.Window(1, 60)
         self._connections: set[asyncio.Task[None]] = set()
@@ -131,19 +131,19 @@ class Server:
         if len(self._connections) >= min(CONNECTIONS, self._files):
             if self._full_notices.take(time.monotonic()):
                 log.warning("too many connections, so those that have shown no credential are being dropped")
-            if not self._strangers.drop_one():
+            if not self._anonymous.drop_one():
                 accepted.close()
                 return
         connection = asyncio.create_task(self._serve(accepted, source))
         self._connections.add(connection)
-        self._strangers.add(connection, clients.subscriber(source))
+        self._anonymous.add(connection, clients.subscriber(source))
         connection.add_done_callback(self._connections.discard)
-        connection.add_done_callback(self._strangers.discard)
+        connection.add_done_callback(self._anonymous.discard)
 
     async def _serve(self, accepted: socket.socket, source: Address) -> None:
         connection = asyncio.current_task()
         assert connection
-        doorway = Doorway(
+        protocol = NewConnection(
             partial(self._silent.spoke, clients.subscriber(source)),
             partial(self._decide, connection, source),
             partial(self._refusals.status_for, source),
@@ -153,10 +153,10 @@ class Server:
             try:
                 async with asyncio.timeout(limits.DEADLINE_S):
                     transport, _ = await aiofastnet.connect_accepted_socket(
-                        asyncio.get_running_loop(), lambda: doorway, accepted, **tls
+                        asyncio.get_running_loop(), lambda: protocol, accepted, **tls
                     )
                     cleanup.callback(transport.abort)
-                    peer: Peer | None = await doorway.passed
+                    peer: Peer | None = await protocol.passed
             except ConnectionError:  # health checks connect and leave
                 return
             except OSError as error:
@@ -165,14 +165,14 @@ class Server:
             if peer:
                 await asyncio.shield(peer.closed)
 
-    def _decide(self, connection: asyncio.Task[None], source: Address, asked: Request) -> bytes | Seat:
+    def _decide(self, connection: asyncio.Task[None], source: Address, asked: Request) -> bytes | PeerHandler:
         if self._is_closing:
             raise Unavailable(503, "the relay is shutting down")
         if not asked.is_upgrade:
             if asked.method == "GET" and asked.target in ("/healthz", f"{self._prefix}/healthz"):
                 return b'{"ok":true}'
             raise Refusal(404, "not an upgrade")
-        seat = self._routes.admit(request.credentials(asked, self._prefix))
-        self._strangers.discard(connection)
+        handle_peer = self._routes.admit(request.credentials(asked, self._prefix))
+        self._anonymous.discard(connection)
         self._silent.spare(clients.subscriber(source))
-        return seat
+        return handle_peer

@@ -121,3 +121,16 @@ def test_serve_runs_until_a_signal(run, number):
             relay.send_signal(number)
         assert relay.wait(10) == 0
         assert "Traceback" not in relay.stderr.read()
+
+
+@pytest.mark.parametrize(("line", "offered"), [("prov", ["provision"]), ("serve --tr", ["--trusted-proxy"])])
+def test_the_shell_is_offered_verbs_and_options(line, offered, monkeypatch, capsys):
+    monkeypatch.setattr("sys.argv", ["dshm-relay"])
+    monkeypatch.setattr("__main__.__package__", None)  # or typer takes the program for `python -m pytest`
+    monkeypatch.setenv("_DSHM_RELAY_COMPLETE", "complete_bash")
+    monkeypatch.setenv("COMP_WORDS", f"dshm-relay {line}")
+    monkeypatch.setenv("COMP_CWORD", str(len(line.split())))
+
+    with pytest.raises(SystemExit, match="0"):
+        cli.main()
+    assert capsys.readouterr().out.split() == offered

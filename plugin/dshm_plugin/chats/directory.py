@@ -8,10 +8,10 @@ from pathlib import Path
 
 from dshm_plugin.config import MAX_WORKSPACES, Folder
 from dshm_plugin.devices import registry
-from dshm_plugin.devices.rights import Rights
 from dshm_plugin.dsh.channel import DshError, Json
 from dshm_plugin.dsh.client import Dsh
 from dshm_plugin.errors import ApiError
+from dshm_plugin.rights import Rights
 from dshm_plugin.state.database import Database
 
 

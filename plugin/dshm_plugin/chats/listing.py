@@ -7,15 +7,14 @@ from dshm_plugin.chats import summary
 from dshm_plugin.chats.cursors import Cursors, Position
 from dshm_plugin.chats.directory import Chat, Directory
 from dshm_plugin.clock import now_ms
-from dshm_plugin.commands import receipts
 from dshm_plugin.devices import registry
 from dshm_plugin.devices.registry import Device
-from dshm_plugin.devices.rights import Rights
 from dshm_plugin.dsh.channel import DshError, Json
 from dshm_plugin.dsh.client import Dsh
 from dshm_plugin.errors import ApiError
-from dshm_plugin.questions.board import Board
-from dshm_plugin.state import ledger
+from dshm_plugin.questions.open_questions import OpenQuestions
+from dshm_plugin.rights import Rights
+from dshm_plugin.state import ledger, receipts
 from dshm_plugin.state.database import Database
 from dshm_plugin.wire.responses import Session, Sessions
 
@@ -31,8 +30,8 @@ def _is_active(session: Session) -> bool:
 
 
 class Listing:
-    def __init__(self, dsh: Dsh, db: Database, directory: Directory, board: Board) -> None:
-        self._dsh, self._db, self._directory, self._board = dsh, db, directory, board
+    def __init__(self, dsh: Dsh, db: Database, directory: Directory, questions: OpenQuestions) -> None:
+        self._dsh, self._db, self._directory, self._questions = dsh, db, directory, questions
 
     async def page(self, device: Device, workspace_id: str | None, limit: int, cursor: str | None) -> Sessions:
         if workspace_id is not None:
@@ -74,7 +73,7 @@ class Listing:
     def _summarise(self, row: Json, workspace_id: str, rights: Rights) -> Session:
         can_execute = rights.may_execute(workspace_id)
         chat = Chat(row["sessionId"], workspace_id, can_execute, row["running"], row["runningSubagents"], revision="")
-        waiting = bool(self._board.pending(chat.id, row["values"]))
+        waiting = bool(self._questions.pending(chat.id, row["values"]))
         return summary.summarise(chat, row["values"], updated_at=row["updatedAt"], blank=row["blank"], waiting=waiting)
 
     async def _look_up_title(self, session: Session) -> None:

@@ -9,7 +9,7 @@ class Unsupported(Exception):
     """The journal holds something that this plugin cannot show truthfully."""
 
 
-def standing(events: Sequence[Json]) -> list[Json]:
+def remaining(events: Sequence[Json]) -> list[Json]:
     """The end of the conversation, as far as the end of its journal proves it.
 
     A replacement takes the place of what it replaces, so order in the conversation is not order of `seq`.

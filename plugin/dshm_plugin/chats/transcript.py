@@ -33,7 +33,7 @@ def messages(events: Sequence[Json], request_ids: RequestIds) -> list[Message]:
         raise surface.Unsupported
     try:
         deliveries = dict(_deliveries(events))
-        found = (_message(event, request_ids, deliveries) for event in surface.standing(events))
+        found = (_message(event, request_ids, deliveries) for event in surface.remaining(events))
         # The phone refuses a repeated id, which an edited message has.
         shown = {each["id"]: each for each in found if each and (each["text"] or "attachments" in each)}
     except (KeyError, TypeError, AttributeError) as error:

@@ -6,10 +6,10 @@ from collections.abc import AsyncGenerator
 from dshm_plugin.chats import history, snapshot
 from dshm_plugin.chats.directory import Chat, Directory
 from dshm_plugin.chats.history import Tail
-from dshm_plugin.commands import receipts
 from dshm_plugin.dsh.changes import Changes
 from dshm_plugin.dsh.client import Dsh
-from dshm_plugin.questions.board import Board
+from dshm_plugin.questions.open_questions import OpenQuestions
+from dshm_plugin.state import receipts
 from dshm_plugin.state.database import Database
 from dshm_plugin.wire.responses import Snapshot
 
@@ -19,8 +19,10 @@ PAUSE_S = 0.1
 
 
 class Viewer:
-    def __init__(self, dsh: Dsh, db: Database, directory: Directory, board: Board, changes: Changes) -> None:
-        self._dsh, self._db, self._directory, self._board, self._changes = dsh, db, directory, board, changes
+    def __init__(
+        self, dsh: Dsh, db: Database, directory: Directory, questions: OpenQuestions, changes: Changes
+    ) -> None:
+        self._dsh, self._db, self._directory, self._questions, self._changes = dsh, db, directory, questions, changes
 
     async def look(self, device_id: str, session_id: str) -> tuple[Snapshot, Tail]:
         await self._directory.chat(device_id, session_id)
@@ -47,8 +49,8 @@ class Viewer:
 
     async def _compose(self, device_id: str, session_id: str, tail: Tail) -> Snapshot:
         request_ids = await self._db.read(receipts.request_ids_by_rpc_id, device_id, session_id)
-        questions = self._board.pending(session_id, tail.frame["values"])
-        answers = await self._board.resolved(session_id, tail.frame["values"], tail.events)
+        questions = self._questions.pending(session_id, tail.frame["values"])
+        answers = await self._questions.resolved(session_id, tail.frame["values"], tail.events)
         # Reading took time, in which the owner may have archived the chat or narrowed the rights.
         chat = await self._directory.chat(device_id, session_id)
         return await asyncio.to_thread(snapshot.compose, chat, tail, request_ids, questions, answers)

@@ -10,13 +10,13 @@ from weakref import WeakValueDictionary
 from dshm_plugin import background
 from dshm_plugin.chats.directory import Directory
 from dshm_plugin.clock import now_ms
-from dshm_plugin.commands import receipts
 from dshm_plugin.commands.dispatch import Dispatcher
 from dshm_plugin.commands.plans import OPERATIONS, Plan, Planner
-from dshm_plugin.commands.receipts import Record
 from dshm_plugin.errors import ApiError
 from dshm_plugin.files.staging import Staging
+from dshm_plugin.state import receipts
 from dshm_plugin.state.database import Database
+from dshm_plugin.state.receipts import Record
 from dshm_plugin.wire.requests import Command
 from dshm_plugin.wire.text import encode
 

@@ -7,14 +7,15 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from dshm_plugin import background
-from dshm_plugin.commands import receipts, refusals
+from dshm_plugin.commands import refusals
 from dshm_plugin.commands.plans import Plan
-from dshm_plugin.commands.receipts import Record
 from dshm_plugin.dsh.changes import Changes
 from dshm_plugin.dsh.channel import DshError
 from dshm_plugin.errors import ApiError
 from dshm_plugin.limits import Slots
+from dshm_plugin.state import receipts
 from dshm_plugin.state.database import Database
+from dshm_plugin.state.receipts import Record
 from dshm_plugin.wire.responses import ReceiptError, ReceiptStatus
 
 TIMEOUT_S = 600.0

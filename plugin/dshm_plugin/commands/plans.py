@@ -6,12 +6,12 @@ from functools import partial
 
 from dshm_plugin.chats import catalog
 from dshm_plugin.chats.directory import Chat, Directory
-from dshm_plugin.commands import receipts
 from dshm_plugin.dsh.client import Dsh
 from dshm_plugin.errors import ApiError
 from dshm_plugin.files.staging import Staged, Staging
 from dshm_plugin.questions import forms
-from dshm_plugin.questions.board import Board
+from dshm_plugin.questions.open_questions import OpenQuestions
+from dshm_plugin.state import receipts
 from dshm_plugin.wire import requests
 
 OPERATIONS: dict[type[requests.Command], str] = {
@@ -39,8 +39,8 @@ class Plan:
 class Planner:
     """An error raised while planning leaves no receipt; one raised by `run` settles the receipt."""
 
-    def __init__(self, dsh: Dsh, directory: Directory, staging: Staging, board: Board) -> None:
-        self._dsh, self._directory, self._staging, self._board = dsh, directory, staging, board
+    def __init__(self, dsh: Dsh, directory: Directory, staging: Staging, questions: OpenQuestions) -> None:
+        self._dsh, self._directory, self._staging, self._questions = dsh, directory, staging, questions
 
     async def plan(self, device_id: str, session_id: str | None, command: requests.Command) -> Plan:
         if isinstance(command, requests.CreateSession):
@@ -84,7 +84,9 @@ class Planner:
     async def _answer(self, device_id: str, chat: Chat, command: requests.AnswerQuestion) -> Plan:
         values = await self._dsh.projections(chat.id, ["userQuestions", "inbox"])
         chat = await self._directory.chat(device_id, chat.id, execute=True)
-        asked = next((each for each in self._board.pending(chat.id, values) if each["callId"] == command.call_id), None)
+        asked = next(
+            (each for each in self._questions.pending(chat.id, values) if each["callId"] == command.call_id), None
+        )
         if asked is None:
             raise ApiError("question_expired", "That question is no longer open.")
         answers = forms.checked(asked["questions"], command.answer.answers if command.answer else None)

@@ -5,9 +5,9 @@ import uuid
 
 from dshm_plugin.clock import DAY_MS, now_ms
 from dshm_plugin.devices import registry
-from dshm_plugin.devices.rights import Rights
 from dshm_plugin.devices.tokens import new_token, token_hash
 from dshm_plugin.errors import ApiError, OwnerError
+from dshm_plugin.rights import Rights
 from dshm_plugin.wire.responses import Pairing, RelayAccess
 
 MAX_OPEN_RELAY_OFFERS = 16

@@ -5,9 +5,9 @@ import uuid
 from dataclasses import dataclass
 
 from dshm_plugin.clock import now_ms
-from dshm_plugin.devices.rights import Rights
 from dshm_plugin.devices.tokens import token_hash
 from dshm_plugin.errors import ApiError
+from dshm_plugin.rights import Rights
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,9 @@
 
 from aiohttp import web
 
-from dshm_plugin.commands import receipts
 from dshm_plugin.errors import ApiError
 from dshm_plugin.http.exchange import Exchange
+from dshm_plugin.state import receipts
 from dshm_plugin.wire.requests import Command
 from dshm_plugin.wire.text import is_uuid
 

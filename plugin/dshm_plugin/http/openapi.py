@@ -36,7 +36,7 @@ _FILE_NAME = {
 }
 
 
-class _Plain(GenerateJsonSchema):
+class _UntitledSchema(GenerateJsonSchema):
     def field_title_should_be_set(self, schema: object) -> bool:
         return False
 
@@ -69,7 +69,7 @@ def _schemas() -> tuple[References, Document]:
     references, definitions = TypeAdapter.json_schemas(
         [(shape, "validation", TypeAdapter(shape)) for shape in shapes],
         ref_template="#/components/schemas/{model}",
-        schema_generator=_Plain,
+        schema_generator=_UntitledSchema,
     )
     return {shape: reference for (shape, _), reference in references.items()}, definitions["$defs"]
 

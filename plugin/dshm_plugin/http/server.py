@@ -9,7 +9,7 @@ from functools import partial
 from aiohttp import web
 
 from dshm_plugin.errors import ApiError, OwnerError
-from dshm_plugin.http import gate
+from dshm_plugin.http import checks
 from dshm_plugin.http.exchange import refusal
 from dshm_plugin.services import Services
 from dshm_plugin.tls import server_context
@@ -34,7 +34,7 @@ class _Connection(web.RequestHandler):
 @asynccontextmanager
 async def listening(services: Services) -> AsyncIterator[None]:
     config, loop = services.config, asyncio.get_running_loop()
-    server = web.Server(partial(gate.handle, services), handler_cancellation=True)
+    server = web.Server(partial(checks.handle, services), handler_cancellation=True)
     connect = partial(_Connection, server, loop=loop, keepalive_timeout=KEEP_ALIVE_S, auto_decompress=False)
     context = server_context(config.tls) if config.tls else None
     try:

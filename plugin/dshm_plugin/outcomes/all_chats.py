@@ -10,11 +10,11 @@ from dataclasses import dataclass, field
 
 from dshm_plugin import background
 from dshm_plugin.chats.directory import Directory
-from dshm_plugin.commands import receipts
-from dshm_plugin.devices.rights import Rights
 from dshm_plugin.dsh.changes import Changes, Watch
 from dshm_plugin.outcomes.reader import PATIENCE_S, Reader, gone
 from dshm_plugin.outcomes.tracker import RECHECK_S, unknown
+from dshm_plugin.rights import Rights
+from dshm_plugin.state import receipts
 from dshm_plugin.state.database import Database
 from dshm_plugin.wire.responses import Outcome
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from dshm_plugin import background
 from dshm_plugin.chats.directory import Chat
 from dshm_plugin.clock import iso
-from dshm_plugin.commands import receipts
-from dshm_plugin.commands.receipts import Record
 from dshm_plugin.dsh.client import Dsh
 from dshm_plugin.outcomes.fold import MAX_CHECKPOINT_BYTES, Progress, Unreadable, fold
+from dshm_plugin.state import receipts
 from dshm_plugin.state.database import Database
+from dshm_plugin.state.receipts import Record
 from dshm_plugin.wire.responses import Outcome
 from dshm_plugin.wire.text import MIB
 

@@ -14,10 +14,10 @@ from dshm_plugin import config as configuration
 from dshm_plugin.clock import now_ms
 from dshm_plugin.config import Config
 from dshm_plugin.devices import offers, relay_status
-from dshm_plugin.devices.rights import Rights
 from dshm_plugin.errors import OwnerError
 from dshm_plugin.owner import certificate, state
 from dshm_plugin.private_files import write_private
+from dshm_plugin.rights import Rights
 from dshm_plugin.wire.text import encode
 
 MAX_QR_CHARACTERS = 2331
@@ -29,7 +29,7 @@ type Invitation = dict[str, object]
 
 
 @dataclass(frozen=True)
-class Outlet:
+class Destination:
     """Where an invitation goes. It is a secret, so its file has one place, which only the owner can read."""
 
     config_path: Path
@@ -54,18 +54,18 @@ def compact(invitation: Invitation) -> str:
     return "dshm1:" + base64.urlsafe_b64encode(zlib.compress(encode(invitation), 9)).decode().rstrip("=")
 
 
-def invite_directly(config: Config, rights: Rights, ttl_s: int, url: str | None, outlet: Outlet) -> int:
+def invite_directly(config: Config, rights: Rights, ttl_s: int, url: str | None, destination: Destination) -> int:
     """Returns when the invitation expires."""
     identity = _direct_identity(config, url)
     expires_at = now_ms() + 1000 * ttl_s
     with state.opened(config) as db:
         token = offers.offer(db, rights, expires_at)
     with _withdrawn_on_failure(config, token):
-        outlet.deliver({"version": 1, **identity, "pairingToken": token})
+        destination.deliver({"version": 1, **identity, "pairingToken": token})
     return expires_at
 
 
-def invite_by_relay(config: Config, rights: Rights, ttl_s: int, outlet: Outlet) -> int:
+def invite_by_relay(config: Config, rights: Rights, ttl_s: int, destination: Destination) -> int:
     relay = config.relay
     if relay is None or config.tls is None:
         raise OwnerError("no_relay", "The configuration has no relay. Use `pair`, or begin with `setup-relay`.")
@@ -75,8 +75,8 @@ def invite_by_relay(config: Config, rights: Rights, ttl_s: int, outlet: Outlet) 
         token, access = offers.offer_by_relay(db, rights, expires_at)
     route = {"url": relay.url, "routeId": relay.route_id}
     with _withdrawn_on_failure(config, token):
-        _await_acknowledgement(config, access["accessId"], outlet.config_path.with_name("plugin.log"))
-        outlet.deliver(
+        _await_acknowledgement(config, access["accessId"], destination.config_path.with_name("plugin.log"))
+        destination.deliver(
             {
                 "version": 2,
                 "baseUrl": f"https://{relay.host}",

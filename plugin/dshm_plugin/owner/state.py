@@ -4,12 +4,11 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
-from dshm_plugin.commands import receipts
 from dshm_plugin.config import Config
 from dshm_plugin.devices import relay_status
-from dshm_plugin.devices.rights import ALL, Rights
 from dshm_plugin.errors import OwnerError
-from dshm_plugin.state import ledger
+from dshm_plugin.rights import ALL, Rights
+from dshm_plugin.state import ledger, receipts
 from dshm_plugin.state.connection import explained, open_state, transaction
 from dshm_plugin.state.receipt_log import ReceiptLog
 from dshm_plugin.state.rights_guard import RightsGuard

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from dshm_plugin.clock import now_ms
-from dshm_plugin.devices.rights import Rights
+from dshm_plugin.rights import Rights
 from dshm_plugin.state import ledger, rights_record
 from dshm_plugin.state.copies import copies_of
 from dshm_plugin.state.rights_record import Damaged, Record

@@ -7,12 +7,12 @@ from contextlib import aclosing
 from dshm_plugin.chats.directory import Directory
 from dshm_plugin.clock import now_ms
 from dshm_plugin.commands.admission import Admission
-from dshm_plugin.commands.receipts import Record
 from dshm_plugin.config import Config
 from dshm_plugin.dsh.changes import Changes
 from dshm_plugin.dsh.client import Dsh
 from dshm_plugin.state import telegram_access
 from dshm_plugin.state.database import Database
+from dshm_plugin.state.receipts import Record
 from dshm_plugin.telegram import watches, withdrawals
 from dshm_plugin.telegram.bot import Bot
 from dshm_plugin.telegram.collector import Collector

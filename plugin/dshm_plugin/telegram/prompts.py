@@ -5,13 +5,13 @@ import uuid
 from collections.abc import Sequence
 
 from dshm_plugin.chats.directory import Directory, Workspace
-from dshm_plugin.commands import receipts
 from dshm_plugin.commands.admission import Admission
-from dshm_plugin.devices.rights import Rights
 from dshm_plugin.dsh.changes import EVERY_SESSION, Changes
 from dshm_plugin.dsh.channel import DshError
 from dshm_plugin.dsh.client import Dsh
 from dshm_plugin.errors import ApiError
+from dshm_plugin.rights import Rights
+from dshm_plugin.state import receipts
 from dshm_plugin.state.database import Database
 from dshm_plugin.telegram import watches
 from dshm_plugin.telegram.outbox import Topic

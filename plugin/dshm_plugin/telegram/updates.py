@@ -52,15 +52,15 @@ class _Fields(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
 
-class _Party(_Fields):
+class _UserOrChat(_Fields):
     id: int = 0
 
 
 class _Envelope(_Fields):
     message_id: int
-    chat: _Party
-    author: _Party = Field(default_factory=_Party, alias="from")
-    sender_chat: _Party | None = None
+    chat: _UserOrChat
+    author: _UserOrChat = Field(default_factory=_UserOrChat, alias="from")
+    sender_chat: _UserOrChat | None = None
     date: int = 0
     edit_date: int = 0
     is_topic_message: bool = False
@@ -69,7 +69,7 @@ class _Envelope(_Fields):
 
 class _Query(_Fields):
     id: str
-    author: _Party = Field(alias="from")
+    author: _UserOrChat = Field(alias="from")
     message: _Envelope
     data: str = ""
 

@@ -4,8 +4,8 @@ import sqlite3
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from dshm_plugin.commands import receipts
-from dshm_plugin.commands.receipts import Record
+from dshm_plugin.state import receipts
+from dshm_plugin.state.receipts import Record
 from dshm_plugin.telegram.outbox import Topic
 
 # Receipts and rights belong to devices, and the whole channel counts as one.

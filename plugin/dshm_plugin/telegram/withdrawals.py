@@ -6,9 +6,8 @@ It runs at each start, so a restored database is held to today's rights, and rep
 import sqlite3
 from collections.abc import Iterator
 
-from dshm_plugin.commands import receipts
 from dshm_plugin.config import Config, Telegram
-from dshm_plugin.state import telegram_access
+from dshm_plugin.state import receipts, telegram_access
 from dshm_plugin.telegram import outbox, unsent
 from dshm_plugin.telegram.watches import DEVICE_ID
 

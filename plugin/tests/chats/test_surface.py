@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from quick import quick
 
-from dshm_plugin.chats.surface import Unsupported, standing
+from dshm_plugin.chats.surface import Unsupported, remaining
 
 
 @st.composite
@@ -27,13 +27,13 @@ def conversations(draw):
 def test_any_end_of_a_journal_gives_an_end_of_the_conversation(conversation):
     journal, surface = conversation
 
-    assert standing(journal) == surface
+    assert remaining(journal) == surface
     for start in range(len(journal)):
-        found = standing(journal[start:])
+        found = remaining(journal[start:])
         assert found == surface[len(surface) - len(found) :]
 
 
 @pytest.mark.parametrize("operation", ["prepend", {"op": "replace", "startSeq": 1, "endSeq": 0}])
 def test_what_is_not_understood_is_not_guessed(operation):
     with pytest.raises(Unsupported):
-        standing([{"seq": seq, "surfaceOp": each} for seq, each in enumerate(["append", "append", operation])])
+        remaining([{"seq": seq, "surfaceOp": each} for seq, each in enumerate(["append", "append", operation])])

@@ -3,12 +3,12 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from dshm_plugin.commands import receipts
 from dshm_plugin.commands.dispatch import Dispatcher
 from dshm_plugin.commands.plans import Plan
 from dshm_plugin.dsh.changes import Changes
 from dshm_plugin.dsh.channel import DshError
 from dshm_plugin.errors import ApiError
+from dshm_plugin.state import receipts
 from dshm_plugin.state.database import Database
 
 RECORD = receipts.Record("device", "request", "message", "hash", "work", "chat", 0, 0, 0)

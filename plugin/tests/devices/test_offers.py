@@ -2,8 +2,8 @@ import pytest
 
 from dshm_plugin.clock import DAY_MS, now_ms
 from dshm_plugin.devices import offers, registry
-from dshm_plugin.devices.rights import Rights
 from dshm_plugin.errors import ApiError, OwnerError
+from dshm_plugin.rights import Rights
 from dshm_plugin.state.connection import transaction
 
 RIGHTS = Rights(frozenset("ab"), frozenset("a"))

@@ -10,9 +10,9 @@ from live_plugin import Phone, png
 from dshm_e2e.core.waiting import until
 from dshm_plugin.clock import now_ms
 from dshm_plugin.devices import offers
-from dshm_plugin.devices.rights import Rights
 from dshm_plugin.http.routes import ROUTES
 from dshm_plugin.owner import state
+from dshm_plugin.rights import Rights
 
 S = "/sessions/{sessionId}"
 # `list` is the one call that reads all sessions, and `locate` reads one session's header.

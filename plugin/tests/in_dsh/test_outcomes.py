@@ -6,8 +6,8 @@ import pytest
 from live_plugin import error_of, new_id
 
 from dshm_e2e.core.waiting import until
-from dshm_plugin.commands.receipts import rpc_id
 from dshm_plugin.outcomes.fold import Progress, fold
+from dshm_plugin.state.receipts import rpc_id
 
 
 def refolded(host, phone, chat, request_id):

@@ -82,8 +82,8 @@ def test_the_compact_form_is_one_zlib_stream_without_padding():
 
 
 def test_an_invitation_too_large_for_a_qr_code_goes_nowhere(direct):
-    outlet = invitations.Outlet(direct.config_path, direct.invitation_path, qr=True)
+    destination = invitations.Destination(direct.config_path, direct.invitation_path, qr=True)
 
     with pytest.raises(OwnerError, match="qr_too_large"):
-        outlet.deliver({"certificatePem": secrets.token_urlsafe(2000)})
+        destination.deliver({"certificatePem": secrets.token_urlsafe(2000)})
     assert not direct.invitation_path.exists()

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from dshm_plugin.commands import receipts
 from dshm_plugin.devices import offers
 from dshm_plugin.owner import state
+from dshm_plugin.state import receipts
 
 
 @pytest.fixture

@@ -8,9 +8,8 @@ from contextlib import closing, contextmanager
 import pytest
 
 from dshm_plugin.clock import now_ms
-from dshm_plugin.commands import receipts
 from dshm_plugin.owner import state
-from dshm_plugin.state import telegram_access
+from dshm_plugin.state import receipts, telegram_access
 from dshm_plugin.telegram import latest, notes, outbox, unsent, watches, withdrawals
 from dshm_plugin.telegram.parts import Part
 

@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from dshm_plugin.commands import receipts
 from dshm_plugin.devices import registry
-from dshm_plugin.state import ledger, schema
+from dshm_plugin.state import ledger, receipts, schema
 from dshm_plugin.state.connection import connect, open_state
 from dshm_plugin.telegram import latest, outbox, unsent, watches
 

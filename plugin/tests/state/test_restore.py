@@ -14,14 +14,13 @@ from hypothesis import strategies as st
 from quick import quick
 
 from dshm_plugin.clock import DAY_MS, now_ms
-from dshm_plugin.commands import receipts
 from dshm_plugin.devices import offers, registry
-from dshm_plugin.devices.rights import Rights
 from dshm_plugin.errors import ApiError, OwnerError
 from dshm_plugin.outcomes.fold import Progress
 from dshm_plugin.owner import state
 from dshm_plugin.questions import archive
-from dshm_plugin.state import database, ledger, rights_record
+from dshm_plugin.rights import Rights
+from dshm_plugin.state import database, ledger, receipts, rights_record
 from dshm_plugin.state.connection import connect
 from dshm_plugin.state.copies import copies_of
 from dshm_plugin.state.database import Database

@@ -21,8 +21,8 @@ from dshm_e2e.mobile.dsh.launch import LocalDsh
 from dshm_e2e.mobile.dsh.script import Script
 from dshm_plugin import config as configuration
 from dshm_plugin.devices import registry, tokens
-from dshm_plugin.devices.rights import Rights
 from dshm_plugin.owner import install, setup, state
+from dshm_plugin.rights import Rights
 
 TIMEOUT_S = 40
 OWNERS_PATCHES = """# A preset whose agent goes on when a question is not answered in time.

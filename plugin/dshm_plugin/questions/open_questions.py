@@ -33,7 +33,7 @@ def _continued(values: Json) -> list[Json]:
     return [each for each in active if each["state"] == "continued" and each["callId"] not in replied]
 
 
-class Board:
+class OpenQuestions:
     def __init__(self, dsh: Dsh, db: Database, changes: Changes) -> None:
         self._dsh, self._db, self._changes = dsh, db, changes
         self._open: dict[tuple[str, str], PendingQuestion] = {}

@@ -8,10 +8,10 @@ from typing import cast
 from dshm_relay import request
 from dshm_relay.peer import Peer
 from dshm_relay.request import Refusal, Request
-from dshm_relay.routes import Seat
+from dshm_relay.routes import PeerHandler
 
 
-class Doorway(asyncio.BufferedProtocol):
+class NewConnection(asyncio.BufferedProtocol):
     """`decide` raises `Refusal`, or returns a JSON body to answer with, or what to do with the upgraded socket.
 
     `refuse` is given each refusal, with its request if that could be read, and returns the status to answer with.
@@ -22,7 +22,7 @@ class Doorway(asyncio.BufferedProtocol):
     def __init__(
         self,
         on_first_bytes: Callable[[], None],
-        decide: Callable[[Request], bytes | Seat],
+        decide: Callable[[Request], bytes | PeerHandler],
         refuse: Callable[[Refusal, Request | None], HTTPStatus],
     ) -> None:
         # Holds the peer after an upgrade, and None after anything else.
@@ -66,9 +66,9 @@ class Doorway(asyncio.BufferedProtocol):
         else:
             self._upgrade(decision)
 
-    def _upgrade(self, seat: Seat) -> None:
+    def _upgrade(self, handle_peer: PeerHandler) -> None:
         peer = Peer()
-        peer.on_open = lambda: seat(peer)
+        peer.on_open = lambda: handle_peer(peer)
         self.passed.set_result(peer)
         self._socket.set_protocol(peer)
         peer.connection_made(self._socket)

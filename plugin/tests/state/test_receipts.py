@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 from quick import quick
 
 from dshm_plugin.clock import now_ms
-from dshm_plugin.commands import receipts
-from dshm_plugin.state import ledger
+from dshm_plugin.state import ledger, receipts
 
 RECORD = receipts.Record("device", "request", "message", "hash", "work", "chat", 0, 0, 0)
 

@@ -3,7 +3,7 @@
 import asyncio
 
 
-class Strangers:
+class AnonymousConnections:
     def __init__(self) -> None:
         self._sources: dict[asyncio.Task[None], str] = {}
         self._by_source: dict[str, dict[asyncio.Task[None], None]] = {}
