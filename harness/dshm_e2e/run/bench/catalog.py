@@ -1,23 +1,23 @@
-"""Every figure, with its target."""
+"""Every benchmark, with its target."""
 
-from dshm_e2e.run.bench import history, phone, plugin, relay, soak, upload
-from dshm_e2e.run.bench.figure import Figure
+from dshm_e2e.run.bench import history, phone, plugin, relay, upload, worker
+from dshm_e2e.run.bench.benchmark import Benchmark
 
 RATIOS = (
-    Figure("core_run", "the core scenarios ÷ seven default Robolectric starts", "s", 0.8, phone.core_run),
-    Figure("app_restart", "kill to service running, less 1 s ÷ one such start", "s", 0.05, phone.app_restart),
-    Figure("relay_cpu", "the relay's CPU per GiB ÷ a forwarder's on Node's ws", "s", 0.8, relay.cpu),
-    Figure("relay_latency", "a round trip through the relay, p99 ÷ the forwarder's", "µs", 1.0, relay.latency),
-    Figure("relay_upload", "5 MB through the relay ÷ direct, at 100 Mbit/s", "ms", 1.15, upload.through_relay),
-    Figure("alert_delay", "end of turn to a held poll's reply, p95 ÷ an unheld one", "ms", 3, plugin.alert_delay),
-    Figure("history_growth", "answering a question among 4,000 chats ÷ among 40", "ms", 1.2, history.growth),
-    Figure("many_chats", "end of turn to the alert with 32 chats at work ÷ with one", "ms", 2, phone.many_chats),
+    Benchmark("core_run", "the core scenarios ÷ seven default Robolectric starts", "s", 0.8, phone.core_run),
+    Benchmark("app_restart", "kill to service running, less 1 s ÷ one such start", "s", 0.05, phone.app_restart),
+    Benchmark("relay_cpu", "the relay's CPU per GiB ÷ a forwarder's on Node's ws", "s", 0.8, relay.cpu),
+    Benchmark("relay_latency", "a round trip through the relay, p99 ÷ the forwarder's", "µs", 1.0, relay.latency),
+    Benchmark("relay_upload", "5 MB through the relay ÷ direct, at 100 Mbit/s", "ms", 1.15, upload.through_relay),
+    Benchmark("alert_delay", "end of turn to a held poll's reply, p95 ÷ an unheld one", "ms", 3, plugin.alert_delay),
+    Benchmark("history_growth", "answering a question among 4,000 chats ÷ among 40", "ms", 1.2, history.growth),
+    Benchmark("many_chats", "end of turn to the alert with 32 chats at work ÷ with one", "ms", 2, phone.many_chats),
 )
 OTHERS = (
-    Figure("relay_cpu_socat", "the relay's CPU per GiB ÷ socat's", "s", None, relay.cpu_against_socat),
-    Figure("notification_delay", "end of turn to the notification", "ms", None, phone.notification_delay),
-    Figure("relay_memory", "the relay's peak, with 256 stalled streams", "MB", 150, relay.memory),
-    Figure("plugin_memory", "the plugin's peak, in four uploads of 20 MiB", "MB", 150, plugin.memory),
-    Figure("stack_memory", "a worker's peak, over 100 scenarios (measured once)", "MB", 2000, soak.stack_memory),
+    Benchmark("relay_cpu_socat", "the relay's CPU per GiB ÷ socat's", "s", None, relay.cpu_against_socat),
+    Benchmark("notification_delay", "end of turn to the notification", "ms", None, phone.notification_delay),
+    Benchmark("relay_memory", "the relay's peak, with 256 stalled streams", "MB", 150, relay.memory),
+    Benchmark("plugin_memory", "the plugin's peak, in four uploads of 20 MiB", "MB", 150, plugin.memory),
+    Benchmark("stack_memory", "a worker's peak, over 100 scenarios (measured once)", "MB", 2000, worker.memory),
 )
-FIGURES = {figure.name: figure for figure in (*RATIOS, *OTHERS)}
+BENCHMARKS = {each.name: each for each in (*RATIOS, *OTHERS)}

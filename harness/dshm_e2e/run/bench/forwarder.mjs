@@ -1,4 +1,4 @@
-// The yardstick for the relay: joins the two sockets that ask for the same path, and checks nothing.
+// The baseline for the relay: joins the two sockets that ask for the same path, and checks nothing.
 import { createRequire } from "node:module";
 
 const [modules, port] = process.argv.slice(2);

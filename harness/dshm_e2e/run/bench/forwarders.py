@@ -1,4 +1,4 @@
-"""The relay and its two yardsticks, each with streams open through it."""
+"""The relay and its two baselines, each with streams open through it."""
 
 import json
 import socket
@@ -17,14 +17,14 @@ from dshm_e2e.run.lanes.local import COMMANDS
 FORWARDER = Path(__file__).with_name("forwarder.mjs")
 STREAMS_PER_DEVICE = 8
 
-type Stream = tuple[WebSocket, WebSocket]
+type StreamEnds = tuple[WebSocket, WebSocket]
 """The phone's end and the host's."""
 
 
 @dataclass(frozen=True)
 class Forwarder:
     process: Child
-    streams: list[Stream]
+    streams: list[StreamEnds]
     controls: list[WebSocket]
     parses_frames: bool = True
 

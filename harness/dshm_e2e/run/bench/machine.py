@@ -12,7 +12,7 @@ import psutil
 from dshm_e2e.core.errors import Broken
 from dshm_e2e.core.processes import Child
 from dshm_e2e.core.waiting import until
-from dshm_e2e.run.bench.figure import MB
+from dshm_e2e.run.bench.benchmark import MB
 
 LOAD_SAMPLE_S = 0.5
 RESTING_CORES = 0.1

@@ -15,9 +15,9 @@ from dshm_e2e.mobile.stack import Stack
 from dshm_e2e.mobile.task import Task
 from dshm_e2e.phone.device import Device
 from dshm_e2e.run.bench import machine
-from dshm_e2e.run.bench.figure import Reading, Readings
+from dshm_e2e.run.bench.benchmark import Reading, Readings
+from dshm_e2e.run.bench.fixtures import BenchFixtures, fresh_fixtures, local_lane, prepare, run_green
 from dshm_e2e.run.bench.robolectric import DefaultStart
-from dshm_e2e.run.bench.stage import Stage, local_lane, prepare, run_green, staged
 from dshm_e2e.run.report.html import allure_cli
 
 STARTS = 7
@@ -31,7 +31,7 @@ IDLE_S = 60
 
 
 def core_run() -> Readings:
-    prepare(with_phone=True)
+    prepare()
     allure_cli()
     with Sandbox() as sandbox:
         baseline = DefaultStart(sandbox.subdirectory("robolectric"))
@@ -45,11 +45,11 @@ def app_restart() -> Readings:
     with Sandbox() as sandbox, local_lane(with_phone=True) as lane, closing(lane.handset().device) as device:
         baseline = DefaultStart(sandbox.subdirectory("robolectric"))
         while True:
-            with _paired(lane.stack, device) as (stage, phone):
-                task = _leave_running(stage, phone)
+            with _paired(lane.stack, device) as (fixtures, phone):
+                task = _leave_running(fixtures, phone)
                 restart_s = _restart_s(device)
                 task.finish("Done")
-                phone.shade.expect(Answer(stage.chat.title))
+                phone.shade.expect(Answer(fixtures.chat.title))
             machine.wait_for_rest()
             yield Reading(restart_s - ANDROID_DELAY_S, baseline.seconds())
 
@@ -58,8 +58,8 @@ def notification_delay() -> Readings:
     """Through the relay, with the app in the background."""
     with local_lane(with_phone=True) as lane, closing(lane.handset().device) as device:
         while True:
-            with _paired(lane.stack, device) as (stage, phone):
-                delays = [_delay_s(stage, phone) * 1000 for _ in range(TURNS)]
+            with _paired(lane.stack, device) as (fixtures, phone):
+                delays = [_delay_s(fixtures, phone) * 1000 for _ in range(TURNS)]
             yield Reading(statistics.median(delays), note=f"a new process's first: {delays[0]:.0f} ms")
 
 
@@ -67,53 +67,53 @@ def many_chats() -> Readings:
     """Through the relay. The same process is measured with one chat at work, with 32, and with one again."""
     with local_lane(with_phone=True) as lane, closing(lane.handset().device) as device:
         while True:
-            with _paired(lane.stack, device) as (stage, phone):
+            with _paired(lane.stack, device) as (fixtures, phone):
                 # A new process's first alert loads the classes that all later ones use.
-                alone = [_delay_s(stage, phone) for _ in range(1 + TURNS)][1:]
-                others = _set_to_work(stage, phone, MANY_CHATS - 1)
-                among_many = [_delay_s(stage, phone) for _ in range(2 * TURNS - 1)]
-                task = _leave_running(stage, phone)
-                polls = _polls_in_an_idle_minute(stage)
+                alone = [_delay_s(fixtures, phone) for _ in range(1 + TURNS)][1:]
+                others = _start_tasks(fixtures, phone, MANY_CHATS - 1)
+                among_many = [_delay_s(fixtures, phone) for _ in range(2 * TURNS - 1)]
+                task = _leave_running(fixtures, phone)
+                polls = _polls_in_an_idle_minute(fixtures)
                 for each in (task, *others):
                     each.finish("Done")
                 phone.expect_service(running=False)
-                alone += [_delay_s(stage, phone) for _ in range(TURNS)]
+                alone += [_delay_s(fixtures, phone) for _ in range(TURNS)]
             ours, baseline = (statistics.median(delays) * 1000 for delays in (among_many, alone))
             yield Reading(ours, baseline, note=f"{polls} polls in an idle minute with {MANY_CHATS} chats")
 
 
-def _set_to_work(stage: Stage, phone: Phone, chats: int) -> list[Task]:
+def _start_tasks(fixtures: BenchFixtures, phone: Phone, chats: int) -> list[Task]:
     tasks = []
     for _ in range(chats):
         due = time.monotonic() + SEND_PAUSE_S
-        tasks.append(phone.send(stage.computer.create_chat(), "Work"))
+        tasks.append(phone.send(fixtures.computer.create_chat(), "Work"))
         time.sleep(max(0, due - time.monotonic()))
     return tasks
 
 
-def _polls_in_an_idle_minute(stage: Stage) -> int:
+def _polls_in_an_idle_minute(fixtures: BenchFixtures) -> int:
     began = time.time()
     time.sleep(IDLE_S)
-    return sum(exchange.is_poll and began <= exchange.started for exchange in stage.rig.exchanges())
+    return sum(exchange.is_poll and began <= exchange.started for exchange in fixtures.rig.exchanges())
 
 
 @contextmanager
-def _paired(stack: Stack, device: Device) -> Iterator[tuple[Stage, Phone]]:
-    with staged(stack) as stage:
+def _paired(stack: Stack, device: Device) -> Iterator[tuple[BenchFixtures, Phone]]:
+    with fresh_fixtures(stack) as fixtures:
         device.reset()
-        phone = Phone(stage.rig, device)
-        phone.pair(stage.computer.invite("relay"))
-        yield stage, phone
+        phone = Phone(fixtures.rig, device)
+        phone.pair(fixtures.computer.invite("relay"))
+        yield fixtures, phone
 
 
-def _leave_running(stage: Stage, phone: Phone) -> Task:
+def _leave_running(fixtures: BenchFixtures, phone: Phone) -> Task:
     """Returns once the phone's spare process is ready, and the app has nothing to do but wait."""
-    task = phone.send(stage.chat, "Work")
+    task = phone.send(fixtures.chat, "Work")
     phone.go_home()
     phone.expect_service(running=True)
     task.expect(receipt="accepted", outcome="running")
     # After many sends in a row the app spaces its polls, and is not yet waiting when the machine falls quiet.
-    Network(stage.rig).held_poll()
+    Network(fixtures.rig).held_poll()
     machine.wait_for_rest()
     return task
 
@@ -130,11 +130,11 @@ def _restart_s(device: Device) -> float:
     return time.perf_counter() - killed_at
 
 
-def _delay_s(stage: Stage, phone: Phone) -> float:
+def _delay_s(fixtures: BenchFixtures, phone: Phone) -> float:
     def alerts() -> list[float]:
-        return [post.time for post in phone.shade.posts() if post.notice == Answer(stage.chat.title)]
+        return [post.time for post in phone.shade.posts() if post.notice == Answer(fixtures.chat.title)]
 
-    task, before = _leave_running(stage, phone), len(alerts())
+    task, before = _leave_running(fixtures, phone), len(alerts())
     task.script.finish("Done")
     posted_at = until("the answer's notification", lambda: alerts()[before:])[0]
-    return posted_at - stage.turn_ended_at()
+    return posted_at - fixtures.turn_ended_at()

@@ -1,4 +1,4 @@
-"""The yardstick for the embedded phone: one start of the app on Robolectric as it comes."""
+"""The baseline for the embedded phone: one start of the app on Robolectric as it comes."""
 
 import time
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""A figure, its readings, and how they are summed up."""
+"""A benchmark, its readings, and how they are summed up."""
 
 import math
 import statistics
@@ -26,7 +26,7 @@ type Readings = Generator[Reading]
 
 
 @dataclass(frozen=True)
-class Figure:
+class Benchmark:
     name: str
     meaning: str
     unit: str
@@ -34,14 +34,14 @@ class Figure:
     at_most: float | None
     readings: Callable[[], Readings]
 
-    def measure(self, repeats: int) -> "Result":
+    def measure(self, repeats: int) -> "Measurement":
         with closing(self.readings()) as readings:
-            return Result(self, list(islice(readings, repeats)))
+            return Measurement(self, list(islice(readings, repeats)))
 
 
 @dataclass(frozen=True)
-class Result:
-    figure: Figure
+class Measurement:
+    benchmark: Benchmark
     readings: list[Reading]
 
     @property
@@ -49,17 +49,24 @@ class Result:
         return statistics.median(reading.value for reading in self.readings)
 
     def __str__(self) -> str:
-        figure, values = self.figure, [reading.value for reading in self.readings]
+        benchmark, values = self.benchmark, [reading.value for reading in self.readings]
         sides = [[reading.ours for reading in self.readings]]
         sides += filter(None, [[reading.baseline for reading in self.readings if reading.baseline is not None]])
-        medians = " ÷ ".join(f"{short(statistics.median(side))} {figure.unit}" for side in sides)
+        medians = " ÷ ".join(f"{short(statistics.median(side))} {benchmark.unit}" for side in sides)
         parts = [f"{short(self.value)} = {medians}" if len(sides) > 1 else medians]
         if len(values) > 1:
             parts.append(f"{short(min(values))} to {short(max(values))} in {len(values)} repeats")
-        if figure.at_most is not None:
-            parts.append(f"target {figure.at_most:g} {'met' if self.value <= figure.at_most else 'MISSED'}")
+        if benchmark.at_most is not None:
+            parts.append(f"target {benchmark.at_most:g} {'met' if self.value <= benchmark.at_most else 'MISSED'}")
         notes = self.readings[-1].note.splitlines()
-        return "\n    ".join([f"{figure.name}: {'; '.join(parts)}", *notes])
+        return "\n    ".join([f"{benchmark.name}: {'; '.join(parts)}", *notes])
+
+
+def in_turns(ours: Callable[[], float], baseline: Callable[[], float], rounds: int) -> Reading:
+    """The median of each side. They alternate, and a round that only warms them up comes first."""
+    _, *pairs = ((ours(), baseline()) for _ in range(1 + rounds))
+    our_values, baseline_values = zip(*pairs, strict=True)
+    return Reading(statistics.median(our_values), statistics.median(baseline_values))
 
 
 def short(number: float) -> str:

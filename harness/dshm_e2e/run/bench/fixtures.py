@@ -17,7 +17,7 @@ from dshm_e2e.run.options import Options
 
 
 @dataclass(frozen=True)
-class Stage:
+class BenchFixtures:
     rig: Rig
     computer: Computer
     host: Host
@@ -38,8 +38,8 @@ def local_stack() -> Iterator[Stack]:
         yield lane.stack
 
 
-def prepare(*, with_phone: bool) -> None:
-    startup.prepare(Options(), with_phone=with_phone)
+def prepare() -> None:
+    startup.prepare(Options(), with_phone=True)
 
 
 def run_green(arguments: list[str], sandbox: Sandbox, on_line: Callable[[str], object] = str) -> None:
@@ -50,9 +50,9 @@ def run_green(arguments: list[str], sandbox: Sandbox, on_line: Callable[[str], o
 
 
 @contextmanager
-def staged(stack: Stack) -> Iterator[Stage]:
+def fresh_fixtures(stack: Stack) -> Iterator[BenchFixtures]:
     """With a new relay and plugin, whose rate limits nothing has used."""
     rig = Rig(stack)
     rig.begin()
     with closing(Computer(rig)) as computer, closing(Host(rig, computer)) as host:
-        yield Stage(rig, computer, host, computer.create_chat())
+        yield BenchFixtures(rig, computer, host, computer.create_chat())

@@ -12,8 +12,8 @@ import psutil
 
 from dshm_e2e.core.processes import Sandbox
 from dshm_e2e.run.bench import machine
-from dshm_e2e.run.bench.figure import MB, Reading, Readings
-from dshm_e2e.run.bench.stage import prepare, run_green
+from dshm_e2e.run.bench.benchmark import MB, Reading, Readings
+from dshm_e2e.run.bench.fixtures import prepare, run_green
 
 ROUNDS = 17
 """Of the six core scenarios."""
@@ -34,21 +34,21 @@ PARTS = {
 }
 
 
-def stack_memory() -> Readings:
+def memory() -> Readings:
     """Memory is the sum of proportional set sizes, so a page that two processes share counts once."""
-    prepare(with_phone=True)
-    meter, done = _Meter(), threading.Event()
+    prepare()
+    sampler, done = _UsageSampler(), threading.Event()
     with Sandbox() as sandbox, ThreadPoolExecutor(1) as pool:
-        sampling = pool.submit(meter.sample_until, done)
+        sampling = pool.submit(sampler.sample_until, done)
         try:
-            run_green(["-m", "core", f"--repeat={ROUNDS}"], sandbox, meter.count)
+            run_green(["-m", "core", f"--repeat={ROUNDS}"], sandbox, sampler.count)
         finally:
             done.set()
         sampling.result()
-    yield meter.reading()
+    yield sampler.reading()
 
 
-class _Meter:
+class _UsageSampler:
     def __init__(self) -> None:
         self._scenarios = 0
         self._started = time.monotonic()
