@@ -9,8 +9,14 @@ name: dshm
 x-labels: &labels
   dshm-e2e.owner: ${DSHM_OWNER:-}
 
+# The harness reads whole logs, so an engine's own default must not rotate them or drop lines.
+x-logging: &whole-log
+  driver: json-file
+  options: { max-size: 1000g, max-file: "1", compress: "false", mode: blocking }
+
 x-service: &service
   labels: *labels
+  logging: *whole-log
   pull_policy: never
   init: true
   user: "10001:10001"
@@ -119,6 +125,15 @@ services:
       test: [CMD, bash, -c, "</dev/tcp/127.0.0.1/9000 && </dev/tcp/127.0.0.1/9003"]
     depends_on: *configured
 
+  # Keeps what the plugin rotates out of its log.
+  log:
+    <<: *rig
+    volumes: ["stack:/stack:ro"]
+    command: python -m dshm_e2e.run.lanes.log_follower /stack/plugin/plugin.log 0.0.0.0 9004
+    ports:
+      - 127.0.0.1:${DSHM_LOG_PORT:-9004}:9004
+    depends_on: *configured
+
   mitmproxy:
     <<: *rig
     network_mode: service:computer
@@ -169,6 +184,7 @@ services:
   emulator:
     profiles: [emulator]
     labels: *labels
+    logging: *whole-log
     pull_policy: never
     init: true
     image: ${DSHM_EMULATOR_IMAGE:-dshm-emulator}

@@ -43,8 +43,8 @@ def test_the_connector_reaches_the_relay(project):
     until("the connector", Container(project, "relay").log, lambda log: "control opened" in log, within_s=60)
     plugin, file = Container(project, "plugin"), "/stack/plugin/invitations/phone.json"
     rights = ("--read", "all", "--execute", "all")
-    plugin.run("dshm-plugin", "remote-pair", "--config", "/stack/plugin/config.json", *rights, "--output", file)
-    assert json.loads(plugin.run("cat", file))["relay"]["accessToken"]
+    plugin.run(["dshm-plugin", "remote-pair", "--config", "/stack/plugin/config.json", *rights, "--output", file])
+    assert json.loads(plugin.run(["cat", file]))["relay"]["accessToken"]
 
 
 def test_nothing_runs_as_root_and_ports_are_on_loopback_only(docker, project):

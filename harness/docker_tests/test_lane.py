@@ -46,7 +46,7 @@ def test_a_killed_part_comes_back_at_its_address(stack, part):
     before, log = service.instance(), service.log()
 
     service.kill()
-    assert service.instance() != before
+    assert service.instance() is None
     stack.heal()
 
     assert service.instance() not in (before, None)
@@ -67,7 +67,7 @@ def test_a_paused_container_is_frozen_until_it_is_healed(stack):
 @pytest.mark.parametrize("part", ["plugin", "dsh"])
 def test_dsh_and_the_plugin_are_paused_apart(stack, part):
     def stopped():
-        return stack.services["dsh"].run("sh", "-c", PROCESS_STATES).split().count("T")
+        return stack.services["dsh"].run(["sh", "-c", PROCESS_STATES]).split().count("T")
 
     stack.services[part].pause()
     assert until("a stopped process", stopped) == 1
@@ -75,3 +75,12 @@ def test_dsh_and_the_plugin_are_paused_apart(stack, part):
         assert stack.probe.answers()
     stack.heal()
     assert stopped() == 0
+
+
+def test_no_default_of_the_engine_rotates_or_drops_a_log(docker, stack):
+    project = docker.containers.get(stack.services["relay"].id).labels["com.docker.compose.project"]
+    for container in docker.containers.list(all=True, filters={"label": f"com.docker.compose.project={project}"}):
+        assert container.attrs["HostConfig"]["LogConfig"] == {
+            "Type": "json-file",
+            "Config": {"max-size": "1000g", "max-file": "1", "compress": "false", "mode": "blocking"},
+        }

@@ -76,6 +76,7 @@ class Stack:
         if self.used:
             self.services["relay"].stop()
             self.services["plugin"].stop()
+            self.services["plugin"].launch()
             self.heal()
             self.recorder.forget()
         self.used = True

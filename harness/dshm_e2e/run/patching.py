@@ -18,7 +18,7 @@ _LEFTOVERS = frozenset({"__pycache__", "target"})
 
 
 @dataclass(frozen=True)
-class Tree:
+class SourceTree:
     """Laid out as the repository is."""
 
     root: Path = sources.ROOT
@@ -30,11 +30,11 @@ class Tree:
     @property
     def python_env(self) -> dict[str, str]:
         """Makes `dshm-plugin` and `dshm-relay` run this tree's code."""
-        return {} if self == Tree() else {"PYTHONPATH": str(self.root / "plugin")}
+        return {} if self == SourceTree() else {"PYTHONPATH": str(self.root / "plugin")}
 
 
-def tree(patches: Sequence[Path]) -> Tree:
-    return _patched(tuple(patches)) if patches else Tree()
+def tree(patches: Sequence[Path]) -> SourceTree:
+    return _patched(tuple(patches)) if patches else SourceTree()
 
 
 def described(patches: Sequence[Path]) -> dict[str, str]:
@@ -56,7 +56,7 @@ def text_of(patch: Path) -> str:
 
 
 @functools.cache
-def _patched(patches: tuple[Path, ...]) -> Tree:
+def _patched(patches: tuple[Path, ...]) -> SourceTree:
     """Read once, so that a file saved during a run does not change what the run is testing."""
     files = _source_files()
 
@@ -70,7 +70,7 @@ def _patched(patches: tuple[Path, ...]) -> Tree:
         (target / "plugin" / "dshm_relay").symlink_to("../relay/dshm_relay")
 
     inputs: list[cache.Input] = [*files, *files.values(), *map(text_of, patches)]
-    return Tree(cache.entry("patched-source", inputs, build))
+    return SourceTree(cache.entry("patched-source", inputs, build))
 
 
 def _source_files() -> dict[str, Path]:

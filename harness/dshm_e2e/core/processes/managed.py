@@ -9,6 +9,9 @@ class ManagedProcess(Protocol):
     def instance(self) -> str | None:
         """Differs after every start; None while it is down."""
 
+    def launch(self) -> None:
+        """Like `start`, but does not wait, so that several can start side by side."""
+
     def start(self) -> None:
         """Returns when it answers. Does nothing to one that is up."""
 

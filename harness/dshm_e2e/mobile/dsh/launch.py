@@ -14,7 +14,7 @@ PROBE_MODULE = Path(__file__).with_name("probe.mjs")
 
 
 @dataclass(frozen=True)
-class Launch:
+class DshCommand:
     """The command and the whole environment. Run it in an empty directory, since DSH reads `.env` there."""
 
     command: list[str]
@@ -36,7 +36,7 @@ def prepare(
     *,
     program: str | None = None,
     probe_module: Path = PROBE_MODULE,
-) -> Launch:
+) -> DshCommand:
     places = {name: directory / name.lower() for name in ("HOME", "TMPDIR", "DSH_HOME")}
     workspaces = directory / "workspaces"
     for place in (*places.values(), workspaces):
@@ -52,13 +52,14 @@ def prepare(
     ]
     patch_file = directory / "patch.json"
     patch_file.write_text(json.dumps(patch))
-    return Launch(
+    return DshCommand(
         [program or installed_program(), "--profile", "web", "--patch", str(patch_file), "--no-open", "--port", "0"],
         {
             **{name: str(place) for name, place in places.items()},
             **{f"DEEPSEEK_{api}BASE_URL": model_url for api in ("", "SEARCH_", "WEB_API_")},
             "DEEPSEEK_API_KEY": "test",
             "DSH_TELEMETRY_DISABLED": "1",
+            "DSHM_PROBE_DIRECTORY": str(directory),
             "PATH": os.defpath,
             **RETURN_LARGE_BLOCKS,
         },

@@ -39,7 +39,7 @@ def marker_of(messages: list[dict[str, Any]]) -> str | None:
     return None
 
 
-class Reply:
+class StreamedMessage:
     """One streamed message in the Anthropic Messages format."""
 
     def __init__(self, request: web.Request) -> None:
@@ -99,7 +99,7 @@ class Reply:
         return "stop" in move or "error" in move
 
 
-class Model:
+class ScriptedModel:
     def __init__(self) -> None:
         self._moves: defaultdict[str, asyncio.Queue[Move]] = defaultdict(asyncio.Queue)
         self._asked: Counter[str] = Counter()
@@ -107,7 +107,7 @@ class Model:
     async def messages(self, request: web.Request) -> web.StreamResponse:
         marker = marker_of((await request.json())["messages"])
         print(f"asked about {marker or 'an unscripted prompt'}", flush=True)
-        reply = Reply(request)
+        reply = StreamedMessage(request)
         if marker is None:
             await reply.play({"text": UNSCRIPTED_ANSWER, "stop": "end_turn"})
         else:
@@ -129,7 +129,7 @@ class Model:
 
 
 def main(port: Annotated[int, Option()], bind: str = "127.0.0.1") -> None:
-    model = Model()
+    model = ScriptedModel()
     app = web.Application(client_max_size=MAX_REQUEST_BYTES, middlewares=[refuse_pages])
     app.router.add_post("/v1/messages", model.messages)
     for operation in (model.move, model.asked, model.ping):

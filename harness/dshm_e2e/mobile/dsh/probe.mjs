@@ -1,6 +1,7 @@
 // The harness's hands inside DSH: it plays the desktop, reads the journal, and watches the plugin's calls.
 // Each operation is POST /<name> with a JSON object.
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { ChildProcess } from "node:child_process";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { buffer, json } from "node:stream/consumers";
 
@@ -20,6 +21,36 @@ function processStatus(pid) {
     return "";
   }
 }
+
+// The harness finds the plugin by one file, and keeps it down by another, which outlasts a restart of DSH.
+const PLUGIN_PID = `${process.env.DSHM_PROBE_DIRECTORY}/plugin.pid`;
+const PLUGIN_DOWN = `${process.env.DSHM_PROBE_DIRECTORY}/plugin.down`;
+// Runs in the place of a plugin that must stay down. It drops what DSH says meanwhile, as a dead plugin would.
+// Since it says that it came up, the bridge starts the real one as soon as it has ended.
+const PLACEHOLDER = ["sh", "-c", `echo '{"ready":true}'; exec cat >/dev/null`];
+const RELEASE_CHECK_MS = 5;
+
+// This is done on import, since the bridge's `apply` may run before ours.
+rmSync(PLUGIN_PID, { force: true });
+const spawn = ChildProcess.prototype.spawn;
+ChildProcess.prototype.spawn = function (options) {
+  if (!options.args.some((word) => /^(\S*\/)?dshm[-_]plugin$/.test(word))) return spawn.call(this, options);
+  if (existsSync(PLUGIN_DOWN)) {
+    const check = setInterval(() => existsSync(PLUGIN_DOWN) || this.stdin.end(), RELEASE_CHECK_MS);
+    this.on("close", () => clearInterval(check));
+    return spawn.call(this, { ...options, file: "/bin/sh", args: PLACEHOLDER });
+  }
+  const status = spawn.call(this, options);
+  if (!this.pid) return status;
+  writeFileSync(PLUGIN_PID, String(this.pid));
+  this.on("exit", () => {
+    // When DSH reloads the bridge, a successor may have started already.
+    if (existsSync(PLUGIN_PID) && readFileSync(PLUGIN_PID, "utf8") === String(this.pid)) rmSync(PLUGIN_PID);
+  });
+  // The harness may have looked for the plugin just before its id was written.
+  if (existsSync(PLUGIN_DOWN)) this.kill("SIGKILL");
+  return status;
+};
 
 export function apply(ctx, config) {
   const controller = ctx.sessionController;

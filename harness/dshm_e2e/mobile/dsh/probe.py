@@ -12,9 +12,10 @@ from dshm_e2e.core.waiting import until
 type JournalEvent = dict[str, Any]
 
 
-class Probe(Control):
+class Probe:
     def __init__(self, url: str) -> None:
-        super().__init__("DSH probe", url)
+        control = Control("DSH probe", url)
+        self.call, self.answers = control.call, control.answers
 
     def version(self) -> str:
         return str(self.call("version"))

@@ -1,9 +1,11 @@
 """The fixtures of the relay's contract."""
 
+import time
 from collections.abc import Iterator
 
 import pytest
 
+from dshm_e2e.mobile.history.history import History
 from dshm_e2e.mobile.relay.client import Relay, RelayRoute
 from dshm_e2e.mobile.stack import Stack
 from dshm_e2e.run.report import evidence
@@ -24,7 +26,7 @@ def relay(
     stack.used = True
     stack.links.set_enabled("connector", False)
     relay.renew()
-    request.node.stash[evidence.OWN_HISTORY] = relay.history
+    request.node.stash[evidence.OWN_HISTORY] = History(began=time.time(), exchanges=relay.dialer.exchanges)
     yield relay
     relay.hang_up()
     stack.links.set_enabled("connector", True)

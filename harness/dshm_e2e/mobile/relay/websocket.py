@@ -54,7 +54,7 @@ class Frame:
 
 
 @dataclass(frozen=True)
-class Reply:
+class HttpReply:
     status: int
     headers: dict[str, str]
     body: bytes
@@ -66,7 +66,7 @@ class WebSocket:
         self._unread = bytearray()
         connection.settimeout(TIMEOUT_S)
 
-    def ask(self, request: bytes) -> Reply:
+    def ask(self, request: bytes) -> HttpReply:
         """Unless the reply is an upgrade, it is read until the relay closes."""
         self.connection.sendall(request)
         while b"\r\n\r\n" not in self._unread:
@@ -75,10 +75,10 @@ class WebSocket:
         first, *lines = self._take(self._unread.index(b"\r\n\r\n") + 4).decode("latin-1").strip().split("\r\n")
         headers = {name.lower(): value.strip() for name, _, value in (line.partition(":") for line in lines)}
         if (status := int(first.split()[1])) == 101:
-            return Reply(status, headers, b"")
+            return HttpReply(status, headers, b"")
         while self._read("the end of the connection"):
             pass
-        return Reply(status, headers, bytes(self._unread))
+        return HttpReply(status, headers, bytes(self._unread))
 
     def send(self, *messages: bytes | Frame | dict[str, Any]) -> None:
         """All in one write. A dictionary goes as JSON. If the relay hangs up meanwhile, the next read shows it."""

@@ -9,7 +9,8 @@ from pathlib import Path
 from dshm_e2e.core import toolchain
 from dshm_e2e.core.processes import Child, Sandbox
 from dshm_e2e.core.processes.ports import listening
-from dshm_e2e.mobile.relay.client import Access, Dialer, RelayRoute
+from dshm_e2e.mobile.relay.client import Access, RelayRoute
+from dshm_e2e.mobile.relay.dialer import Dialer
 from dshm_e2e.mobile.relay.websocket import TIMEOUT_S, Frame, WebSocket
 from dshm_e2e.run.lanes import deployment
 from dshm_e2e.run.lanes.local import COMMANDS

@@ -23,8 +23,8 @@ from dshm_e2e.net.links import Link, Links
 from dshm_e2e.net.recorder.client import Recorder
 from dshm_e2e.run import patching
 from dshm_e2e.run.field_bugs import catalog
-from dshm_e2e.run.lanes import deployment, real_phone
-from dshm_e2e.run.lanes.bridged_plugin import BridgedPlugin
+from dshm_e2e.run.lanes import deployment, log_follower, real_phone
+from dshm_e2e.run.lanes.plugin_process import PluginProcess
 from dshm_e2e.run.options import Options
 
 DISTRIBUTION = "dsh-mobile-rig"
@@ -125,14 +125,15 @@ class LocalServices:
         plugin_host.install(None)
         toxiproxy.start()
         self._create_links()
-        self._dsh.start()
+        self._dsh.process.launch()
+        self._dsh.model_process.launch()
         services: dict[str, ManagedProcess] = {
             "toxiproxy": toxiproxy,
             "relay": relay,
             "mitmproxy": mitmproxy,
             "model": self._dsh.model_process,
             "dsh": self._dsh.process,
-            "plugin": BridgedPlugin(self._dsh.process, self._ports["plugin"], directory / "plugin.log"),
+            "plugin": self._plugin(directory),
         }
         for service in services.values():
             service.start()
@@ -178,6 +179,13 @@ class LocalServices:
         host = RelayHost(program, directory, partial(toolchain.run, env=env), RelayInstallation(process, issue))
         host.command("init")
         return process, host
+
+    def _plugin(self, directory: Path) -> PluginProcess:
+        port, dsh = self._sandbox.port(), self._dsh.process
+        command = [sys.executable, "-m", log_follower.__name__, f"{directory}/plugin.log", "127.0.0.1", str(port)]
+        self._sandbox.child("log follower", command, partial(listening, port)).start()
+        ready = partial(listening, self._ports["plugin"])
+        return PluginProcess(dsh, dsh.directory, toolchain.run, toolchain.run, ready, partial(log_follower.read, port))
 
     def _mitmproxy(self, identity: certificates.Identity) -> Child:
         command = _server_command("dshm_e2e.net.recorder", self._ports["mitmproxy"], self._ports["recorder"], identity)

@@ -26,7 +26,7 @@ def test_every_patch_applies_and_names_a_scenario_that_exists():
     scenarios = subprocess.run([*listing, sources.SCENARIOS], capture_output=True, text=True).stdout.splitlines()
     assert len(catalog.names()) >= 17
     for bug in map(catalog.find, catalog.names()):
-        assert patching.tree([bug.patch]) != patching.Tree()
+        assert patching.tree([bug.patch]) != patching.SourceTree()
         assert bug.scenario in scenarios
 
 

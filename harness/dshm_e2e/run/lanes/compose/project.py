@@ -18,12 +18,13 @@ from dshm_e2e.mobile.hosts import PluginHost, RelayHost
 from dshm_e2e.mobile.stack import Addresses, Stack, StandInAddresses
 from dshm_e2e.net.links import Link, Links
 from dshm_e2e.net.recorder.client import Recorder
-from dshm_e2e.run.lanes import deployment, real_phone, stack_volume
+from dshm_e2e.run.lanes import deployment, log_follower, real_phone, stack_volume
 from dshm_e2e.run.lanes.compose import cleanup, emulator, engine, images
-from dshm_e2e.run.lanes.compose.containers import Container, DshContainer, PluginProcess
+from dshm_e2e.run.lanes.compose.containers import Container
+from dshm_e2e.run.lanes.plugin_process import PluginProcess
 from dshm_e2e.run.options import Options
 
-PORTS = ("RELAY", "PLUGIN", "RECORDER", "PROBE", "MODEL", "TOXIPROXY", "RELAY_LINK", "DIRECT_LINK", "APPIUM")
+PORTS = ("RELAY", "PLUGIN", "LOG", "RECORDER", "PROBE", "MODEL", "TOXIPROXY", "RELAY_LINK", "DIRECT_LINK", "APPIUM")
 HANDSHAKE_TIMEOUT_S = 2.0
 
 
@@ -70,22 +71,24 @@ class ComposeProject:
         addresses = self.addresses
         computer = Container(self.name, "computer")
         relay = Container(self.name, "relay", partial(_shakes_hands, self._ports["RELAY"]))
-        dsh = DshContainer(self.name, "plugin", Probe(addresses.probe).answers)
+        dsh = Container(self.name, "plugin", Probe(addresses.probe).answers, stack_volume.DSH_PID_FILE)
+        log = partial(log_follower.read, self._ports["LOG"])
+        plugin_answers = partial(_shakes_hands, self._ports["PLUGIN"])
         services: dict[str, ManagedProcess] = {
             "toxiproxy": Container(self.name, "toxiproxy", Links(addresses.toxiproxy).answers),
             "relay": relay,
             "mitmproxy": Container(self.name, "mitmproxy", Recorder(addresses.recorder).answers),
             "model": Container(self.name, "model", Control("scripted model", addresses.model).answers),
             "dsh": dsh,
-            "plugin": PluginProcess(dsh, computer, partial(_shakes_hands, self._ports["PLUGIN"])),
+            "plugin": PluginProcess(dsh, stack_volume.DSH, computer.run, dsh.run, plugin_answers, log),
         }
         for service in services.values():
             service.start()
         certificate = self._sandbox.subdirectory("plugin") / "plugin.crt"
-        certificate.write_text(computer.run("cat", f"{stack_volume.PLUGIN}/plugin.crt"))
+        certificate.write_text(computer.run(["cat", f"{stack_volume.PLUGIN}/plugin.crt"]))
         homes = f"DSH_HOME={stack_volume.DSH}/dsh_home", f"HOME={stack_volume.DSH}/home"
-        plugin_host = PluginHost(certificate, stack_volume.PLUGIN, lambda words: computer.run("env", *homes, *words))
-        relay_host = RelayHost(["dshm-relay"], stack_volume.RELAY, lambda words: relay.run(*words))
+        plugin_host = PluginHost(certificate, stack_volume.PLUGIN, lambda words: computer.run(["env", *homes, *words]))
+        relay_host = RelayHost(["dshm-relay"], stack_volume.RELAY, relay.run)
         return Stack(addresses, services, plugin_host, relay_host, self._start_stand_in)
 
     def close(self) -> None:

@@ -1,0 +1,76 @@
+"""The plugin's process, which on every lane is DSH's child and not the harness's."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dshm_e2e.core.errors import Broken
+from dshm_e2e.core.processes.child import START_DEADLINE_S, STOP_DEADLINE_S, start_failure
+from dshm_e2e.core.processes.managed import ManagedProcess
+from dshm_e2e.core.waiting import until
+from dshm_e2e.mobile.hosts import Terminal
+
+
+@dataclass
+class PluginProcess:
+    """The bridge starts it again whenever it ends, unless `plugin.down` exists. See `probe.mjs` for both files."""
+
+    dsh: ManagedProcess
+    dsh_directory: Path
+    on_computer: Terminal
+    beside_dsh: Terminal
+    """Sees DSH's processes, and works only while DSH is up."""
+    ready: Callable[[], bool]
+    log: Callable[[], str]
+    _is_kept_down: bool = field(default=False, init=False)
+    _is_paused: bool = field(default=False, init=False)
+
+    def instance(self) -> str | None:
+        return f"pid {pid} under DSH ({self.dsh.instance()})" if (pid := self._pid()) else None
+
+    def launch(self) -> None:
+        if self._is_kept_down:
+            self.on_computer(["rm", f"{self.dsh_directory}/plugin.down"])
+            self._is_kept_down = False
+
+    def start(self) -> None:
+        """While DSH is down there is nothing to wait for, and the plugin will come up with it."""
+
+        def failure(_: str) -> Broken:
+            why = f"it did not listen in {START_DEADLINE_S:g} s"
+            return start_failure("plugin", why, self.log() or self.dsh.log())
+
+        self.launch()
+        if self.dsh.instance():
+            until("it to listen", self.ready, within_s=START_DEADLINE_S, error=failure)
+
+    def stop(self) -> None:
+        self._end("TERM")
+
+    def kill(self) -> None:
+        self._end("KILL")
+
+    def pause(self) -> None:
+        self._signal("STOP")
+        self._is_paused = True
+
+    def resume(self) -> None:
+        if self._is_paused:
+            self._signal("CONT")
+            self._is_paused = False
+
+    def _pid(self) -> str:
+        read = ["sh", "-c", 'cat "$0" 2>/dev/null || true', f"{self.dsh_directory}/plugin.pid"]
+        return self.on_computer(read) if self.dsh.instance() else ""
+
+    def _signal(self, name: str) -> None:
+        if self.dsh.instance():
+            self.beside_dsh(["sh", "-c", f'kill -{name} $(cat "$0") || true', f"{self.dsh_directory}/plugin.pid"])
+
+    def _end(self, name: str) -> None:
+        self.on_computer(["touch", f"{self.dsh_directory}/plugin.down"])
+        self._is_kept_down = True
+        self._signal(name)
+        # Only now, or a paused plugin would do some more work before it is killed.
+        self.resume()
+        until(f"the plugin to exit on SIG{name}", lambda: not self._pid(), within_s=STOP_DEADLINE_S, error=Broken)
