@@ -112,10 +112,9 @@ class LogRead(Event):
 
 @dataclass(frozen=True)
 class Gap(Event):
-    """An observer could not read its source, so the history cannot be judged."""
+    """A source could not be read, or the stack not healed, so the history cannot be judged."""
 
-    observer: str
-    error: str
+    why: str
 
     def lines(self) -> Iterator[Line]:
-        yield Line(self.time, "gap", f"{self.observer} saw nothing: {self.error}")
+        yield Line(self.time, "gap", self.why)

@@ -30,10 +30,12 @@ class Missed(Broken):
 class Fault:
     """Defining a subclass with a `call` registers it. Its fields that are not `Given` are the call's parameters.
 
-    `str` gives its line in the history.
+    Its docstring is its row in the docs' table.
     """
 
     call: ClassVar[str]
+    text: ClassVar[str]
+    """Its line in the history, with its parameters in braces."""
     lasts: ClassVar[Literal["moment", "block", "scenario"]] = "moment"
     brief_call: ClassVar[str | None] = None
     """For one that lasts for a block, a second call that strikes and heals at once."""
@@ -42,6 +44,9 @@ class Fault:
         if "call" in vars(cls):
             FAULTS[cls.call] = cls
             _offer(cls)
+
+    def __str__(self) -> str:
+        return self.text.format_map(vars(self))
 
     @classmethod
     def signature(cls) -> inspect.Signature:

@@ -47,5 +47,5 @@ class Observers:
             try:
                 history = history.plus(observer.events(history) if whole or not observer.slow else ())
             except Exception as error:  # the other sources are the evidence of what went wrong with this one
-                history = history.plus([Gap(time.time(), type(observer).__name__, f"{type(error).__name__}: {error}")])
+                history = history.plus([Gap(time.time(), f"{type(observer).__name__} failed: {error!r}")])
         return history

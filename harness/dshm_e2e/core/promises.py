@@ -61,7 +61,7 @@ class Promise:
 
     def judge(self, history: History) -> Verdict:
         if gaps := history.of(Gap):
-            return Verdict(self.name, error=f"{gaps[0].observer} could not be read: {gaps[0].error}")
+            return Verdict(self.name, error=gaps[0].why)
         cases: list[Case] = []
         try:
             cases.extend(self.check(history))

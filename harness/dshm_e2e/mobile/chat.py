@@ -1,37 +1,74 @@
 """A chat in DSH, and what its owner can do with it at the desktop."""
 
+import secrets
 from dataclasses import dataclass, field
 
+from dshm_e2e.core.control import Control
 from dshm_e2e.core.errors import Broken
+from dshm_e2e.core.history import EventLog
+from dshm_e2e.core.waiting import until
+from dshm_e2e.mobile.dsh.probe import Probe
 from dshm_e2e.mobile.dsh.script import Script
-from dshm_e2e.mobile.history.events import State
-from dshm_e2e.mobile.rig import Rig
+from dshm_e2e.mobile.events import State
+from dshm_e2e.mobile.receipts import Receipts
 from dshm_e2e.mobile.task import Task
 
 
 @dataclass
 class Chat:
-    rig: Rig = field(repr=False)
     id: str
     title: str
+    _log: EventLog = field(repr=False)
+    _probe: Probe = field(repr=False)
+    _model: Control = field(repr=False)
+    _receipts: Receipts = field(repr=False)
 
-    def new_task(self, text: str) -> Task:
+    def new_task(self, text: str, script: Script | None = None) -> Task:
         """A task that nobody has sent yet. Whoever sends it must send `task.text`."""
-        script = Script(self.rig.stack.model)
-        return Task(self.rig, self.id, script, script.marked(text))
+        script = script or Script(self._model)
+        return Task(script.marked(text), self.id, script, self._log, self._probe, self._receipts)
 
     def send_from_desktop(self, text: str) -> Task:
         task = self.new_task(text)
-        with self.rig.notes.step(f"The desktop sends “{task.text}”"):
-            self.rig.stack.probe.prompt(self.id, task.text)
+        with self._log.step(f"The desktop sends “{task.text}”"):
+            self._probe.prompt(self.id, task.text)
             task.wait_until_in_dsh(error=Broken)
         return task
 
     def stop_on_desktop(self) -> None:
-        with self.rig.notes.step("The desktop stops the turn"):
-            self.rig.stack.probe.controller("cancel", sessionId=self.id)
+        with self._log.step("The desktop stops the turn"):
+            self._probe.controller("cancel", sessionId=self.id)
 
     def archive(self) -> None:
-        with self.rig.notes.step(f"The desktop archives “{self.title}”"):
-            self.rig.notes.enter(State.ARCHIVED, self.id)
-            self.rig.stack.probe.archive(self.id)
+        with self._log.step(f"The desktop archives “{self.title}”"):
+            self._log.enter(State.ARCHIVED, self.id)
+            self._probe.archive(self.id)
+
+
+class Chats:
+    """Those of one scenario. Their journals are part of its history, and they are archived at its end."""
+
+    def __init__(self, log: EventLog, probe: Probe, model: Control, receipts: Receipts) -> None:
+        self._log, self._probe, self._model, self._receipts = log, probe, model, receipts
+        self.by_id: dict[str, Chat] = {}
+
+    def adopt(self, chat_id: str, title: str = "") -> Chat:
+        chat = Chat(chat_id, title, self._log, self._probe, self._model, self._receipts)
+        return self.by_id.setdefault(chat_id, chat)
+
+    def create(self, title: str, workspace_id: str) -> Chat:
+        title = f"{title} {secrets.token_hex(3)}"
+        with self._log.step(f"The desktop starts the chat “{title}”"):
+            chat = self.adopt(self._probe.create_chat(workspace_id, title), title)
+            self._probe.prompt(chat.id, "Hello")
+            until(
+                "the first turn to end",
+                lambda: any(event["type"] == "turn/end" for event in self._probe.journal(chat.id)),
+                error=Broken,
+            )
+            self._probe.call("idle", sessionId=chat.id)
+        return chat
+
+    def close(self) -> None:
+        for chat_id in self.by_id:
+            self._probe.retire(chat_id)

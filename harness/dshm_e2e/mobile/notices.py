@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
+from dshm_e2e.core.events import Tone
+
 type Why = Literal["revoked", "chat gone", "unsupported", "not sent", "too many", "expired", "damaged", "storage full"]
 
 
@@ -15,6 +17,17 @@ class Notice:
     id: ClassVar[int] = 2
     channel: ClassVar[str] = "answers_alert_v2"
     titles: ClassVar[dict[str, str]]
+    tone: ClassVar[Tone] = "bad"
+
+    def as_pair(self) -> tuple[str, str]:
+        return type(self).__name__, self.text
+
+    @staticmethod
+    def of_pair(pair: tuple[str, str]) -> "Notice":
+        """Past the constructors, each of which takes the text in pieces of its own."""
+        notice = object.__new__({kind.__name__: kind for kind in Notice.__subclasses__()}[pair[0]])
+        Notice.__init__(notice, pair[1])
+        return notice
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.text!r})"
@@ -23,7 +36,7 @@ class Notice:
 class Ongoing(Notice):
     """The foreground service's card, whether or not it says that the computer can be reached."""
 
-    id = 1
+    id, tone = 1, "plain"
     channel = "phone_task_watch_v1"
     titles: ClassVar = {"en": "Waiting for task result", "ru": "Ждём результат задачи"}
     texts: ClassVar = {"en": "Task sent from this phone", "ru": "Задача отправлена с этого телефона"}
@@ -42,6 +55,7 @@ class Ongoing(Notice):
 class Answer(Notice):
     """Its text is the chat's title."""
 
+    tone = "good"
     titles: ClassVar = {"en": "Answer ready", "ru": "Ответ готов"}
 
 
@@ -57,14 +71,14 @@ class Error(Notice):
 class Question(Notice):
     """Its text is the chat's title."""
 
-    channel = "attention_alert_v2"
+    channel, tone = "attention_alert_v2", "notable"
     titles: ClassVar = {"en": "Response needed", "ru": "Нужен ответ"}
 
 
 class Stopped(Notice):
     """Word that the app no longer waits for these chats' tasks, and why."""
 
-    id = 3
+    id, tone = 3, "notable"
     titles: ClassVar = {"en": "No longer waiting for the result", "ru": "Больше не ждём результат"}
     reasons: ClassVar[dict[Why, tuple[str, str]]] = {
         "revoked": ("access was revoked", "отозван"),

@@ -1,103 +1,114 @@
-"""The phone, in the hands of the app's user."""
+"""The phone, in the hands of the app's user. What Android does to the app is in `faults`."""
 
 import json
+import re
+import time
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal
 
-from dshm_e2e.core.waiting import until
+from dshm_e2e.core.attachments import attach_screenshot
+from dshm_e2e.core.errors import Failed
+from dshm_e2e.core.events import Injection, Stretch
+from dshm_e2e.core.faults import FaultOwner, Injector
+from dshm_e2e.core.history import EventLog
+from dshm_e2e.core.waiting import DEADLINE_S, until
 from dshm_e2e.mobile import views
 from dshm_e2e.mobile.chat import Chat
-from dshm_e2e.mobile.history.events import State
+from dshm_e2e.mobile.events import Sent, State
+from dshm_e2e.mobile.exchanges import Requests
+from dshm_e2e.mobile.foreground import Foreground
+from dshm_e2e.mobile.handset import Handset
 from dshm_e2e.mobile.notices import Notice
-from dshm_e2e.mobile.phone_system import PhoneSystem
-from dshm_e2e.mobile.rig import Rig
 from dshm_e2e.mobile.shade import Shade
 from dshm_e2e.mobile.task import Task
 from dshm_e2e.mobile.tray import Source, Tray
-from dshm_e2e.phone.device import Device, Locator, Unsupported
+from dshm_e2e.phone.device import Locator, Unsupported
+
+FAILED_REQUEST = re.compile(r"stage=http code=(?!ok\b)")
 
 
-class Phone(PhoneSystem):
-    def __init__(self, rig: Rig, device: Device, *, trusts_test_relay: bool = True) -> None:
-        super().__init__(rig, device)
-        self._trusts_test_relay = trusts_test_relay
-        self._screen = device.screen
-        self.shade = Shade(device, rig.notes)
-        self.tray = Tray(device, rig.notes)
+class Phone(FaultOwner, name="phone"):
+    def __init__(
+        self, log: EventLog, faults: Injector, handset: Handset, foreground: Foreground, requests: Requests
+    ) -> None:
+        self.faults, self.device = faults, handset.device
+        self._log, self._foreground, self._requests = log, foreground, requests
+        self._trusts_test_relay = handset.trusts_test_relay
+        self._screen = self.device.screen
+        self._opened: Stretch | None = None
+        self.shade = Shade(self.device, log)
+        self.tray = Tray(self.device, log)
 
     def pair(self, invitation: Mapping[str, Any]) -> None:
         if "relay" in invitation and not self._trusts_test_relay:
             raise Unsupported("it needs the relay, and this build of the app does not trust the test relay")
-        with self._notes.step("Pair by pasting the invitation"):
-            self.device.app.launch()
+        with self._log.step("Pair by pasting the invitation"):
+            self._foreground.launch()
             self._screen.tap(views.PASTE_MANUALLY)
             self._screen.fill(views.INVITATION, json.dumps(invitation))
             self._screen.tap(views.REVIEW)
             self._screen.find(views.TRUST_QUESTION)
+            self._log.leave(State.REVOKED)
             self._screen.tap(views.CONNECT)
             self._screen.find(views.CHAT_LIST)
 
     def open_app(self) -> None:
         """Ends on the chat list."""
-        with self._notes.step("Open the app"):
-            self._leave_chat()
-            # The app may come back on the chat that it last showed.
-            self._notes.enter(State.ON_SCREEN)
-            self._notes.leave(State.FORCE_STOPPED)
-            self.device.app.launch()
+        with self._log.step("Open the app"):
+            self._foreground.launch()
             self._screen.find(views.CHAT_LIST | views.BACK_TO_LIST)
-            if self._screen.shows(views.BACK_TO_LIST):
+            if self._foreground.look():
                 self._screen.tap(views.BACK_TO_LIST)
                 self._screen.find(views.CHAT_LIST)
-            self._leave_chat()
+            self._foreground.leave()
 
     def open(self, chat: Chat) -> None:
-        if self._open_chat is chat:
+        if self._opened and self._opened is self._foreground.stretch and self._opened.subject == chat.id:
             return
-        with self._notes.step(f"Open “{chat.title}”"):
+        with self._log.step(f"Open “{chat.title}”"):
             self.open_app()
-            self._notes.enter(State.ON_SCREEN, chat.id)
+            self._foreground.enter(chat.id)
             self._screen.tap(Locator.text(chat.title))
             self._expect_opened(chat)
 
     def reopen(self, chat: Chat) -> None:
         """After a fault: opens the chat afresh, and waits until the app follows it on a new connection."""
-        with self._notes.step(f"Open “{chat.title}” afresh and wait for it to be live"):
+        with self._log.step(f"Open “{chat.title}” afresh and wait for it to be live"):
             self.open_app()
-            first = len(self._rig.exchanges())
+            first = len(self._requests.all())
             self.open(chat)
             until(
                 "the app to stream the chat",
-                lambda: self._rig.exchanges()[first:],
-                lambda seen: any(e.path.endswith(f"/{chat.id}/events") and e.status == 200 for e in seen),
+                lambda: self._requests.all()[first:],
+                lambda seen: any(exchange.streams(chat.id) for exchange in seen),
             )
 
     def open_from_shade(self, notice: Notice, chat: Chat) -> None:
         """Taps the notification, and expects it to lead to this chat."""
-        with self._notes.step(f"Tap {notice!r} and expect “{chat.title}” to open"):
-            self._leave_chat()
-            self._notes.enter(State.ON_SCREEN, chat.id)
-            self.device.shade.tap(self.shade.card(notice))
+        with self._log.step(f"Tap {notice!r} and expect “{chat.title}” to open"):
+            card = self.shade.card(notice)
+            self._foreground.enter(chat.id)
+            self.device.shade.tap(card)
             self._expect_opened(chat)
 
     def draft(self, chat: Chat, text: str) -> Task:
         """Types a prompt and does not send it."""
         self.open(chat)
         task = chat.new_task(text)
-        with self._notes.step(f"Type “{task.text}”"):
+        with self._log.step(f"Type “{task.text}”"):
             self._screen.fill(views.MESSAGE_INPUT, task.text)
         return task
 
     def tap_send(self, task: Task) -> Task:
         """Sends what `draft` typed, and does not wait for it to arrive."""
-        with self._notes.step("Tap Send"):
-            self._notes.sent(task.chat_id, task.script.marker)
+        with self._log.step("Tap Send"):
+            self._note_send(task)
             self._screen.tap(views.SEND)
         return task
 
     def send(self, chat: Chat, text: str) -> Task:
         """Returns once the prompt is in DSH."""
-        with self._notes.step(f"Send “{text}”"):
+        with self._log.step(f"Send “{text}”"):
             task = self.tap_send(self.draft(chat, text))
             self.expect_sent(task)
         return task
@@ -105,10 +116,10 @@ class Phone(PhoneSystem):
     def steer(self, chat: Chat, text: str) -> Task:
         """Sends into the running turn."""
         task = self.draft(chat, text)
-        with self._notes.step("Long-press Send and choose Steer"):
+        with self._log.step("Long-press Send and choose Steer"):
             self._screen.find(views.STOP)
             self._screen.long_press(views.SEND)
-            self._notes.sent(chat.id, task.script.marker)
+            self._note_send(task)
             self._screen.tap(views.STEER)
             self.expect_sent(task)
         return task
@@ -121,7 +132,7 @@ class Phone(PhoneSystem):
         self.screenshot("After sending")
 
     def expect_draft(self, task: Task) -> None:
-        with self._notes.step(f"Expect “{task.text}” in the input"):
+        with self._log.step(f"Expect “{task.text}” in the input"):
             until(f"“{task.text}” in the input", self._input, lambda texts: task.text in texts)
 
     def attach(self, chat: Chat, name: str, content: bytes, *, source: Source) -> None:
@@ -143,41 +154,104 @@ class Phone(PhoneSystem):
         self._tap_in_queue(views.STEER_NOW, task, "Steer now")
 
     def stop(self, task: Task) -> None:
-        with self._notes.step("Stop the task"):
+        with self._log.step("Stop the task"):
             self._screen.tap(views.STOP)
             self._screen.tap(views.CONFIRM_STOP)
             task.wait_until("stopped")
 
     def answer(self, option: str) -> None:
         """The question on the screen."""
-        with self._notes.step(f"Answer “{option}”"):
+        with self._log.step(f"Answer “{option}”"):
             self._screen.tap(Locator.text(option))
             self._screen.tap(views.SEND_ANSWER)
 
     def tap(self, text: str) -> None:
-        with self._notes.step(f"Tap “{text}”"):
+        with self._log.step(f"Tap “{text}”"), self._foreground.touching():
             self._screen.tap(Locator.text(text) | Locator.description(text))
 
     def expect_text(self, text: str) -> None:
         """Some view on the screen has this in its text."""
-        with self._notes.step(f"Expect “{text}” on the screen"):
+        with self._log.step(f"Expect “{text}” on the screen"):
             self._screen.find(Locator.containing(text), scroll=True)
+            self._foreground.look()
             self.screenshot(text)
 
     def expect_no_text(self, text: str) -> None:
-        with self._notes.step(f"Expect “{text}” to be off the screen"):
+        with self._log.step(f"Expect “{text}” to be off the screen"):
             self._screen.wait_until_gone(Locator.containing(text))
+
+    def go_home(self) -> None:
+        with self._log.step("Press Home"):
+            self.device.app.go_home()
+            self._foreground.leave()
+
+    def allow_notifications(self) -> None:
+        with self._log.step("Allow the app to notify"):
+            self.device.app.allow_notifications()
+            # Android does not tell the app, so the excuse goes on until something wakes it.
+            for refused in self._log.holding(State.PERMISSION_REFUSED):
+                self._log.enter(State.NOT_WOKEN, since=refused.time)
+                self._log.end(refused)
+
+    def set_pin(self) -> None:
+        with self._log.step("Set a PIN"):
+            self.device.settings.set_pin()
+
+    def unlock(self) -> None:
+        with self._log.step("Enter the PIN"):
+            self.device.unlock()
+            self._log.leave(State.LOCKED)
+
+    def expect_service(self, *, running: bool) -> None:
+        """Running means in a live process and in the foreground. Stopped means that Android has no record of it."""
+        wanted = f"the app's service to be {'running' if running else 'stopped'}"
+        with self._log.step(f"Expect {wanted}"):
+            until(
+                wanted,
+                self.device.app.services,
+                lambda services: any(s.pid and s.foreground for s in services) if running else not services,
+            )
+
+    def expect_woken_for(self, reason: Literal["service", "broadcast"]) -> None:
+        """Android started the app's latest process for this reason, and nobody has opened the app since."""
+        with self._log.step(f"Expect Android to have started the app for a {reason}"):
+            until(
+                f"a running process of the app that Android started for a {reason}",
+                lambda: [s.reason for s in self.device.logcat.process_starts()[-1:] if s.pid == self.device.app.pid()],
+                lambda reasons: reasons and reasons[0].startswith(reason),
+            )
+            if self.device.app.is_on_screen():
+                raise Failed("The app put itself on the screen")
+
+    def expect_failed_request(self, *, times: int = 1, within_s: float = DEADLINE_S) -> None:
+        """Waits until the app has logged so many failed requests since the scenario's latest fault."""
+        since = self._log.history().of(Injection)[-1].time
+
+        def failures() -> list[str]:
+            lines = self.device.logcat.app_lines()
+            return [line.message for line in lines if line.time >= since and FAILED_REQUEST.match(line.message)]
+
+        wanted = f"the app to log {times} failed request{'s' * (times > 1)}"
+        with self._log.step(f"Expect {wanted}"):
+            until(wanted, failures, lambda seen: len(seen) >= times, within_s=within_s)
+
+    def screenshot(self, name: str) -> None:
+        attach_screenshot(name, self.device.screen.screenshot())
+
+    def _note_send(self, task: Task) -> None:
+        self._log.leave(State.NOT_WOKEN)
+        self._log.add(Sent(time.time(), task.chat_id, task.script.marker))
 
     def _expect_opened(self, chat: Chat) -> None:
         self._screen.find(views.MESSAGE_INPUT)
         self._screen.find(Locator.text(chat.title))
-        self._open_chat = chat
+        self._opened = self._foreground.stretch
 
     def _input(self) -> list[str]:
         return self._screen.texts(views.MESSAGE_INPUT)
 
     def _tap_in_queue(self, button: Locator, task: Task, name: str) -> None:
-        with self._notes.step(f"Tap {name} beside “{task.text}” in the queue"):
+        with self._log.step(f"Tap {name} beside “{task.text}” in the queue"):
             self._screen.find(button | views.SHOW_QUEUE)
             if self._screen.shows(views.SHOW_QUEUE):
                 self._screen.tap(views.SHOW_QUEUE)

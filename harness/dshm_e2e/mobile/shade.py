@@ -1,27 +1,47 @@
 """The app's notifications: what shows now, and what has been posted."""
 
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import PlainSerializer, PlainValidator
 
 from dshm_e2e.core.errors import Failed
+from dshm_e2e.core.events import Event, Line, Mark
+from dshm_e2e.core.history import EventLog
 from dshm_e2e.core.waiting import DEADLINE_S, until
-from dshm_e2e.mobile.history.events import Post
-from dshm_e2e.mobile.history.notes import Notes
-from dshm_e2e.mobile.notices import Notice, Ongoing, Stopped, recognise
+from dshm_e2e.mobile.notices import Notice, Ongoing, Stopped, Stray, recognise
 from dshm_e2e.phone.device import Device, Notification
 
 CHAT_TAG = ":phone-chat:"
 
 
+@dataclass(frozen=True)
+class Posted(Event):
+    """One call that showed or replaced a notification."""
+
+    notice: Annotated[Notice, PlainSerializer(Notice.as_pair), PlainValidator(Notice.of_pair)]
+    chat_id: str | None
+
+    def lines(self) -> Iterator[Line]:
+        yield Line(self.time, "shade", f"posted {self.notice!r}")
+
+    def marks(self, now: float) -> Iterator[Mark]:
+        title = "" if isinstance(self.notice, Stray) else self.notice.titles["en"]
+        yield Mark("Shade", ": ".join(filter(None, [title, self.notice.text])), self.notice.tone, self.time)
+
+
 class Shade:
-    def __init__(self, device: Device, notes: Notes) -> None:
+    def __init__(self, device: Device, log: EventLog) -> None:
         self._device = device
-        self._notes = notes
+        self._log = log
         self.language = "en"
 
     def expect(self, *notices: Notice, within_s: float = DEADLINE_S) -> None:
         """Waits until the shade holds these and nothing else."""
         wanted = f"exactly {list(notices)} in the shade" if notices else "an empty shade"
-        with self._notes.step(f"Expect {wanted}"):
+        with self._log.step(f"Expect {wanted}"):
             until(wanted, self.notices, lambda shown: Counter(shown) == Counter(notices), within_s=within_s)
 
     def expect_card(self, *, reachable: bool, within_s: float = DEADLINE_S) -> None:
@@ -31,18 +51,18 @@ class Shade:
         def texts() -> list[str | None]:
             return [shown.text for shown in self._device.shade.notifications() if shown.id == Ongoing.id]
 
-        with self._notes.step(f"Expect the card to say “{text}”"):
+        with self._log.step(f"Expect the card to say “{text}”"):
             until(f"the card to say “{text}”", texts, lambda seen: seen == [text], within_s=within_s)
 
     def expect_posts(self, *alerts: Notice) -> None:
         """These alerts and no others have been posted so far, in this order. `Ongoing` and `Stopped` are no alerts."""
-        with self._notes.step(f"Expect the alerts so far to be {list(alerts)}"):
+        with self._log.step(f"Expect the alerts so far to be {list(alerts)}"):
             posted = [post.notice for post in self.posts() if not isinstance(post.notice, Ongoing | Stopped)]
             if posted != list(alerts):
                 raise Failed(f"Wanted the alerts {list(alerts)} to have been posted, but they were {posted}")
 
     def dismiss(self, notice: Notice) -> None:
-        with self._notes.step(f"Swipe {notice!r} away"):
+        with self._log.step(f"Swipe {notice!r} away"):
             self._device.shade.dismiss(self.card(notice))
 
     def notices(self) -> list[Notice]:
@@ -53,9 +73,9 @@ class Shade:
         until(f"{notice!r} in the shade", self.notices, lambda shown: notice in shown)
         return next(shown for shown in self._device.shade.notifications() if self._recognise(shown) == notice)
 
-    def posts(self) -> list[Post]:
+    def posts(self) -> list[Posted]:
         return [
-            Post(
+            Posted(
                 post.time,
                 recognise(self.language, post.id, None, post.title or "", post.text or ""),
                 (post.tag or "").partition(CHAT_TAG)[2] or None,

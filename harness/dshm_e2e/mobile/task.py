@@ -2,24 +2,16 @@
 
 import hashlib
 import json
-import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
-from dshm_e2e.core.control import http_session
 from dshm_e2e.core.errors import Failed
-from dshm_e2e.core.waiting import DEADLINE_S, until
-from dshm_e2e.mobile.dsh.probe import JournalEvent
+from dshm_e2e.core.history import EventLog
+from dshm_e2e.core.waiting import until
+from dshm_e2e.mobile.dsh.journal import Prompt, read_prompts
+from dshm_e2e.mobile.dsh.probe import JournalEvent, Probe
 from dshm_e2e.mobile.dsh.script import Script
-from dshm_e2e.mobile.history.exchanges import Exchange
-from dshm_e2e.mobile.history.prompts import Prompt, read_prompts
-from dshm_e2e.mobile.rig import Rig
-
-# The harness's own requests count against the phone's 120 a minute.
-ASKING_PAUSE_S = 1.0
-FINAL_RECEIPTS = ("accepted", "rejected", "uncertain")
-FINAL_OUTCOMES = ("completed", "failed", "rejected")
+from dshm_e2e.mobile.receipts import Receipts
 
 
 @dataclass(frozen=True)
@@ -37,57 +29,57 @@ class Attachment:
 
 @dataclass
 class Task:
-    rig: Rig = field(repr=False)
+    text: str
     chat_id: str = field(repr=False)
     script: Script = field(repr=False)
-    text: str
+    _log: EventLog = field(repr=False)
+    _probe: Probe = field(repr=False)
+    _receipts: Receipts = field(repr=False)
 
     def say(self, text: str) -> None:
         """The agent streams this and goes on working."""
-        with self.rig.notes.step(f"The agent says “{text}”"):
+        with self._log.step(f"The agent says “{text}”"):
             self.script.say(text)
 
     def finish(self, text: str) -> None:
-        with self.rig.notes.step(f"The agent answers “{text}”"):
+        with self._log.step(f"The agent answers “{text}”"):
             self.script.finish(text)
             self.wait_until("completed")
 
     def yield_to_steering(self, text: str) -> None:
         """The agent ends its reply, and goes on with what was steered into its turn."""
-        with self.rig.notes.step(f"The agent says “{text}” and takes the next step"):
+        with self._log.step(f"The agent says “{text}” and takes the next step"):
             self.script.finish(text)
 
     def run_out_of_tokens(self) -> None:
-        with self.rig.notes.step("The model runs out of tokens"):
+        with self._log.step("The model runs out of tokens"):
             self.script.run_out_of_tokens("The answer begins, and")
             self.wait_until("failed")
 
     def ask_approval(self) -> None:
-        with self.rig.notes.step("The agent asks for an approval"):
+        with self._log.step("The agent asks for an approval"):
             self.script.ask_approval()
             self.wait_until("waiting")
 
     def fail(self, message: str) -> None:
-        with self.rig.notes.step(f"The model fails with “{message}”"):
+        with self._log.step(f"The model fails with “{message}”"):
             self.script.fail(message)
             self.wait_until("failed")
 
     def ask(self, question: str, *options: str) -> None:
-        with self.rig.notes.step(f"The agent asks “{question}”"):
+        with self._log.step(f"The agent asks “{question}”"):
             self.script.ask(question, *options)
             self.wait_until("waiting")
 
     def answer_on_desktop(self, option: str) -> None:
-        with self.rig.notes.step(f"The desktop answers “{option}”"):
-            self.rig.stack.probe.answer(self.chat_id, option)
+        with self._log.step(f"The desktop answers “{option}”"):
+            self._probe.answer(self.chat_id, option)
             self.wait_until("running")
 
     def delete_on_desktop(self) -> None:
-        with self.rig.notes.step(f"The desktop deletes “{self.text}” from the queue"):
+        with self._log.step(f"The desktop deletes “{self.text}” from the queue"):
             item_id = self.wait_until_in_dsh().item_id
-            self.rig.stack.probe.controller(
-                "updateQueue", sessionId=self.chat_id, itemId=item_id, action={"kind": "remove"}
-            )
+            self._probe.controller("updateQueue", sessionId=self.chat_id, itemId=item_id, action={"kind": "remove"})
             self.wait_until("deleted")
 
     @property
@@ -102,27 +94,22 @@ class Task:
 
     def summary(self) -> str:
         """Why it failed, as the plugin told the phone. The wording is the plugin's own."""
-
-        def summaries() -> list[str]:
-            request_ids = {message.request_id for message in self._messages()}
-            outcomes = (outcome for e in self.rig.exchanges() for outcome in e.reply.get("outcomes", []))
-            return [o["summary"] for o in outcomes if o["requestId"] in request_ids and o.get("summary")]
-
-        return until(f"the phone to be told why “{self.text}” failed", summaries)[-1]
+        wanted = f"the phone to be told why “{self.text}” failed"
+        return until(wanted, lambda: self._receipts.summaries(self.script.marker))[-1]
 
     def attachments(self) -> list[Attachment]:
         return [
             Attachment(
                 part["attachment"].get("name", ""),
                 part["attachment"].get("mediaType"),
-                self.rig.stack.probe.attachment(self.chat_id, part),
+                self._probe.attachment(self.chat_id, part),
             )
             for part in self.wait_until_in_dsh().attachments
         ]
 
     def expect_files(self, files: Mapping[str, bytes]) -> None:
         """The agent got exactly these, by name, byte for byte."""
-        with self.rig.notes.step(f"Expect the agent to have got {', '.join(files)} intact"):
+        with self._log.step(f"Expect the agent to have got {', '.join(files)} intact"):
             wanted = sorted((name, len(data), hashlib.sha256(data).hexdigest()) for name, data in files.items())
             got = sorted((file.name, len(file.data), file.sha256) for file in self.attachments())
             if got != wanted:
@@ -132,7 +119,7 @@ class Task:
         """The options that the agent was given for each question of the chat's latest `ask`."""
 
         def results() -> list[JournalEvent]:
-            return [event for event in self.rig.stack.probe.journal(self.chat_id) if event["type"] == "tool/result"]
+            return [event for event in self._probe.journal(self.chat_id) if event["type"] == "tool/result"]
 
         result = until("the agent to get an answer", results)[-1]["data"]["message"]["content"][0]["text"]
         return [answer["selected"] for answer in json.loads(result)["answers"]]
@@ -151,65 +138,8 @@ class Task:
 
     def expect(self, *, receipt: str, outcome: str) -> None:
         """Checks what the plugin tells the phone about this task."""
-        with self.rig.notes.step(f"Expect the receipt {receipt} and the outcome {outcome}"):
-            message = until(f"the phone to send “{self.text}”", self._messages)[-1]
-            request_id = message.request_id
-            poll = f"{message.path.removesuffix('/messages')}/prompt-outcomes?requestId={request_id}"
-            self._expect_status(
-                "receipt",
-                receipt,
-                FINAL_RECEIPTS,
-                told=lambda exchange: exchange.receipt if exchange.request_id == request_id else None,
-                ask=lambda: self._ask(message, f"/v1/commands/{request_id}"),
-            )
-            self._expect_status(
-                "outcome",
-                outcome,
-                FINAL_OUTCOMES,
-                told=lambda exchange: exchange.outcomes.get(request_id),
-                ask=lambda: self._ask(message, poll),
-            )
-
-    def _expect_status(
-        self,
-        what: str,
-        wanted: str,
-        final: tuple[str, ...],
-        *,
-        told: Callable[[Exchange], str | None],
-        ask: Callable[[], Exchange],
-    ) -> None:
-        """Goes by what passed the recorder. The plugin is asked only if the phone has not been told for a while."""
-        asked = time.monotonic()
-
-        def look() -> str | None:
-            nonlocal asked
-            replies = sorted((e for e in self.rig.exchanges() if told(e)), key=lambda exchange: exchange.ended or 0)
-            status = told(replies[-1]) if replies else None
-            if status == wanted or status in final or time.monotonic() - asked < ASKING_PAUSE_S:
-                return status
-            asked = time.monotonic()
-            return told(ask())
-
-        seen = until(f"the {what} {wanted} for “{self.text}”", look, lambda status: status in (wanted, *final))
-        if seen != wanted:
-            raise Failed(f"Wanted the {what} {wanted} for “{self.text}”, but it is {seen}")
-
-    def _ask(self, message: Exchange, target: str) -> Exchange:
-        """One unheld request with the phone's token, past the proxies. A held one would end the phone's own."""
-        stack = self.rig.stack
-        with http_session() as session:
-            reply = session.get(
-                stack.addresses.plugin + target,
-                headers={"Authorization": f"Bearer {message.token}"},
-                verify=str(stack.plugin.certificate),
-                timeout=DEADLINE_S,
-            )
-        body: dict[str, Any] = reply.json()
-        return Exchange("GET", target, time.time(), status=reply.status_code, reply=body)
-
-    def _messages(self) -> list[Exchange]:
-        return [exchange for exchange in self.rig.exchanges() if exchange.carries(self.script.marker)]
+        with self._log.step(f"Expect the receipt {receipt} and the outcome {outcome}"):
+            self._receipts.expect(self.script.marker, self.text, receipt=receipt, outcome=outcome)
 
     def _prompt(self) -> Prompt | None:
-        return read_prompts(self.chat_id, self.rig.stack.probe.journal(self.chat_id)).get(self.script.marker)
+        return read_prompts(self.chat_id, self._probe.journal(self.chat_id)).get(self.script.marker)

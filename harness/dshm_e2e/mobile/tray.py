@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Literal
 
+from dshm_e2e.core.attachments import attach_screenshot
 from dshm_e2e.core.errors import Failed
+from dshm_e2e.core.history import EventLog
 from dshm_e2e.core.waiting import until
 from dshm_e2e.mobile import views
-from dshm_e2e.mobile.history.notes import Notes
 from dshm_e2e.phone.device import Device
-from dshm_e2e.run.report.evidence import attach_screenshot
 
 UPLOAD_DEADLINE_S = 130.0
 
@@ -16,15 +16,15 @@ type Source = Literal["photos", "files"]
 
 
 class Tray:
-    def __init__(self, device: Device, notes: Notes) -> None:
+    def __init__(self, device: Device, log: EventLog) -> None:
         self._files = device.files
         self._screen = device.screen
-        self._notes = notes
+        self._log = log
 
     def pick(self, files: Mapping[str, bytes], *, source: Source) -> None:
         """Puts files on the phone, by name, and picks them all at once. Their uploads have only begun."""
         listed = ", ".join(f"{name} ({len(content):,} bytes)" for name, content in files.items())
-        with self._notes.step(f"Pick {listed} from {source}"):
+        with self._log.step(f"Pick {listed} from {source}"):
             for name, content in files.items():
                 self._files.push(name, content)
             self._screen.tap(views.ATTACH)
@@ -34,25 +34,25 @@ class Tray:
 
     def expect_uploaded(self) -> None:
         """All of them. The tray may show only some, but Send is enabled only when none is left."""
-        with self._notes.step("Expect every attachment to be uploaded"):
+        with self._log.step("Expect every attachment to be uploaded"):
             if not self._settled():
                 raise Failed(f"The app could not upload an attachment. The screen says {self._screen.texts()}")
 
     def expect_failure(self, reason: str = "") -> None:
-        with self._notes.step(f"Expect an upload to fail: {reason or 'for any reason'}"):
+        with self._log.step(f"Expect an upload to fail: {reason or 'for any reason'}"):
             if self._settled():
                 raise Failed("Wanted an upload to fail, but the app is ready to send")
             until(f"the app to say “{reason}”", self._screen.texts, lambda texts: any(reason in t for t in texts))
             attach_screenshot("The failed upload", self._screen.screenshot())
 
     def retry(self) -> None:
-        with self._notes.step("Retry the upload"):
+        with self._log.step("Retry the upload"):
             self._screen.tap(views.RETRY_UPLOAD)
             self._screen.wait_until_gone(views.UPLOAD_FAILED)
 
     def remove(self) -> None:
         """The only attachment."""
-        with self._notes.step("Remove the attachment"):
+        with self._log.step("Remove the attachment"):
             self._screen.tap(views.REMOVE_ATTACHMENT)
             self._screen.wait_until_gone(views.REMOVE_ATTACHMENT)
 

@@ -10,11 +10,12 @@ from lxml import etree
 from PIL import Image
 
 from dshm_e2e.core.errors import Broken, Failed
+from dshm_e2e.core.history import EventLog
 from dshm_e2e.core.waiting import until
 from dshm_e2e.mobile import views
-from dshm_e2e.mobile.history.events import State
+from dshm_e2e.mobile.events import State
+from dshm_e2e.mobile.foreground import Foreground
 from dshm_e2e.mobile.phone import Phone
-from dshm_e2e.mobile.rig import Rig
 from dshm_e2e.phone.device import Locator
 
 OPEN_INVITATION = Locator.text("Open invitation file", "Открыть файл приглашения")
@@ -28,9 +29,8 @@ NAMELESS_CONTROLS = (
 
 
 class User:
-    def __init__(self, rig: Rig, phone: Phone) -> None:
-        self._notes = rig.notes
-        self._phone = phone
+    def __init__(self, log: EventLog, phone: Phone, foreground: Foreground) -> None:
+        self._log, self._phone, self._foreground = log, phone, foreground
         self._device = phone.device
         self._screen = phone.device.screen
 
@@ -40,11 +40,11 @@ class User:
             self._phone.tap(name)
 
     def tap_attachment(self, name: str) -> None:
-        with self._notes.step(f"Tap the attachment {name}"):
+        with self._log.step(f"Tap the attachment {name}"):
             self._screen.tap(Locator.prefix(f"{name} ·"))
 
     def type(self, field: str, text: str) -> None:
-        with self._notes.step(f"Type “{text}” into “{field}”"):
+        with self._log.step(f"Type “{text}” into “{field}”"):
             self._screen.fill(Locator.description(field), text)
 
     def expect(self, *names: str, without: tuple[str, ...] = ()) -> None:
@@ -53,8 +53,9 @@ class User:
         Every control on that screen must also have a name for a screen reader.
         """
         wanted = f"{list(names)} on the screen" + (f" without {list(without)}" if without else "")
-        with self._notes.step(f"Expect {wanted}"):
+        with self._log.step(f"Expect {wanted}"):
             until(wanted, self._screen.texts, lambda shown: {*names} <= {*shown} and {*without}.isdisjoint(shown))
+            self._foreground.look()
             self._phone.screenshot("The screen")
             if nameless := [view.get("resource-id") for view in self._views(NAMELESS_CONTROLS)]:
                 raise Failed(f"A screen reader has no name for {nameless}")
@@ -62,19 +63,18 @@ class User:
     def expect_in_order(self, *names: str) -> None:
         """Waits until the screen shows these from top to bottom."""
         wanted = f"{list(names)} on the screen, in this order"
-        with self._notes.step(f"Expect {wanted}"):
+        with self._log.step(f"Expect {wanted}"):
             until(wanted, self._screen.texts, lambda shown: tuple(text for text in shown if text in names) == names)
             self._phone.screenshot("The screen")
 
     def return_to_app(self) -> None:
-        """Taps its icon, and stays on whatever it shows. Not for a chat whose alerts the scenario expects."""
-        with self._notes.step("Return to the app"):
-            self._notes.leave(State.FORCE_STOPPED)
-            self._device.app.launch()
+        """Taps its icon, and stays on whatever it shows."""
+        with self._log.step("Return to the app"):
+            self._foreground.launch()
 
     def pick_after_death(self, name: str, content: bytes) -> None:
         """From the open chat. Android kills the app behind the file picker, and the user then chooses this file."""
-        with self._notes.step(f"Pick {name} while the app is dead"):
+        with self._log.step(f"Pick {name} while the app is dead"):
             self._device.files.push(name, content)
             self._screen.tap(views.ATTACH)
             self._screen.tap(views.FROM_FILES)
@@ -84,7 +84,7 @@ class User:
 
     def expect_view[T](self, name: str, look: Callable[[Image.Image], T], holds: Callable[[T], object]) -> T:
         """Waits until what `look` makes of the pixels of the view with this name holds, and returns that."""
-        with self._notes.step(f"Look at “{name}”"):
+        with self._log.step(f"Look at “{name}”"):
             seen = until(
                 f"“{name}” to look as expected",
                 lambda: [look(picture) for picture in self._pictures(name)],
@@ -94,8 +94,8 @@ class User:
 
     def paste_invitation(self, text: str) -> None:
         """As far as the identity review, or the reason why there is none."""
-        with self._notes.step("Paste an invitation"):
-            self._device.app.launch()
+        with self._log.step("Paste an invitation"):
+            self._foreground.launch()
             self._screen.find(views.PASTE_MANUALLY | views.REVIEW)
             if self._screen.shows(views.PASTE_MANUALLY):
                 self._screen.tap(views.PASTE_MANUALLY)
@@ -103,16 +103,16 @@ class User:
             self._screen.tap(views.REVIEW)
 
     def open_invitation(self, name: str, content: bytes) -> None:
-        with self._notes.step(f"Open {name} as an invitation"):
+        with self._log.step(f"Open {name} as an invitation"):
             self._device.files.push(name, content)
-            self._device.app.launch()
+            self._foreground.launch()
             self._screen.tap(OPEN_INVITATION)
             self._device.files.pick(name)
 
     def save_download(self, name: str) -> bytes:
         """Accepts the place that Android's dialog offers, and returns what the app wrote there."""
         path = f"{DOWNLOADS}/{name}"
-        with self._notes.step(f"Save {name}"):
+        with self._log.step(f"Save {name}"):
             self._screen.tap(SAVE_DOCUMENT, error=Broken)
             try:
                 self._screen.find(Locator.text("Saved.", "Сохранено."))
@@ -122,32 +122,32 @@ class User:
 
     def switch_notifications(self, *, on: bool) -> None:
         """On the settings screen."""
-        with self._notes.step(f"Switch the app's notifications {'on' if on else 'off'}"):
-            (self._notes.leave if on else self._notes.enter)(State.NOTIFICATIONS_OFF)
+        with self._log.step(f"Switch the app's notifications {'on' if on else 'off'}"):
+            (self._log.leave if on else self._log.enter)(State.SWITCHED_OFF)
             self._screen.tap(NOTIFICATION_SWITCH)
 
     def remove_connection(self) -> None:
         """From the chat list. The app owes nothing for the tasks that it was watching."""
-        self._notes.enter(State.NOTIFICATIONS_OFF)
-        self.tap("Settings", "Remove connection", "Remove")
-        self._screen.find(views.PAIRING_SCREEN)
+        with self._log.during(State.UNPAIRED):
+            self.tap("Settings", "Remove connection", "Remove")
+            self._screen.find(views.PAIRING_SCREEN)
 
     def choose_russian(self) -> None:
         """Before any task is sent, since all of a scenario's notifications are read in one language."""
-        with self._notes.step("Set the app's language to Russian"):
+        with self._log.step("Set the app's language to Russian"):
             self._device.app.set_locale("ru-RU")
             self._phone.shade.language = "ru"
 
     def choose_dark_mode(self) -> None:
-        with self._notes.step("Switch Android to dark mode"):
+        with self._log.step("Switch Android to dark mode"):
             self._device.settings.set_dark_mode(True)
 
     def scale_fonts(self, scale: float) -> None:
-        with self._notes.step(f"Scale Android's fonts by {scale}"):
+        with self._log.step(f"Scale Android's fonts by {scale}"):
             self._device.settings.set_font_scale(scale)
 
     def rotate(self, *, landscape: bool) -> None:
-        with self._notes.step(f"Turn the phone to {'landscape' if landscape else 'portrait'}"):
+        with self._log.step(f"Turn the phone to {'landscape' if landscape else 'portrait'}"):
             self._screen.rotate(landscape=landscape)
 
     def _pictures(self, name: str) -> list[Image.Image]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 from urllib.parse import urlsplit
 
 import requests
@@ -12,10 +12,6 @@ from toxiproxy.exceptions import InvalidToxic, NotFound, ProxyExists
 from dshm_e2e.core.errors import Broken
 
 TIMEOUT_S = 30.0
-
-type LinkName = Literal["relay", "direct", "connector", "telegram", "lan"]
-"""From the phone to the relay, from the phone to the plugin, and from the plugin to the relay and to Telegram.
-`dshm-e2e up --lan` adds one more, which leads into the second."""
 
 
 @dataclass(frozen=True)
@@ -44,22 +40,22 @@ class Links:
     def create(self, links: Mapping[str, Link]) -> None:
         self._call("post", "/populate", json=[{"name": name, **vars(link)} for name, link in links.items()])
 
-    def add_toxic(self, link: LinkName, kind: str, stream: str, **attributes: int) -> str:
+    def add_toxic(self, link: str, kind: str, stream: str, **attributes: int) -> str:
         """Returns its name. `stream` is `upstream` (away from the phone or connector) or `downstream`."""
         toxic = {"type": kind, "stream": stream, "attributes": attributes}
         return str(self._call("post", f"/proxies/{link}/toxics", json=toxic).json()["name"])
 
-    def remove_toxic(self, link: LinkName, name: str) -> None:
+    def remove_toxic(self, link: str, name: str) -> None:
         self._call("delete", f"/proxies/{link}/toxics/{name}")
 
-    def set_enabled(self, link: LinkName, enabled: bool) -> None:
+    def set_enabled(self, link: str, enabled: bool) -> None:
         """Disabling closes the link's connections and refuses new ones."""
         self._call("post", f"/proxies/{link}", json={"enabled": enabled})
 
-    def upstream(self, link: LinkName) -> str:
+    def upstream(self, link: str) -> str:
         return str(self._call("get", f"/proxies/{link}").json()["upstream"])
 
-    def redirect(self, link: LinkName, upstream: str) -> None:
+    def redirect(self, link: str, upstream: str) -> None:
         """Closes the link's connections, and leads new ones elsewhere. `heal` does not undo it."""
         self._call("post", f"/proxies/{link}", json={"upstream": upstream})
 

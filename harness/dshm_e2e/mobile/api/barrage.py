@@ -13,7 +13,8 @@ from dshm_e2e.mobile.api.calls import NoReply
 from dshm_e2e.mobile.api.client import Client
 from dshm_e2e.mobile.api.replies import Reply
 from dshm_e2e.mobile.chat import Chat
-from dshm_e2e.mobile.computer import Computer, Part
+from dshm_e2e.mobile.computer import Computer
+from dshm_e2e.mobile.processes import PartName
 
 # A device may send 30 commands a minute, which leaves a few for replays.
 MOST_SENDS = 25
@@ -39,7 +40,7 @@ class Barrage:
         self._seeds = random.Random(seed)
         self.shots: list[Shot] = []
 
-    def kill(self, part: Part) -> list[Shot]:
+    def kill(self, part: PartName) -> list[Shot]:
         """Sends prompts until a SIGKILL to this part ends them, waits for its return, and gives those prompts."""
         chance = random.Random(self._seeds.random())
         sends, delay_s = chance.randint(1, MOST_SENDS_BEFORE_A_KILL), chance.uniform(0, LONGEST_DELAY_S)

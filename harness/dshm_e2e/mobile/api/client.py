@@ -8,12 +8,12 @@ from typing import Any
 from urllib.parse import quote, urlencode
 
 from dshm_e2e.core.errors import Failed
+from dshm_e2e.core.history import EventLog
 from dshm_e2e.core.waiting import DEADLINE_S, until
 from dshm_e2e.mobile.api.calls import Call, Endpoint, take_first_over
 from dshm_e2e.mobile.api.events import Snapshot, Stream
 from dshm_e2e.mobile.api.replies import Reply
 from dshm_e2e.mobile.chat import Chat
-from dshm_e2e.mobile.history.notes import Notes
 from dshm_e2e.mobile.task import Task
 
 LONGEST_WAIT_S = 25
@@ -30,7 +30,7 @@ class Client:
     """
 
     endpoint: Endpoint = field(repr=False)
-    notes: Notes = field(repr=False)
+    log: EventLog = field(repr=False)
     id: str = ""
     token: str = field(default="", repr=False)
 
@@ -42,7 +42,7 @@ class Client:
 
     def open(self, method: str, target: str) -> Call:
         """A connection for this request, on which nothing has been sent."""
-        return Call(self.endpoint, method, _absolute(target), lambda reply: self.notes.happened(repr(reply)))
+        return Call(self.endpoint, method, _absolute(target), lambda reply: self.log.happened(repr(reply)))
 
     def start(
         self, method: str, target: str, *, json: object = None, body: bytes = b"", headers: Headers | None = None

@@ -2,35 +2,42 @@
 
 import base64
 import json
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import PurePosixPath
 from typing import Any
 
 from dshm_e2e.core.errors import Broken
+from dshm_e2e.core.faults import FaultOwner, Injector
+from dshm_e2e.core.history import EventLog
 from dshm_e2e.core.waiting import until
 from dshm_e2e.mobile.api.calls import Endpoint
 from dshm_e2e.mobile.api.client import Client
-from dshm_e2e.mobile.chat import Chat
-from dshm_e2e.mobile.computer import Computer
+from dshm_e2e.mobile.chat import Chat, Chats
 from dshm_e2e.mobile.dsh.probe import Probe
-from dshm_e2e.mobile.rig import Rig
+from dshm_e2e.mobile.faults.owner import write_file
+from dshm_e2e.mobile.faults.processes import Down
+from dshm_e2e.mobile.hosts import PluginHost
 
 
-class Host:
+class Host(FaultOwner, name="host"):
     """A scope is `all` or, after `list_workspaces_in_config`, workspace ids with commas between them."""
 
-    def __init__(self, rig: Rig, computer: Computer) -> None:
-        self._rig = rig
-        self._computer = computer
-        self._probe = rig.stack.probe
+    def __init__(
+        self,
+        log: EventLog,
+        faults: Injector,
+        chats: Chats,
+        probe: Probe,
+        plugin: PluginHost,
+        workspace_id: str,
+        url: str,
+    ) -> None:
+        self.faults = faults
+        self.workspace_id = workspace_id
+        """Where chats are made unless another workspace is named."""
+        self._log, self._chats, self._probe, self._plugin, self._url = log, chats, probe, plugin, url
         self._devices: list[Client] = []
         self._undo = ExitStack()
-
-    @property
-    def workspace_id(self) -> str:
-        """Where chats are made unless another workspace is named."""
-        return self._rig.stack.workspace_id
 
     def create_workspace(self, title: str = "Another") -> str:
         workspace_id = self._probe.create_workspace(title)
@@ -39,12 +46,13 @@ class Host:
 
     def list_workspaces_in_config(self) -> None:
         """Restarts the plugin with DSH's present workspaces in its configuration, in place of the whole registry."""
-        config = self._rig.stack.plugin.config()
+        config = self._plugin.config()
         path = str(PurePosixPath(config["statePath"]).with_name("config.json"))
-        self._undo.callback(self._write, path, json.dumps(config).encode())
+        self._undo.callback(write_file, self._probe, path, json.dumps(config).encode())
         del config["workspaceSource"]
-        self._write(path, json.dumps({**config, "workspaces": self._probe.call("workspaces")}).encode())
-        self._computer.restart("plugin", kill=False)
+        write_file(self._probe, path, json.dumps({**config, "workspaces": self._probe.call("workspaces")}).encode())
+        with self.faults.inject(Down, "plugin", kill=False):
+            pass
 
     def blank_chat(self) -> Chat:
         """Made at the desktop, and never prompted."""
@@ -52,8 +60,7 @@ class Host:
 
     def chat(self, chat_id: str) -> Chat:
         """Takes a chat that a device made into the scenario's history."""
-        self._rig.chat_ids.append(chat_id)
-        return Chat(self._rig, chat_id, "")
+        return self._chats.adopt(chat_id)
 
     def journal(self, chat: Chat) -> list[dict[str, Any]]:
         return self._probe.journal(chat.id)
@@ -71,11 +78,6 @@ class Host:
         """The file whose path is the plugin's `statePath` with this suffix."""
         return base64.b64decode(self._probe.call("readFile", path=self._state_path(suffix)))
 
-    def write_state(self, suffix: str, data: bytes | None) -> None:
-        """None removes the file."""
-        with self._rig.notes.fault(f"The plugin's {suffix} is {'removed' if data is None else 'overwritten'}"):
-            self._write(self._state_path(suffix), data)
-
     def peak_memory_mib(self) -> float:
         """The most that the plugin's process has had resident."""
         if not (peaks := self._probe.call("childrenPeakKib")):
@@ -83,21 +85,21 @@ class Host:
         return float(sum(peaks) / 1024)
 
     def invite(self, *, read: str = "all", execute: str | None = "all", ttl_s: int = 300) -> dict[str, Any]:
-        with self._rig.notes.step("The owner makes an invitation"):
-            invitation = self._rig.stack.plugin.invitation("pair", *_rights(read, execute), "--ttl", str(ttl_s))
-        self._rig.notes.secret(invitation["pairingToken"])
+        with self._log.step("The owner makes an invitation"):
+            invitation = self._plugin.invitation("pair", *_rights(read, execute), "--ttl", str(ttl_s))
+        self._log.secret(invitation["pairingToken"])
         return invitation
 
     def stranger(self, invitation: dict[str, Any]) -> Client:
         """A client that trusts the computer of this invitation, and has no token."""
-        endpoint = Endpoint(self._rig.stack.addresses.plugin, invitation)
+        endpoint = Endpoint(self._url, invitation)
         self._undo.callback(endpoint.close)
-        return Client(endpoint, self._rig.notes)
+        return Client(endpoint, self._log)
 
     def adopt(self, client: Client, pairing: dict[str, Any]) -> Client:
         """Makes the client the device of this reply to a pairing."""
         client.id, client.token = pairing["deviceId"], pairing["deviceToken"]
-        self._rig.notes.secret(client.token)
+        self._log.secret(client.token)
         self._devices.append(client)
         return client
 
@@ -114,50 +116,23 @@ class Host:
     def revoke(self, client: Client) -> None:
         self._owner("revoke", "--device", client.id)
 
-    @contextmanager
-    def holding(self, method: str) -> Iterator[Callable[[int], object]]:
-        """DSH leaves calls of this controller method unanswered. Yields a wait for so many to be held."""
-
-        def wait_for(count: int) -> int:
-            wanted = f"DSH to hold {count} calls of {method}"
-            return until(wanted, lambda: self._probe.struck(method), lambda struck: struck >= count, error=Broken)
-
-        with self._rig.notes.fault(f"DSH holds every {method}"):
-            self._probe.hold(method)
-        yield wait_for
-        wait_for(1)
-        self._probe.heal(method)
-
-    @contextmanager
-    def failing(self, method: str, code: str) -> Iterator[None]:
-        with self._rig.notes.fault(f"DSH fails every {method} with {code}"):
-            self._probe.fail(method, code)
-        yield
-        if not self._probe.struck(method):
-            raise Broken(f"The fault missed: the plugin never called {method}")
-        self._probe.heal(method)
-
     def calls(self, method: str) -> int:
         """How often the plugin has called this controller method since DSH started."""
         return self._probe.counts()[method]
 
     def close(self) -> None:
         with self._undo:
-            self._rig.stack.heal()
             for device in self._devices:
                 # A device over its rate cannot revoke itself.
                 if device.delete("device").status not in (204, 401):
                     self.revoke(device)
 
-    def _write(self, path: str, data: bytes | None) -> None:
-        self._probe.call("writeFile", path=path, data=None if data is None else base64.b64encode(data).decode())
-
     def _state_path(self, suffix: str) -> str:
-        return str(self._rig.stack.plugin.config()["statePath"] + suffix)
+        return str(self._plugin.config()["statePath"] + suffix)
 
     def _owner(self, verb: str, *arguments: str) -> None:
-        with self._rig.notes.step(f"The owner runs dshm-plugin {verb} {' '.join(arguments)}"):
-            self._rig.stack.plugin.command(verb, *arguments)
+        with self._log.step(f"The owner runs dshm-plugin {verb} {' '.join(arguments)}"):
+            self._plugin.command(verb, *arguments)
 
 
 def _rights(read: str, execute: str | None) -> list[str]:

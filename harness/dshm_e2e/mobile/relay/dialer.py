@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from dshm_e2e.core import certificates
 from dshm_e2e.core.errors import Failed
-from dshm_e2e.mobile.history.exchanges import Exchange
+from dshm_e2e.mobile.exchanges import Exchange
 from dshm_e2e.mobile.relay.websocket import TIMEOUT_S, HttpReply, WebSocket
 
 type Headers = Mapping[str, str | list[str] | None]
@@ -55,7 +55,7 @@ class Dialer:
         started, websocket = time.time(), self.connect()
         reply = websocket.ask("\r\n".join([*lines, "", ""]).encode())
         asked = self.exchanges
-        asked.append(Exchange(method, path, started, time.time(), reply.status, delivered=True, number=len(asked)))
+        asked.append(Exchange(started, method, path, time.time(), reply.status, delivered=True, number=len(asked)))
         return reply, websocket
 
     def status(self, path: str, headers: Headers, method: str = "GET") -> int:

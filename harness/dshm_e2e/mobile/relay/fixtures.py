@@ -1,14 +1,16 @@
 """The fixtures of the relay's contract."""
 
-import time
 from collections.abc import Iterator
 
 import pytest
 
-from dshm_e2e.mobile.history.history import History
+from dshm_e2e.core.attachments import attach_text
+from dshm_e2e.mobile.exchanges import Exchange
 from dshm_e2e.mobile.relay.client import Relay, RelayRoute
 from dshm_e2e.mobile.stack import Stack
-from dshm_e2e.run.report import evidence
+
+UPGRADES = pytest.StashKey[list[Exchange]]()
+"""A test of the relay alone has no other history."""
 
 
 @pytest.fixture(scope="session")
@@ -26,11 +28,11 @@ def relay(
     stack.used = True
     stack.links.set_enabled("connector", False)
     relay.renew()
-    request.node.stash[evidence.OWN_HISTORY] = History(began=time.time(), exchanges=relay.dialer.exchanges)
+    request.node.stash[UPGRADES] = relay.dialer.exchanges
     yield relay
     relay.hang_up()
     stack.links.set_enabled("connector", True)
-    evidence.attach_text("relay log", relay.log())
+    attach_text("relay log", relay.log())
 
 
 @pytest.fixture

@@ -1,18 +1,19 @@
 """A prompt's run and its answer, by DSH's journal alone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from dshm_e2e.mobile.history.prompts import marker_in
-from dshm_e2e.mobile.telegram.record import LABEL_CHARACTERS
+from dshm_e2e.core.events import Event
+from dshm_e2e.mobile.dsh.journal import marker_in
+from dshm_e2e.mobile.telegram.calls import LABEL_CHARACTERS
 
 
-@dataclass
-class FinishedAnswer:
-    runs: dict[str, str] = field(default_factory=dict)
+@dataclass(frozen=True)
+class FinishedAnswer(Event):
+    runs: dict[str, str]
     """The label of each marked prompt that the turn took."""
-    text: str = ""
+    text: str = field(repr=False)
 
 
 def run_of(marker: str, journal: Iterable[dict[str, Any]]) -> str | None:
@@ -24,21 +25,21 @@ def prompt_texts(journal: Iterable[dict[str, Any]]) -> list[str]:
     return ["".join(part.get("text", "") for part in message["content"]) for message in prompts]
 
 
-def finished_answers(journal: Iterable[dict[str, Any]]) -> list[FinishedAnswer]:
-    finished, answer = [], FinishedAnswer()
+def finished_answers(journal: Iterable[dict[str, Any]]) -> Iterator[FinishedAnswer]:
+    runs: dict[str, str] = {}
+    text = ""
     for event in journal:
         match event["type"], event["data"]:
             case "turn/start", _:
-                answer = FinishedAnswer()
+                runs, text = {}, ""
             case "user/message", message if marker := marker_in(message):
-                answer.runs[marker] = _label(message)
+                runs[marker] = _label(message)
             case "tool/call", _:
-                answer.text = ""
+                text = ""
             case "assistant/message", {"message": {"content": content}}:
-                answer.text += "".join(part["text"] for part in content if part["type"] == "text")
+                text += "".join(part["text"] for part in content if part["type"] == "text")
             case "turn/end", {"reason": {"kind": "completed"}}:
-                finished.append(answer)
-    return finished
+                yield FinishedAnswer(event["time"] / 1000, runs, text)
 
 
 def _entered(journal: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -1,28 +1,71 @@
 """What can go wrong between the plugin and Telegram. `saying` picks the messages that hold that text."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import ClassVar
 
 from dshm_e2e.core.errors import Broken
+from dshm_e2e.core.faults import Fault, Injector, Missed
+from dshm_e2e.core.given import Given
+from dshm_e2e.core.processes.managed import ManagedProcess
 from dshm_e2e.core.waiting import until
-from dshm_e2e.mobile.rig import Rig
-from dshm_e2e.mobile.telegram.record import BotCall
-from dshm_e2e.mobile.telegram.witness import TelegramWitness
+from dshm_e2e.mobile.faults.processes import Down
+from dshm_e2e.mobile.telegram.bot_api import BotApiControl
+from dshm_e2e.mobile.telegram.calls import BotCall, Place
+from dshm_e2e.net.links import Links
 
 
-@dataclass(frozen=True)
-class BotTrap:
-    witness: TelegramWitness
-    number: int
+@dataclass
+class TelegramUnreachable(Fault):
+    """Closes the plugin's connections to Telegram, its poll among them, and refuses new ones."""
+
+    bot_api: Given[BotApiControl]
+    links: Given[Links]
+
+    call, lasts = "telegram.unreachable", "block"
+    text = "Telegram becomes unreachable"
+
+    def strike(self) -> None:
+        poll = self.bot_api.held_poll()
+        self.links.set_enabled("telegram", False)
+        until("the bot's poll to end", lambda: self.bot_api.calls()[poll.number].ended, error=Missed)
+
+    def heal(self) -> None:
+        self.links.set_enabled("telegram", True)
+
+
+@dataclass
+class BotTrap(Fault):
+    """A fault of some of the bot's calls. It is also what its `with` gives."""
+
+    bot_api: Given[BotApiControl]
+
+    lasts = "block"
+    rule: ClassVar[dict[str, object]]
+    """What the stand-in is told, beside the fault's parameters."""
+
+    def __str__(self) -> str:
+        saying = vars(self).get("saying")
+        return self.text.format(**vars(self), message=f"a message with “{saying}”" if saying else "a message")
+
+    def strike(self) -> "BotTrap":
+        parameters = {name: getattr(self, name) for name in self.signature().parameters}
+        self._number: int = self.bot_api.call("trap", **self.rule, **parameters)
+        return self
+
+    def prove(self) -> None:
+        self.wait_until_caught()
+
+    def heal(self) -> None:
+        self.bot_api.call("heal", trap=self._number)
 
     def caught(self) -> list[BotCall]:
-        return [call for call in self.witness.calls() if call.trap == self.number]
+        return [call for call in self.bot_api.calls() if call.trap == self._number]
 
     def wait_until_caught(self, times: int = 1) -> BotCall:
         """Returns the last of so many calls."""
         wanted = f"the fault to catch {times} of the bot's calls"
-        return until(wanted, self.caught, lambda calls: len(calls) >= times, error=Broken)[times - 1]
+        return until(wanted, self.caught, lambda calls: len(calls) >= times, error=Missed)[times - 1]
 
     def expect_cut(self) -> None:
         """Proves that the first call which it caught has lost its connection."""
@@ -30,78 +73,118 @@ class BotTrap:
         until(wanted, self.wait_until_caught, lambda call: call.ended and call.status is None, error=Broken)
 
 
-class TelegramFaults:
-    """The half of `Telegram` that breaks things. A fault written with `with` proves at its end that it struck."""
+@dataclass
+class HoldMessage(BotTrap):
+    """Lets one such message get as far as Telegram, which neither posts it nor replies."""
 
-    def __init__(self, rig: Rig, witness: TelegramWitness) -> None:
-        self._rig, self._witness = rig, witness
+    saying: str = ""
 
-    @contextmanager
-    def unreachable(self) -> Iterator[None]:
-        """toxiproxy closes the plugin's connections, and refuses new ones."""
-        poll = self.held_poll()
-        with self._rig.notes.fault("Telegram becomes unreachable"):
-            self._rig.stack.links.set_enabled("telegram", False)
-            until("the bot's poll to end", lambda: self._witness.calls()[poll.number].ended, error=Broken)
-        yield
-        with self._rig.notes.cure("Telegram is reachable again"):
-            self._rig.stack.links.set_enabled("telegram", True)
-
-    @contextmanager
-    def holding(self, saying: str = "") -> Iterator[BotTrap]:
-        """Such a message gets as far as Telegram, which neither posts it nor replies."""
-        with self._trap(f"Telegram holds {_which(saying)}", action="hold", saying=saying, times=1) as trap:
-            yield trap
-
-    @contextmanager
-    def losing_acknowledgement(self, saying: str = "") -> Iterator[BotTrap]:
-        """Once, Telegram posts such a message and the connection breaks before the reply."""
-        fault = f"The acknowledgement of {_which(saying)} is lost"
-        with self._trap(fault, action="lose_reply", saying=saying, times=1) as trap:
-            yield trap
-
-    @contextmanager
-    def losing_confirmation(self) -> Iterator[BotTrap]:
-        """The next poll that confirms an update never arrives, so Telegram keeps that update."""
-        fault = "The bot's confirmation of its updates is held"
-        with self._trap(fault, action="hold", method="getUpdates", saying='"offset"', times=1) as trap:
-            yield trap
-
-    @contextmanager
-    def refusing(self, code: int, description: str, saying: str = "") -> Iterator[BotTrap]:
-        fault = f"Telegram refuses {_which(saying)} with {code} {description}"
-        with self._trap(fault, action="refuse", saying=saying, code=code, description=description) as trap:
-            yield trap
-
-    @contextmanager
-    def behind_an_error_page(self, code: int, saying: str = "") -> Iterator[BotTrap]:
-        """A proxy's HTML comes in place of a reply, and quotes the URL with the token."""
-        fault = f"A proxy answers {_which(saying)} with its page for {code}"
-        with self._trap(fault, action="garble", saying=saying, code=code) as trap:
-            yield trap
-
-    @contextmanager
-    def throttling(self, seconds: int, saying: str = "") -> Iterator[BotTrap]:
-        """Such a message gets 429, and so does whatever else the bot writes to the group in that time."""
-        fault = f"Telegram answers {_which(saying)} with a pause of {seconds} s"
-        with self._trap(fault, action="flood", saying=saying, seconds=seconds, times=1) as trap:
-            yield trap
-
-    def held_poll(self) -> BotCall:
-        def polls() -> list[BotCall]:
-            return [call for call in self._witness.calls() if call.method == "getUpdates" and not call.ended]
-
-        return until("the bot to poll for updates", polls)[-1]
-
-    @contextmanager
-    def _trap(self, fault: str, **settings: object) -> Iterator[BotTrap]:
-        with self._rig.notes.fault(fault):
-            trap = BotTrap(self._witness, self._witness.stand_in.call("trap", **settings))
-        yield trap
-        trap.wait_until_caught()
-        with self._rig.notes.cure(f"Healed: {fault}"):
-            self._witness.stand_in.call("heal", trap=trap.number)
+    call, rule = "telegram.holding", {"action": "hold", "times": 1}
+    text = "Telegram holds {message}"
 
 
-def _which(saying: str) -> str:
-    return f"a message with “{saying}”" if saying else "a message"
+@dataclass
+class LoseAcknowledgement(BotTrap):
+    """Has Telegram post one such message, and breaks the connection before the reply."""
+
+    saying: str = ""
+
+    call, rule = "telegram.losing_acknowledgement", {"action": "lose_reply", "times": 1}
+    text = "The acknowledgement of {message} is lost"
+
+
+@dataclass
+class LoseConfirmation(BotTrap):
+    """Holds the next poll that confirms an update, so Telegram keeps that update."""
+
+    call, rule = (
+        "telegram.losing_confirmation",
+        {"action": "hold", "method": "getUpdates", "saying": '"offset"', "times": 1},
+    )
+    text = "The bot's confirmation of its updates is held"
+
+
+@dataclass
+class RefuseMessages(BotTrap):
+    """Answers such messages with this error."""
+
+    code: int
+    description: str
+    saying: str = ""
+
+    call, rule = "telegram.refusing", {"action": "refuse"}
+    text = "Telegram refuses {message} with {code} {description}"
+
+
+@dataclass
+class ErrorPage(BotTrap):
+    """Answers such messages with a proxy's HTML, which quotes the URL with the token."""
+
+    code: int
+    saying: str = ""
+
+    call, rule = "telegram.behind_an_error_page", {"action": "garble"}
+    text = "A proxy answers {message} with its page for {code}"
+
+
+@dataclass
+class FloodLimit(BotTrap):
+    """Answers one such message with 429, and so whatever else the bot writes to the group in that time."""
+
+    seconds: int
+    saying: str = ""
+
+    call, rule = "telegram.throttling", {"action": "flood", "times": 1}
+    text = "Telegram answers {message} with a pause of {seconds} s"
+
+
+@dataclass
+class FreezePlugin(Fault):
+    """Freezes the plugin with its connections open, and kills it at the end of the block."""
+
+    bot_api: Given[BotApiControl]
+    faults: Given[Injector]
+    services: Given[Mapping[str, ManagedProcess]]
+
+    call, lasts = "telegram.while_plugin_is_down", "block"
+    text = "The plugin is frozen"
+
+    def strike(self) -> None:
+        self.services["plugin"].pause()
+        self._writes = len(self.bot_api.writes())
+
+    def prove(self) -> None:
+        if len(self.bot_api.writes()) != self._writes:
+            raise Missed("the plugin wrote to Telegram while it was frozen")
+
+    def heal(self) -> None:
+        with self.faults.inject(Down, "plugin"):
+            pass
+
+
+@dataclass
+class KickBot(Fault):
+    """Removes the bot from the group, until `invite_bot()`."""
+
+    bot_api: Given[BotApiControl]
+    general: Given[Place]
+
+    call = "telegram.kick_bot"
+    text = "The bot is removed from the group"
+
+    def strike(self) -> None:
+        self.bot_api.call("set_bot_status", group_id=self.general.group_id, status="kicked")
+
+
+@dataclass
+class DeleteTopic(Fault):
+    """Deletes the topic."""
+
+    bot_api: Given[BotApiControl]
+    place: Place
+
+    call = "topic.delete"
+    text = "The owner deletes topic {place.thread_id}"
+
+    def strike(self) -> None:
+        self.bot_api.call("delete_topic", **self.place._asdict())

@@ -1,25 +1,31 @@
-"""The fixtures of scenarios in which the plugin talks to Telegram."""
-
-from collections.abc import Iterator
+"""The fixtures and the mark of scenarios in which the plugin talks to Telegram."""
 
 import pytest
 
-from dshm_e2e.mobile.computer import Computer
-from dshm_e2e.mobile.rig import Rig
+from dshm_e2e.mobile.scenario import Scenario
+from dshm_e2e.mobile.telegram.bot_api import BotApiControl
 from dshm_e2e.mobile.telegram.group import Telegram
-from dshm_e2e.mobile.telegram.topic import Topic
-from dshm_e2e.mobile.telegram.witness import TelegramWitness
+from dshm_e2e.mobile.telegram.topic import Topic, Topics
+from dshm_e2e.mobile.telegram.topic_chats import TopicChats
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "telegram: the plugin's Telegram channel, against a stand-in for the Bot API")
 
 
 @pytest.fixture
-def telegram(rig: Rig, computer: Computer) -> Iterator[Telegram]:
+def telegram(dshm_scenario: Scenario) -> Telegram:
     """A new bot and group, which the plugin does not know yet."""
+    scenario, stack = dshm_scenario, dshm_scenario.stack
     # A topic's chat needs a workspace to be made in.
-    assert rig.stack.workspace_id
-    rig.telegram = TelegramWitness(rig.stack, rig.chat_ids)
-    telegram = Telegram(rig, computer, rig.telegram)
-    yield telegram
-    telegram.close()
+    assert stack.workspace_id
+    addresses = stack.start_stand_in("telegram", f"{__package__}.server")
+    bot_api, chats = BotApiControl(addresses.controls), TopicChats(stack.probe, scenario.chats)
+    topics = Topics(scenario.log, scenario.faults, bot_api, chats, stack.probe, stack.model)
+    telegram = Telegram(topics, stack.plugin, stack.services["plugin"], scenario.processes, addresses.from_plugin)
+    scenario.give(bot_api=bot_api, topic_chats=chats, general=telegram.general.place)
+    scenario.cleanup.callback(telegram.close)
+    return telegram
 
 
 @pytest.fixture

@@ -36,6 +36,7 @@ class ControlServer:
             "caught": lambda name: traps.set[name].caught,
             "decide": lambda name, **decision: traps.set[name].decide(**decision),
             "impersonate": impostor.arrive,
+            "stop_impersonating": impostor.leave,
             "impostor_meetings": lambda: impostor.meetings,
             "heal": self._heal,
             "forget": record.passages.clear,

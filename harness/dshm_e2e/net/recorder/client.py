@@ -3,12 +3,11 @@
 import base64
 import uuid
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from dshm_e2e.core.control import Control
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core.faults import Missed
 from dshm_e2e.core.waiting import until
-from dshm_e2e.mobile.history.exchanges import Exchange
 
 
 @dataclass(frozen=True)
@@ -20,7 +19,7 @@ class Trap:
     _quarry: str
 
     def wait_until_caught(self) -> None:
-        until(f"to catch {self._quarry}", lambda: self._recorder.call("caught", name=self._name), error=Broken)
+        until(f"to catch {self._quarry}", lambda: self._recorder.call("caught", name=self._name), error=Missed)
 
     def release(self) -> None:
         self._recorder.call("decide", name=self._name, forward=True)
@@ -38,12 +37,12 @@ class Recorder(Control):
     def __init__(self, url: str) -> None:
         super().__init__("recorder", url)
 
-    def exchanges(self) -> list[Exchange]:
-        return [Exchange(**fields) for fields in self.call("exchanges")]
+    def exchanges(self) -> list[dict[str, Any]]:
+        return list(self.call("exchanges"))
 
-    def body(self, exchange: Exchange) -> bytes:
+    def body(self, number: int) -> bytes:
         """What the client sent."""
-        return base64.b64decode(self.call("body", number=exchange.number))
+        return base64.b64decode(self.call("body", number=number))
 
     def trap(self, stage: Literal["request", "reply"], method: str, target: str, saying: str = "") -> Trap:
         """`target` is a regular expression, searched for in the path and query. A reply's body must hold `saying`."""
@@ -54,6 +53,9 @@ class Recorder(Control):
     def impersonate(self) -> None:
         """From now on it shows a certificate with the plugin's names and another key."""
         self.call("impersonate")
+
+    def stop_impersonating(self) -> None:
+        self.call("stop_impersonating")
 
     def impostor_meetings(self) -> int:
         """How many clients have been shown that certificate."""

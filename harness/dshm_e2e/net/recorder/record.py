@@ -29,10 +29,10 @@ class Passage:
         request, response = self.flow.request, self.flow.response
         return {
             "number": number,
-            "started": self.started,
+            "time": self.started,
             "ended": self.ended,
             "delivered": self.delivered,
-            "relayed": (self.flow.client_conn.sni or "").endswith(".dsh.invalid"),
+            "server_name": self.flow.client_conn.sni or "",
             "token": request.headers.get("Authorization", "").removeprefix("Bearer "),
             "method": request.method,
             "target": request.path,

@@ -9,7 +9,7 @@ from dshm_e2e.core.processes import Sandbox
 from dshm_e2e.mobile.api.host import Host
 from dshm_e2e.mobile.chat import Chat
 from dshm_e2e.mobile.computer import Computer
-from dshm_e2e.mobile.rig import Rig
+from dshm_e2e.mobile.scenario import Scenario
 from dshm_e2e.mobile.stack import Stack
 from dshm_e2e.run import subrun
 from dshm_e2e.run.lanes import startup
@@ -18,7 +18,7 @@ from dshm_e2e.run.options import Options
 
 @dataclass(frozen=True)
 class BenchFixtures:
-    rig: Rig
+    scenario: Scenario
     computer: Computer
     host: Host
     chat: Chat
@@ -52,7 +52,6 @@ def run_green(arguments: list[str], sandbox: Sandbox, on_line: Callable[[str], o
 @contextmanager
 def fresh_fixtures(stack: Stack) -> Iterator[BenchFixtures]:
     """With a new relay and plugin, whose rate limits nothing has used."""
-    rig = Rig(stack)
-    rig.begin()
-    with closing(Computer(rig)) as computer, closing(Host(rig, computer)) as host:
-        yield BenchFixtures(rig, computer, host, computer.create_chat())
+    with closing(Scenario(stack)) as scenario:
+        scenario.begin()
+        yield BenchFixtures(scenario, scenario.computer, scenario.host, scenario.computer.create_chat())

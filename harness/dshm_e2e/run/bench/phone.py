@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 from dshm_e2e.core.errors import Failed
 from dshm_e2e.core.processes import Sandbox
 from dshm_e2e.core.waiting import DEADLINE_S, until
-from dshm_e2e.mobile.network import Network
+from dshm_e2e.mobile.handset import Handset
 from dshm_e2e.mobile.notices import Answer
 from dshm_e2e.mobile.phone import Phone
 from dshm_e2e.mobile.stack import Stack
@@ -42,12 +42,12 @@ def core_run() -> Readings:
 
 
 def app_restart() -> Readings:
-    with Sandbox() as sandbox, local_lane(with_phone=True) as lane, closing(lane.handset().device) as device:
+    with Sandbox() as sandbox, local_lane(with_phone=True) as lane, closing((handset := lane.handset()).device):
         baseline = DefaultStart(sandbox.subdirectory("robolectric"))
         while True:
-            with _paired(lane.stack, device) as (fixtures, phone):
+            with _paired(lane.stack, handset) as (fixtures, phone):
                 task = _leave_running(fixtures, phone)
-                restart_s = _restart_s(device)
+                restart_s = _restart_s(handset.device)
                 task.finish("Done")
                 phone.shade.expect(Answer(fixtures.chat.title))
             machine.wait_for_rest()
@@ -56,18 +56,18 @@ def app_restart() -> Readings:
 
 def notification_delay() -> Readings:
     """Through the relay, with the app in the background."""
-    with local_lane(with_phone=True) as lane, closing(lane.handset().device) as device:
+    with local_lane(with_phone=True) as lane, closing((handset := lane.handset()).device):
         while True:
-            with _paired(lane.stack, device) as (fixtures, phone):
+            with _paired(lane.stack, handset) as (fixtures, phone):
                 delays = [_delay_s(fixtures, phone) * 1000 for _ in range(TURNS)]
             yield Reading(statistics.median(delays), note=f"a new process's first: {delays[0]:.0f} ms")
 
 
 def many_chats() -> Readings:
     """Through the relay. The same process is measured with one chat at work, with 32, and with one again."""
-    with local_lane(with_phone=True) as lane, closing(lane.handset().device) as device:
+    with local_lane(with_phone=True) as lane, closing((handset := lane.handset()).device):
         while True:
-            with _paired(lane.stack, device) as (fixtures, phone):
+            with _paired(lane.stack, handset) as (fixtures, phone):
                 # A new process's first alert loads the classes that all later ones use.
                 alone = [_delay_s(fixtures, phone) for _ in range(1 + TURNS)][1:]
                 others = _start_tasks(fixtures, phone, MANY_CHATS - 1)
@@ -94,14 +94,13 @@ def _start_tasks(fixtures: BenchFixtures, phone: Phone, chats: int) -> list[Task
 def _polls_in_an_idle_minute(fixtures: BenchFixtures) -> int:
     began = time.time()
     time.sleep(IDLE_S)
-    return sum(exchange.is_poll and began <= exchange.started for exchange in fixtures.rig.exchanges())
+    return sum(exchange.is_poll and began <= exchange.started for exchange in fixtures.scenario.requests.all())
 
 
 @contextmanager
-def _paired(stack: Stack, device: Device) -> Iterator[tuple[BenchFixtures, Phone]]:
+def _paired(stack: Stack, handset: Handset) -> Iterator[tuple[BenchFixtures, Phone]]:
     with fresh_fixtures(stack) as fixtures:
-        device.reset()
-        phone = Phone(fixtures.rig, device)
+        phone = fixtures.scenario.take_phone(handset)
         phone.pair(fixtures.computer.invite("relay"))
         yield fixtures, phone
 
@@ -113,7 +112,7 @@ def _leave_running(fixtures: BenchFixtures, phone: Phone) -> Task:
     phone.expect_service(running=True)
     task.expect(receipt="accepted", outcome="running")
     # After many sends in a row the app spaces its polls, and is not yet waiting when the machine falls quiet.
-    Network(fixtures.rig).held_poll()
+    fixtures.scenario.network.held_poll()
     machine.wait_for_rest()
     return task
 

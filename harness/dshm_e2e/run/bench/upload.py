@@ -14,12 +14,11 @@ from urllib.parse import urlsplit
 from dshm_e2e.core.errors import Failed
 from dshm_e2e.mobile.relay.dialer import Dialer
 from dshm_e2e.mobile.relay.websocket import READ_BYTES, TIMEOUT_S
-from dshm_e2e.net.links import LinkName
 from dshm_e2e.run.bench.benchmark import Readings, in_turns
 from dshm_e2e.run.bench.fixtures import BenchFixtures, fresh_fixtures, local_stack
 
 FILE = random.Random(1).randbytes(5_000_000)
-LINKS: tuple[LinkName, ...] = ("relay", "connector", "direct")
+LINKS = ("relay", "connector", "direct")
 KILOBYTES_PER_S = 12_500
 MESSAGE_BYTES = 32 * 1024
 # A device may make 12 uploads a minute.
@@ -56,7 +55,7 @@ def _paired(fixtures: BenchFixtures) -> list[Callable[[], float]]:
         post(connect, target, headers, FILE)
         return (time.perf_counter() - started) * 1000
 
-    direct = partial(_direct, fixtures.rig.stack.addresses.phone_to_plugin)
+    direct = partial(_direct, fixtures.scenario.stack.addresses.phone_to_plugin)
     return [partial(upload, partial(_relayed, relay | pairing["relayAccess"])), partial(upload, direct)]
 
 

@@ -9,6 +9,8 @@ from lxml import etree
 from PIL import Image
 
 from dshm_e2e.core.errors import Failed
+from dshm_e2e.core.history import EventLog
+from dshm_e2e.mobile.foreground import Foreground
 from dshm_e2e.mobile.phone import Phone
 from dshm_e2e.phone.device import Locator
 
@@ -23,8 +25,12 @@ _TOUCHABLE = (
 )
 
 
-class HeldPhone(Phone):
-    """A scenario's phone, which a person may pick up between its steps."""
+class ManualControls:
+    """For a scenario's phone, which a person may pick up between its steps."""
+
+    def __init__(self, log: EventLog, phone: Phone, foreground: Foreground) -> None:
+        self.phone, self.device = phone, phone.device
+        self._log, self._screen, self._foreground = log, phone.device.screen, foreground
 
     @property
     def webdriver_url(self) -> str:
@@ -52,6 +58,10 @@ class HeldPhone(Phone):
             field = focused if self._screen.shows(focused) else Locator("a text field", _FIELD)
             self._screen.fill(field, text, within_s=PATIENCE_S)
 
+    def open_app(self) -> None:
+        with self._in_hand("open the app"):
+            self._foreground.launch()
+
     def go_back(self) -> None:
         with self._in_hand("Back"):
             self._screen.back()
@@ -75,8 +85,8 @@ class HeldPhone(Phone):
     @contextmanager
     def _in_hand(self, gesture: str) -> Iterator[None]:
         """Afterwards the scenario's steps cannot know which chat is open."""
-        with self._notes.step(f"By hand: {gesture}"):
-            self._leave_chat()
+        with self._log.step(f"By hand: {gesture}"), self._foreground.touching():
+            self._foreground.leave()
             yield
 
 

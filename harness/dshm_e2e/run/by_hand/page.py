@@ -15,20 +15,20 @@ from dshm_e2e.core.errors import Broken, Failed
 from dshm_e2e.core.masking import mask
 from dshm_e2e.phone.device import Unsupported
 from dshm_e2e.run.by_hand import lan, markup
-from dshm_e2e.run.by_hand.hands import HeldPhone
+from dshm_e2e.run.by_hand.hands import ManualControls
 from dshm_e2e.run.by_hand.playground import INVITATION_TTL_S, Playground
 
 FRAME_PAUSE_S = 0.3
 LARGEST_FORM_BYTES = 2**20
-BUTTONS: dict[str, Callable[[HeldPhone], None]] = {
-    "Back": HeldPhone.go_back,
-    "Home": HeldPhone.go_home,
-    "Open the app": lambda phone: phone.device.app.launch(),
-    "Pull down the shade": HeldPhone.pull_down_shade,
-    "Scroll up": partial(HeldPhone.scroll, downwards=False),
-    "Scroll down": partial(HeldPhone.scroll, downwards=True),
-    "Kill the app": HeldPhone.kill_app,
-    "Reboot": HeldPhone.reboot,
+BUTTONS: dict[str, Callable[[ManualControls], None]] = {
+    "Back": ManualControls.go_back,
+    "Home": lambda controls: controls.phone.go_home(),
+    "Open the app": ManualControls.open_app,
+    "Pull down the shade": ManualControls.pull_down_shade,
+    "Scroll up": partial(ManualControls.scroll, downwards=False),
+    "Scroll down": partial(ManualControls.scroll, downwards=True),
+    "Kill the app": lambda controls: controls.phone.kill_app(),
+    "Reboot": lambda controls: controls.phone.reboot(),
 }
 
 
@@ -47,7 +47,7 @@ def served(playground: Playground) -> Iterator[str]:
 class _Handler(BaseHTTPRequestHandler):
     def __init__(self, playground: Playground, prefix: str, one_gesture: threading.Lock, *request: Any) -> None:
         self._playground = playground
-        self._phone = playground.phone
+        self._controls = playground.controls
         self._prefix = prefix
         self._one_gesture = one_gesture
         # A browser hangs up on the screen's stream, and on any frame that it refreshes.
@@ -85,17 +85,17 @@ class _Handler(BaseHTTPRequestHandler):
     def _gesture(self, form: dict[str, str]) -> Callable[[], None] | None:
         match self._name(), form:
             case "touch", {"x": x, "y": y} if x.isdecimal() and y.isdecimal():
-                return partial(self._phone.touch, int(x), int(y), long="hold" in form)
+                return partial(self._controls.touch, int(x), int(y), long="hold" in form)
             case "type", _:
-                return partial(self._phone.type, form.get("text", ""))
+                return partial(self._controls.type, form.get("text", ""))
             case "press", {"button": button} if button in BUTTONS:
-                return partial(BUTTONS[button], self._phone)
+                return partial(BUTTONS[button], self._controls)
         return None
 
     def _make(self, gesture: Callable[[], None]) -> None:
         try:
             with self._one_gesture:
-                self._phone.take_back()
+                self._controls.take_back()
                 gesture()
         except (Broken, Failed, Unsupported) as error:
             self._reply(markup.trouble(mask(str(error))), HTTPStatus.CONFLICT)
@@ -104,10 +104,10 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _shade(self) -> str:
         try:
-            return markup.shade(self._phone.device.shade.notifications())
+            return markup.shade(self._controls.device.shade.notifications())
         except Broken as error:
             cure = " If another WebDriver client took the phone, any button takes it back."
-            return markup.trouble(f"{error}.{cure if self._phone.device.is_reachable else ''}", refresh=True)
+            return markup.trouble(f"{error}.{cure if self._controls.device.is_reachable else ''}", refresh=True)
 
     def _stream_screen(self) -> None:
         """While the phone cannot be seen, the last picture is repeated and the shade says why."""
@@ -115,7 +115,7 @@ class _Handler(BaseHTTPRequestHandler):
         picture = b""
         while True:
             with contextlib.suppress(Broken):
-                picture = self._phone.picture()
+                picture = self._controls.picture()
             self.wfile.write(b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(picture))
             self.wfile.write(picture + b"\r\n")
             time.sleep(FRAME_PAUSE_S)

@@ -18,9 +18,9 @@ The fixtures are here: phone, chat, user, computer, network, host, client. Ctrl-
   phone.shade.expect(Answer(chat.title)); history(15)"""
 
 
-class Prompt(code.InteractiveConsole):
+class PythonPrompt(code.InteractiveConsole):
     def __init__(self, playground: Playground) -> None:
-        self._phone = playground.phone
+        self._controls, self._faults = playground.controls, playground.scenario.faults
         self._names = playground.names()
         super().__init__(self._names)
 
@@ -30,8 +30,12 @@ class Prompt(code.InteractiveConsole):
         self.interact(HELP, exitmsg="")
 
     def runcode(self, code: CodeType) -> None:
-        self._phone.take_back()
+        self._controls.take_back()
         super().runcode(code)
+        try:
+            self._faults.check_entered()
+        except Broken:
+            self.showtraceback()
 
     def showtraceback(self) -> None:
         """The harness's own errors say all that there is to say."""

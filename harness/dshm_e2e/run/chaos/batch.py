@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dshm_e2e.core.errors import Broken
-from dshm_e2e.mobile import promises
+from dshm_e2e.core.promises import PROMISES
+from dshm_e2e.mobile import catalog
 from dshm_e2e.run import subrun
 from dshm_e2e.run.chaos.schedule import Schedule, module
 from dshm_e2e.run.subrun import Result
@@ -19,7 +20,8 @@ def fault_of(result: Result) -> str | None:
     """What two failures must share to count as the same: the first promise that broke, if any did."""
     if result.status != "failed":
         return None
-    broken = (promise.name for promise in promises.PROMISES if f'"{promise.name}" is broken' in result.message)
+    catalog.load()
+    broken = (name for name in sorted(PROMISES) if f'"{name}" is broken' in result.message)
     return next(broken, "A step")
 
 

@@ -41,8 +41,8 @@ def _wait(ground: playground.Playground, page_url: str) -> None:
         "version": 1,
         "invitation": ground.invitation(),
         "page": page_url,
-        "webdriver": ground.phone.webdriver_url,
-        "workspaceId": ground.rig.stack.workspace_id,
+        "webdriver": ground.controls.webdriver_url,
+        "workspaceId": ground.scenario.stack.workspace_id,
         "chat": {"id": ground.chat.id, "title": ground.chat.title},
     }
     print(json.dumps(line), flush=True)
@@ -52,9 +52,9 @@ def _wait(ground: playground.Playground, page_url: str) -> None:
 
 def _converse(ground: playground.Playground, page_url: str) -> None:
     # Importing readline can write to the terminal, which only this mode may do.
-    from dshm_e2e.run.by_hand.prompt import Prompt
+    from dshm_e2e.run.by_hand.prompt import PythonPrompt
 
-    print(f"The phone's screen and shade: {page_url}\nWebDriver: {ground.phone.webdriver_url}")
+    print(f"The phone's screen and shade: {page_url}\nWebDriver: {ground.controls.webdriver_url}")
     if ground.lan_url:
         print(f"A QR code for a real phone, which will dial {ground.lan_url}: {page_url}pair")
-    Prompt(ground).run()
+    PythonPrompt(ground).run()

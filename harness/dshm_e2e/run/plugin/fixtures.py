@@ -1,4 +1,4 @@
-"""The fixtures that scenarios ask for."""
+"""The fixtures that depend on the run's options."""
 
 import re
 from collections.abc import Iterator
@@ -6,15 +6,8 @@ from typing import Literal
 
 import pytest
 
-from dshm_e2e.mobile.chat import Chat
-from dshm_e2e.mobile.computer import Computer, Route
 from dshm_e2e.mobile.handset import Handset
-from dshm_e2e.mobile.network import Network
-from dshm_e2e.mobile.phone import Phone
-from dshm_e2e.mobile.phone_witness import PhoneWitness
-from dshm_e2e.mobile.rig import RIG, Rig
 from dshm_e2e.mobile.stack import Stack
-from dshm_e2e.mobile.user import User
 from dshm_e2e.run.lanes import real_phone, startup
 from dshm_e2e.run.options import Options
 from dshm_e2e.run.plugin.selection import SETUP_FAILURE, wanted
@@ -34,39 +27,6 @@ def _running_lane(pytestconfig: pytest.Config, request: pytest.FixtureRequest) -
 def stack(_running_lane: startup.RunningLane) -> Stack:
     """This worker's services."""
     return _running_lane.stack
-
-
-@pytest.fixture
-def rig(stack: Stack, request: pytest.FixtureRequest) -> Rig:
-    """A fresh relay and plugin, and a history. The promises are checked after every test that uses it."""
-    rig = request.node.stash[RIG] = Rig(stack)
-    rig.begin()
-    return rig
-
-
-@pytest.fixture
-def computer(rig: Rig) -> Iterator[Computer]:
-    computer = Computer(rig)
-    yield computer
-    rig.stack.heal()
-    computer.close()
-
-
-@pytest.fixture
-def network(rig: Rig) -> Network:
-    return Network(rig)
-
-
-@pytest.fixture
-def chat(computer: Computer) -> Chat:
-    """A chat with a unique title and one finished turn."""
-    return computer.create_chat()
-
-
-@pytest.fixture
-def route(handset: Handset) -> Route:
-    """How the phone reaches the computer. Parametrize `route` to run a scenario on `direct` too."""
-    return "relay" if handset.trusts_test_relay else "direct"
 
 
 @pytest.fixture
@@ -94,25 +54,3 @@ def handset(stack: Stack, _running_lane: startup.RunningLane, pytestconfig: pyte
     pytestconfig.stash[FACTS].update(handset.facts)
     yield handset
     handset.device.close()
-
-
-@pytest.fixture
-def unpaired_phone(rig: Rig, handset: Handset) -> Phone:
-    """A phone whose app is as just installed."""
-    phone = Phone(rig, handset.device, trusts_test_relay=handset.trusts_test_relay)
-    rig.phone = PhoneWitness(handset, phone.shade)
-    rig.phone.begin()
-    return phone
-
-
-@pytest.fixture
-def phone(unpaired_phone: Phone, computer: Computer, route: Route, chat: Chat) -> Phone:
-    """Paired as a new device, and showing the chat list. `chat` comes first so that the list has it at once."""
-    unpaired_phone.pair(computer.invite(route))
-    return unpaired_phone
-
-
-@pytest.fixture
-def user(rig: Rig, unpaired_phone: Phone) -> User:
-    """The person who holds the phone. Ask for `phone` too, to have it paired."""
-    return User(rig, unpaired_phone)

@@ -8,10 +8,11 @@ from collections.abc import Generator
 import pytest
 
 from dshm_e2e.core.errors import Broken
-from dshm_e2e.mobile.rig import RIG
-from dshm_e2e.phone.device import Unsupported
-from dshm_e2e.run import options, verdict
+from dshm_e2e.mobile import catalog
+from dshm_e2e.mobile.fixtures import SCENARIO
+from dshm_e2e.run import options
 from dshm_e2e.run.lanes import startup
+from dshm_e2e.run.plugin import verdict
 from dshm_e2e.run.plugin.repeats import Repeats
 from dshm_e2e.run.plugin.selection import SETUP_FAILURE, wanted
 from dshm_e2e.run.report.captions import Captions
@@ -21,18 +22,11 @@ MARKERS = {
     "core": "the scenarios that every change must pass",
     "both_routes": "runs once through the relay and once direct",
     "contract": "black-box checks of the plugin's API and the relay's protocol",
-    "telegram": "the plugin's Telegram channel, against a stand-in for the Bot API",
     "slow": "waits out a real timer, or repeats itself at length",
 }
 ORPHAN_CHECK_S = 0.2
 
-pytest_plugins = [
-    "dshm_e2e.run.plugin.fixtures",
-    "dshm_e2e.mobile.api.fixtures",
-    "dshm_e2e.mobile.relay.fixtures",
-    "dshm_e2e.mobile.telegram.fixtures",
-    "dshm_e2e.run.plugin.masked_output",
-]
+pytest_plugins = [*catalog.modules("fixtures"), f"{__package__}.fixtures", f"{__package__}.masked_output"]
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -85,22 +79,16 @@ def pytest_collection_finish(session: pytest.Session) -> None:
 
 @pytest.hookimpl(wrapper=True, trylast=True)
 def pytest_runtest_setup(item: pytest.Item) -> Generator[None]:
-    try:
+    with verdict.explained(item):
         yield
-    except Unsupported as reason:
-        pytest.skip(f"Not run: {reason}")
-    except Exception as error:
-        if RIG in item.stash:
-            verdict.explain(item.stash[RIG], error)
-        raise
 
 
 @pytest.hookimpl(wrapper=True, trylast=True)
 def pytest_runtest_call(item: pytest.Item) -> Generator[None]:
     """The promises are checked here and not at teardown, so that a broken one fails the scenario itself."""
-    if RIG not in item.stash:
+    if SCENARIO not in item.stash:
         yield
         return
-    with verdict.explained(item.stash[RIG]), verdict.expectations_of(item.path):
+    with verdict.explained(item), verdict.expectations_of(item.path):
         yield
-    verdict.judge(item.stash[RIG])
+    verdict.conclude(item)

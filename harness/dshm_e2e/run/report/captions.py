@@ -14,10 +14,13 @@ import allure_commons
 import pytest
 from allure_commons.model2 import Label
 
+from dshm_e2e.core.history import History
+from dshm_e2e.mobile.relay.fixtures import UPGRADES
 from dshm_e2e.run.options import Options
 from dshm_e2e.run.plugin.repeats import RUN
+from dshm_e2e.run.plugin.verdict import JUDGEMENT
 from dshm_e2e.run.report import wording
-from dshm_e2e.run.report.evidence import OWN_HISTORY, attach_history
+from dshm_e2e.run.report.evidence import attach_history
 from dshm_e2e.run.report.results import NODE_ID, REPEAT
 
 HEADLINE = pytest.StashKey[wording.Headline]()
@@ -36,11 +39,12 @@ class Captions:
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
         self._item = item
-        if call.when == "call" and OWN_HISTORY in item.stash:
-            attach_history(dataclasses.replace(item.stash[OWN_HISTORY], taken=time.time()))
+        if call.when == "call" and UPGRADES in item.stash:
+            attach_history(History(item.stash[UPGRADES], began=call.start, taken=time.time()))
         if report.failed and call.excinfo and HEADLINE not in item.stash:
             by_product = call.excinfo.errisinstance((AssertionError, pytest.fail.Exception))
-            text, promise = wording.headline(item.name, call.excinfo.value, by_product=by_product)
+            judgement = item.stash.get(JUDGEMENT, None)
+            text, promise = wording.headline(item.name, call.excinfo.value, by_product=by_product, judgement=judgement)
             item.stash[HEADLINE] = wording.Headline(text + REPEAT + repeating(item), promise)
             _lead_with(item.stash[HEADLINE].text, report.longrepr)
         return report

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import accumulate, pairwise
 
+from dshm_e2e.core.events import Mark
+from dshm_e2e.core.history import History
 from dshm_e2e.core.masking import mask
-from dshm_e2e.mobile.history.history import History
-from dshm_e2e.run.report.rows import Mark, rows
 
+ROWS = ("Faults", "Phone", "States", "Shade", "Requests", "Agent")
+"""Any other comes below these."""
 WIDTH_PX = 860
 LEFT_PX = 76
 RIGHT_PX = WIDTH_PX - 30
@@ -32,7 +34,10 @@ type Span = tuple[int, int]
 
 
 def draw(history: History) -> str:
-    marks = rows(history)
+    marks: dict[str, list[Mark]] = {row: [] for row in ROWS}
+    for event in history.events:
+        for mark in event.marks(history.taken):
+            marks.setdefault(mark.row, []).append(mark)
     times = {time for row in marks.values() for mark in row for time in (mark.start, mark.end or mark.start)}
     x = _scale(times or {history.began})
     shapes, top = [], 0

@@ -1,18 +1,16 @@
 """How the report names a scenario, and the first line of its failure."""
 
-import re
 import textwrap
 from typing import NamedTuple
 
 from dshm_e2e.core.masking import mask
+from dshm_e2e.run.plugin.verdict import Judgement
 
 HEADLINE_CHARACTERS = 240
-AT_THAT_MOMENT = "At that moment: "
 OWN_EXPECTATION = "The scenario's own expectation"
 
 _SPELLINGS = ("API", "DSH", "HEIC", "HEIF", "HTTP", "JPEG", "JSON", "Markdown", "OpenAPI", "PIN", "PNG", "QR", "TLS")
 _SPELLED = {word.lower(): word for word in _SPELLINGS}
-_BREACH = re.compile(rf'^({AT_THAT_MOMENT})?"([^"\n]+)" is broken: (.*)', re.MULTILINE)
 
 
 class Headline(NamedTuple):
@@ -28,17 +26,16 @@ def sentence(name: str) -> str:
     return words[:1].upper() + words[1:] + (f" ({case.removesuffix(']')})" if case else "")
 
 
-def headline(test_name: str, error: BaseException, *, by_product: bool) -> Headline:
+def headline(test_name: str, error: BaseException, *, by_product: bool, judgement: Judgement | None = None) -> Headline:
     """Names the promise that broke. Where none of the general ones did, the scenario's name is the promise."""
-    said = "\n".join([str(error), *getattr(error, "__notes__", ())]).strip()
-    first = said.partition("\n")[0]
+    first = str(error).strip().partition("\n")[0]
     if not by_product:
         cause = _brief(f"{type(error).__name__}: {first}".removeprefix("Broken: "))
         return Headline(f"The harness or its machine broke, so the product was not judged: {cause}", None)
-    if breach := _BREACH.search(said):
-        unfinished, promise, why = breach.groups()
-        verb = "was broken when a step failed" if unfinished else "is broken"
-        return Headline(f'"{promise}" {verb}: {_brief(why)}', promise)
+    if judgement and (broken := next((verdict for verdict in judgement.verdicts if verdict.breached), None)):
+        verb = "is broken" if judgement.steps_passed else "was broken when a step failed"
+        why = _brief(broken.breached[0].text.partition("\n")[0])
+        return Headline(f'"{broken.promise}" {verb}: {why}', broken.promise)
     return Headline(f'"{sentence(test_name)}" does not hold: {_brief(first)}', OWN_EXPECTATION)
 
 

@@ -4,13 +4,17 @@ from xml.etree import ElementTree
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dshm_e2e.mobile.history.events import Action, Post, Send, Start
-from dshm_e2e.mobile.history.exchanges import Exchange
-from dshm_e2e.mobile.history.history import History
+from dshm_e2e.core.events import Injection, Step, Stretch
+from dshm_e2e.core.history import History
+from dshm_e2e.mobile.dsh.journal import read_prompts
+from dshm_e2e.mobile.events import Sent, State
+from dshm_e2e.mobile.exchanges import Exchange
 from dshm_e2e.mobile.notices import Answer, Stray
+from dshm_e2e.mobile.observers.app import AppRan
+from dshm_e2e.mobile.shade import Posted
 from dshm_e2e.run.report import picture
 
-ROWS = ["Faults", "Phone", "Shade", "Requests", "Agent"]
+ROWS = ["Faults", "Phone", "States", "Shade", "Requests", "Agent"]
 MARKER = "task-0123456789"
 PROMPT = {"id": "m", "source": {"kind": "user"}, "content": [{"type": "text", "text": f"Tidy up ({MARKER})"}]}
 JOURNAL = [
@@ -35,18 +39,21 @@ def labels_by_row(history):
 
 
 def test_each_event_is_in_its_row_in_plain_words():
-    history = History(
-        taken=9,
-        actions=[Action(3, "fault", "SIGKILL to the app"), Action(3.5, "step", "Expect something")],
-        sends=[Send(1, "chat", MARKER)],
-        starts=[Start(4, "app", "pid 7, for service {x}"), Start(0, "relay", "pid 3")],
-        posts=[Post(6, Answer("<script>alert(1)</script>"), "chat")],
-        exchanges=[Exchange("GET", "/v1/sessions/s-1/prompt-outcomes?since=1", 2, 3.1)],
-        journals={"chat": JOURNAL},
-    )
+    events = [
+        Injection(3, "phone.kill_app", "SIGKILL to the app", False),
+        Step(3.5, "Expect something"),
+        Stretch(2, State.LOCKED),
+        Sent(1, "chat", MARKER),
+        AppRan(4, 7, "service {x}"),
+        Posted(6, Answer("<script>alert(1)</script>"), "chat"),
+        Exchange(2, "GET", "/v1/sessions/s-1/prompt-outcomes?since=1", 3.1),
+        *read_prompts("chat", JOURNAL).values(),
+    ]
+    history = History(events, taken=9)
     assert labels_by_row(history) == {
         "Faults": ["SIGKILL to the app"],
         "Phone": ["tap on Send", "the app runs, woken for a service"],
+        "States": [State.LOCKED],
         "Shade": ["Answer ready: <script>alert(1)</script>"],
         "Requests": ["poll: cut"],
         "Agent": ["completed: Tidy up"],
@@ -54,18 +61,18 @@ def test_each_event_is_in_its_row_in_plain_words():
 
 
 def test_a_token_is_masked_even_where_the_label_would_end_inside_it():
-    assert "AAAA" not in picture.draw(History(actions=[Action(1, "fault", f"{'x ' * 15}{'A' * 43}")]))
+    assert "AAAA" not in picture.draw(History([Injection(1, "", f"{'x ' * 15}{'A' * 43}", False)]))
 
 
 def test_thousands_of_requests_make_a_small_picture():
-    flood = [Exchange("GET", "/v1/sessions", n / 100, n / 100 + 0.3, 200, True) for n in range(5000)]
-    assert len(picture.draw(History(taken=60, exchanges=flood))) < 20_000
+    flood = [Exchange(n / 100, "GET", "/v1/sessions", n / 100 + 0.3, 200, True) for n in range(5000)]
+    assert len(picture.draw(History(flood, taken=60))) < 20_000
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.lists(st.tuples(st.floats(0, 1e5), st.text()), max_size=12))
 def test_any_events_give_well_formed_rows_with_their_marks_in_the_order_of_time(events):
-    history = History(taken=1e5, posts=[Post(time, Stray(text), None) for time, text in events])
+    history = History([Posted(time, Stray(text), None) for time, text in events], taken=1e5)
     assert list(labels_by_row(history)) == ROWS
     places = [int(x) for x in re.findall(r'<path class="bad" d="M(\d+)', picture.draw(history))]
     assert bool(places) == bool(events)

@@ -1,9 +1,13 @@
 import pytest
 
 from dshm_e2e.core.errors import Broken, Failed
-from dshm_e2e.run.report.wording import AT_THAT_MOMENT, OWN_EXPECTATION, headline, sentence
+from dshm_e2e.core.history import History
+from dshm_e2e.core.promises import Verdict, breached
+from dshm_e2e.run.plugin.verdict import Judgement
+from dshm_e2e.run.report.wording import OWN_EXPECTATION, headline, sentence
 
 BREACH = '"No orphan" is broken: nothing is owed, yet the ongoing card is in the shade'
+VERDICTS = [Verdict("At most once"), Verdict("No orphan", (breached(BREACH.partition(": ")[2]),))]
 
 
 def test_a_name_becomes_a_sentence_and_its_case_stays_as_it_is():
@@ -11,13 +15,14 @@ def test_a_name_becomes_a_sentence_and_its_case_stays_as_it_is():
 
 
 def test_a_broken_promise_comes_first():
-    assert headline("test_x", Failed(f"{BREACH}\nThe last events:"), by_product=True) == (BREACH, "No orphan")
+    assert headline(
+        "test_x", Failed(f"{BREACH}\nThe last events:"), by_product=True, judgement=Judgement(History(), VERDICTS, True)
+    ) == (BREACH, "No orphan")
 
 
 def test_a_step_that_failed_is_explained_by_the_promise_that_was_broken_then():
     error = Failed("Wanted an empty shade")
-    error.add_note(AT_THAT_MOMENT + BREACH)
-    text, promise = headline("test_x", error, by_product=True)
+    text, promise = headline("test_x", error, by_product=True, judgement=Judgement(History(), VERDICTS, False))
     assert (text.partition(":")[0], promise) == ('"No orphan" was broken when a step failed', "No orphan")
 
 
@@ -32,8 +37,7 @@ def test_otherwise_the_scenario_is_the_promise():
     ("error", "cause"), [(Broken("The fault missed"), "The fault missed"), (KeyError(1), "KeyError: 1")]
 )
 def test_the_product_is_not_blamed_for_the_harness(error, cause):
-    error.add_note(AT_THAT_MOMENT + BREACH)
-    assert headline("test_x", error, by_product=False) == (
+    assert headline("test_x", error, by_product=False, judgement=Judgement(History(), VERDICTS, False)) == (
         f"The harness or its machine broke, so the product was not judged: {cause}",
         None,
     )

@@ -1,0 +1,148 @@
+"""The requests that passed the recorder, and what each meant."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import parse_qs, urlsplit
+
+from dshm_e2e.core.events import Event, Line, Mark
+from dshm_e2e.net.recorder.client import Recorder
+
+FINAL_OUTCOMES = ("completed", "failed", "rejected")
+TARGET_CHARACTERS = 140
+
+# Eight digits of a UUID or a token are enough to tell them apart.
+_LONG_ID = re.compile(r"(\b[0-9a-f]{8}(?=-[0-9a-f]{4}-)|(?<=since=)[\w-]{8})[\w-]+")
+
+
+@dataclass(frozen=True)
+class Exchange(Event):
+    method: str
+    target: str
+    ended: float | None = None
+    status: int | None = None
+    delivered: bool = False
+    """Whether the whole reply was passed on towards the client."""
+    request: dict[str, Any] = field(default_factory=dict, repr=False)
+    reply: dict[str, Any] = field(default_factory=dict, repr=False)
+    number: int = field(default=0, repr=False)
+    server_name: str = field(default="", repr=False)
+    token: str = field(default="", repr=False)
+    sent_type: str = field(default="", repr=False)
+    sent_bytes: int = field(default=0, repr=False)
+    sent_sha256: str = field(default="", repr=False)
+
+    @property
+    def started(self) -> float:
+        return self.time
+
+    @property
+    def relayed(self) -> bool:
+        return self.server_name.endswith(".dsh.invalid")
+
+    @property
+    def path(self) -> str:
+        return urlsplit(self.target).path
+
+    @property
+    def is_message(self) -> bool:
+        return self.method == "POST" and self.path.endswith("/messages")
+
+    @property
+    def is_upload(self) -> bool:
+        return self.method == "POST" and self.path.endswith("/uploads")
+
+    @property
+    def is_poll(self) -> bool:
+        return self.path.endswith("/prompt-outcomes")
+
+    @property
+    def is_held_poll(self) -> bool:
+        """A poll that asked to wait and has not ended."""
+        query = parse_qs(urlsplit(self.target).query)
+        return self.is_poll and self.ended is None and "since" in query and query.get("waitSeconds", ["0"]) != ["0"]
+
+    @property
+    def was_cut(self) -> bool:
+        return self.ended is not None and not self.delivered
+
+    @property
+    def request_id(self) -> str:
+        """Of the command that it sent or whose receipt it read; empty if neither."""
+        return str(self.request.get("requestId") or self.reply.get("requestId", "")).lower()
+
+    @property
+    def receipt(self) -> str | None:
+        """The status of the receipt in the reply."""
+        return self.reply.get("status") if "requestId" in self.reply else None
+
+    @property
+    def outcomes(self) -> dict[str, str]:
+        """The status of each prompt in the reply, by request id."""
+        return {outcome["requestId"]: outcome["status"] for outcome in self.reply.get("outcomes", [])}
+
+    @property
+    def refuses(self) -> bool:
+        """Whether the reply says for certain that the command will never run."""
+        code = self.reply.get("error", {}).get("code")
+        unadmitted = self.is_message and code and (self.status or 0) // 100 == 4
+        return bool(self.receipt == "rejected" or code == "recovery_hold" or unadmitted)
+
+    def streams(self, chat_id: str) -> bool:
+        return self.path.endswith(f"/{chat_id}/events") and self.status == 200
+
+    def says_gone(self, request_id: str) -> bool:
+        """Whether the reply says that this prompt's chat is gone, or closed to the device."""
+        if self.status in (403, 404):
+            return self.is_poll and "/sessions/" in self.path and request_id in self.target and "error" in self.reply
+        return any(each["requestId"] == request_id and each.get("gone") for each in self.reply.get("outcomes", []))
+
+    def carries(self, marker: str) -> bool:
+        return self.is_message and marker in self.request.get("text", "")
+
+    def lines(self) -> Iterator[Line]:
+        target = _LONG_ID.sub(r"\1", self.target)[:TARGET_CHARACTERS]
+        yield Line(self.time, "request", f"#{self.number} {self.method} {target}")
+        if self.ended is not None:
+            words = [
+                str(self.status or "no reply"),
+                self.receipt and f"receipt {self.receipt}",
+                *(f"{request_id[:8]} is {status}" for request_id, status in self.outcomes.items()),
+                self.reply.get("error", {}).get("code"),
+                self.is_upload and f"{self.sent_bytes:,} bytes of {self.sent_type}",
+                self.was_cut and "connection closed",
+            ]
+            yield Line(self.ended, "reply", f"#{self.number} {', '.join(word for word in words if word)}")
+
+    def marks(self, now: float) -> Iterator[Mark]:
+        words = [word for word in self.path.split("/") if word.replace("-", "").isalpha()]
+        name = "poll" if self.is_poll else words[-1] if words else self.method
+        news = self.receipt or ", ".join(sorted(set(self.outcomes.values())))
+        mark = Mark("Requests", f"{name}: {news}" if news else name, "plain", self.time, self.ended or now)
+        if self.was_cut:
+            # Hanging up is how an event stream ordinarily ends.
+            ordinary = name == "events"
+            yield mark._replace(label=f"{name}: cut", tone="plain" if ordinary else "bad", routine=ordinary)
+        elif (self.status or 0) >= 400:
+            yield mark._replace(label=f"{name}: {self.status}", tone="notable")
+        elif self.receipt or self.is_upload or {"completed", "failed", "waiting"} & set(self.outcomes.values()):
+            yield mark._replace(label=f"{name}: {news or self.status or 'under way'}", tone="good")
+        else:
+            yield mark._replace(routine=not self.is_poll)
+
+
+class Requests:
+    """Those of one scenario."""
+
+    def __init__(self, recorder: Recorder) -> None:
+        self._recorder = recorder
+
+    def all(self, holds: Callable[[Exchange], object] = bool) -> list[Exchange]:
+        return list(filter(holds, (Exchange(**fields) for fields in self._recorder.exchanges())))
+
+    def body(self, exchange: Exchange) -> bytes:
+        return self._recorder.body(exchange.number)
+
+    def paired_devices(self) -> list[str]:
+        return [pairing.reply["deviceId"] for pairing in self.all(lambda each: "deviceToken" in each.reply)]

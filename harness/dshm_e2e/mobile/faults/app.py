@@ -1,0 +1,101 @@
+"""What Android does to the app. The device proves each of these as it strikes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal
+
+from dshm_e2e.core.faults import Fault
+from dshm_e2e.core.given import Given
+from dshm_e2e.core.history import EventLog
+from dshm_e2e.mobile.events import State
+from dshm_e2e.phone.device import Device
+
+DAMAGED_RECORD_BYTES = 20
+
+
+@contextmanager
+def killing(log: EventLog) -> Iterator[None]:
+    with log.during(State.KILLED):
+        yield
+    log.leave(State.ON_SCREEN)
+
+
+@dataclass
+class KillApp(Fault):
+    """Sends SIGKILL to the app, as Android does when memory runs short."""
+
+    log: Given[EventLog]
+    device: Given[Device]
+
+    call = "phone.kill_app"
+    text = "SIGKILL to the app"
+
+    def strike(self) -> None:
+        with killing(self.log):
+            self.device.app.kill()
+
+
+@dataclass
+class ForceStopApp(Fault):
+    """Force-stops the app. Nothing of it runs until the user opens it."""
+
+    log: Given[EventLog]
+    device: Given[Device]
+
+    call = "phone.force_stop_app"
+    text = "The app is force-stopped"
+
+    def strike(self) -> None:
+        with killing(self.log):
+            self.log.enter(State.FORCE_STOPPED)
+            self.device.app.force_stop()
+
+
+@dataclass
+class UpdateApp(Fault):
+    """Installs the app over itself."""
+
+    log: Given[EventLog]
+    device: Given[Device]
+
+    call = "phone.update_app"
+    text = "The app is updated"
+
+    def strike(self) -> None:
+        with killing(self.log):
+            self.device.app.update()
+        self.log.leave(State.NOT_WOKEN)
+
+
+@dataclass
+class DamageRecord(Fault):
+    """Cuts one of the app's stored records short, and kills the app so that it has to read it."""
+
+    log: Given[EventLog]
+    device: Given[Device]
+    name: Literal["watches", "pairing"]
+
+    call = "phone.damage_record"
+    text = "The app's record “{name}” is damaged"
+
+    def strike(self) -> None:
+        with killing(self.log), self.log.during(State.DAMAGED):
+            self.device.app.truncate_file(f"no_backup/{self.name}", size=DAMAGED_RECORD_BYTES)
+            self.device.app.kill()
+
+
+@dataclass
+class RevokeNotifications(Fault):
+    """Takes away the permission to notify, which kills the app. `allow_notifications()` gives it back."""
+
+    log: Given[EventLog]
+    device: Given[Device]
+
+    call = "phone.revoke_notifications"
+    text = "The app loses the permission to notify"
+
+    def strike(self) -> None:
+        with killing(self.log):
+            self.device.app.revoke_notifications()
+            self.log.enter(State.PERMISSION_REFUSED)

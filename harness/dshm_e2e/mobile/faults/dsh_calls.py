@@ -1,0 +1,62 @@
+"""How DSH treats the plugin's calls of one method of its session controller."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from dshm_e2e.core.faults import Fault, Missed
+from dshm_e2e.core.given import Given
+from dshm_e2e.core.waiting import until
+from dshm_e2e.mobile.dsh.probe import Probe
+
+
+@dataclass
+class HoldCalls(Fault):
+    """Has DSH leave calls of this method unanswered. It gives a function that waits until so many are held."""
+
+    probe: Given[Probe]
+    method: str
+
+    call, lasts = "host.holding", "block"
+    text = "DSH holds every {method}"
+
+    def strike(self) -> Callable[[int], int]:
+        self.probe.hold(self.method)
+        return self._wait_until_held
+
+    def prove(self) -> None:
+        self._wait_until_held()
+
+    def heal(self) -> None:
+        self.probe.heal(self.method)
+
+    def _wait_until_held(self, count: int = 1) -> int:
+        wanted = f"DSH to hold {count} of the plugin's calls of {self.method}"
+        return until(wanted, lambda: self.probe.struck(self.method), lambda held: held >= count, error=Missed)
+
+
+class SlowTo(HoldCalls):
+    """Is `host.holding`, for a scenario that has no `host`."""
+
+    call = "computer.slow_to"
+
+
+@dataclass
+class FailCalls(Fault):
+    """Has DSH fail calls of this method with this error code."""
+
+    probe: Given[Probe]
+    method: str
+    code: str
+
+    call, lasts = "host.failing", "block"
+    text = "DSH fails every {method} with {code}"
+
+    def strike(self) -> None:
+        self.probe.fail(self.method, self.code)
+
+    def prove(self) -> None:
+        if not self.probe.struck(self.method):
+            raise Missed(f"the plugin never called {self.method}")
+
+    def heal(self) -> None:
+        self.probe.heal(self.method)

@@ -1,0 +1,78 @@
+"""Ending the relay, the plugin or DSH."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass
+
+from dshm_e2e.core.errors import Broken
+from dshm_e2e.core.faults import Fault, Injector, Missed
+from dshm_e2e.core.given import Given
+from dshm_e2e.core.history import EventLog
+from dshm_e2e.core.processes.managed import ManagedProcess
+from dshm_e2e.mobile.events import State
+from dshm_e2e.mobile.hosts import PluginHost
+from dshm_e2e.mobile.processes import PARTS, PartName, ProcessWatch
+
+
+@dataclass
+class Down(Fault):
+    """Ends the `"plugin"`, `"dsh"` or `"relay"`. It is over when the computer is on the relay again."""
+
+    log: Given[EventLog]
+    services: Given[Mapping[str, ManagedProcess]]
+    processes: Given[ProcessWatch]
+    wait_until_relayed: Given[Callable[[], None]]
+    part: PartName
+    _: KW_ONLY
+    kill: bool = True
+
+    call, brief_call, lasts = "computer.down", "computer.restart", "block"
+
+    def __str__(self) -> str:
+        return f"{'SIGKILL' if self.kill else 'SIGTERM'} to the {self.part}"
+
+    def strike(self) -> None:
+        if self.part not in PARTS:
+            raise Broken(f"There is no part called {self.part!r}. Name one of {', '.join(PARTS)}.")
+        self._service = self.services[self.part]
+        self.processes.expect_exit(self.part)
+        if self._service.instance() is None:
+            raise Missed(f"the {self.part} was down already")
+        (self._service.kill if self.kill else self._service.stop)()
+        self._stretch = self.log.enter(State.DOWN, self.part)
+
+    def prove(self) -> None:
+        if instance := self._service.instance():
+            raise Missed(f"the {self.part} did not stay down, and is {instance}")
+
+    def heal(self) -> None:
+        self.log.end(self._stretch)
+        down = {stretch.subject for stretch in self.log.holding(State.DOWN)}
+        if self.part != "plugin":
+            self._service.start()
+        if self.part != "relay" and down.isdisjoint({"dsh", "plugin"}):
+            self.services["plugin"].start()
+        self.processes.look()
+        if not down:
+            self.wait_until_relayed()
+
+
+@dataclass
+class OldPlugin(Fault):
+    """Runs a plugin that has this field bug. Afterwards the owner upgrades it, and keeps its database."""
+
+    faults: Given[Injector]
+    plugin: Given[PluginHost]
+    field_bug: str
+
+    call, lasts = "computer.with_old_plugin", "block"
+    text = "The owner installs a plugin with the bug {field_bug}"
+
+    def strike(self) -> None:
+        self._install(self.field_bug)
+
+    def heal(self) -> None:
+        self._install(None)
+
+    def _install(self, field_bug: str | None) -> None:
+        with self.faults.inject(Down, "dsh", kill=False):
+            self.plugin.install(field_bug)

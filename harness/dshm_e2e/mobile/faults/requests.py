@@ -1,0 +1,100 @@
+"""Faults at the recorder, which can tell one request from another."""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import Literal
+
+from dshm_e2e.core.errors import Broken
+from dshm_e2e.core.faults import Fault, Missed
+from dshm_e2e.core.given import Given
+from dshm_e2e.net.links import Links
+from dshm_e2e.net.recorder.client import Recorder, Trap
+
+type RequestKind = Literal["message", "poll", "capabilities", "stream"]
+
+REQUESTS: dict[RequestKind, tuple[str, str]] = {
+    "message": ("POST", "/messages$"),
+    "poll": ("GET", "/prompt-outcomes"),
+    "capabilities": ("GET", "/capabilities$"),
+    "stream": ("GET", "/events$"),
+}
+
+
+def _pattern(kind: RequestKind) -> tuple[str, str]:
+    if kind not in REQUESTS:
+        raise Broken(f"There is no kind of request called {kind!r}. Name one of {', '.join(REQUESTS)}.")
+    return REQUESTS[kind]
+
+
+@dataclass
+class HoldRequest(Fault):
+    """Stops the next such request short of the plugin, and gives a trap."""
+
+    recorder: Given[Recorder]
+    kind: RequestKind
+
+    call, lasts = "network.hold_request", "scenario"
+    text = "The next {kind} request is held"
+
+    def strike(self) -> Trap:
+        self._trap = self.recorder.trap("request", *_pattern(self.kind))
+        return self._trap
+
+    def prove(self) -> None:
+        self._trap.wait_until_caught()
+
+    def heal(self) -> None:
+        self._trap.release()
+
+
+@dataclass
+class HoldReply(HoldRequest):
+    """Stops the next reply to such a request that holds `saying` short of the phone, and gives a trap."""
+
+    _: KW_ONLY
+    saying: str = ""
+
+    call = "network.hold_reply"
+    text = "The next reply to a {kind} request is held"
+
+    def strike(self) -> Trap:
+        self._trap = self.recorder.trap("reply", *_pattern(self.kind), self.saying)
+        return self._trap
+
+
+@dataclass
+class Impersonate(Fault):
+    """Shows new connections a certificate with the plugin's names and another key."""
+
+    recorder: Given[Recorder]
+
+    call, lasts = "network.impostor", "block"
+    text = "An impostor takes the computer's place"
+
+    def strike(self) -> None:
+        self.recorder.impersonate()
+
+    def prove(self) -> None:
+        if not self.recorder.impostor_meetings():
+            raise Missed("the phone never met the impostor")
+
+    def heal(self) -> None:
+        self.recorder.stop_impersonating()
+
+
+@dataclass
+class LoginPage(Impersonate):
+    """Cuts the connections to the relay, and shows new ones a certificate that no authority signed."""
+
+    links: Given[Links]
+
+    call = "network.login_page"
+    text = "The network answers in the relay's place"
+
+    def strike(self) -> None:
+        self._relay = self.links.upstream("relay")
+        super().strike()
+        self.links.redirect("relay", self.links.upstream("direct"))
+
+    def heal(self) -> None:
+        self.links.redirect("relay", self._relay)
+        super().heal()

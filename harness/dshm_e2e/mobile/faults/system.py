@@ -1,0 +1,110 @@
+"""Faults of the whole phone: its power, radios and clock. The device proves each of these as it strikes."""
+
+import time
+from contextlib import ExitStack
+from dataclasses import dataclass
+from datetime import timedelta
+
+from dshm_e2e.core.faults import Fault
+from dshm_e2e.core.given import Given
+from dshm_e2e.core.history import EventLog
+from dshm_e2e.mobile.events import ClockJumped, State
+from dshm_e2e.phone.device import Device, Network
+
+
+@dataclass
+class SwitchOff(Fault):
+    """Switches the phone off. It boots afterwards and opens nothing. After `set_pin()` it waits for `unlock()`."""
+
+    log: Given[EventLog]
+    device: Given[Device]
+
+    call, brief_call, lasts = "phone.switched_off", "phone.reboot", "block"
+    text = "The phone is switched off"
+
+    def strike(self) -> None:
+        with ExitStack() as off:
+            off.enter_context(self.log.during(State.KILLED))
+            off.enter_context(self.device.powered_off())
+            self._off = off.pop_all()
+        self.log.leave(State.ON_SCREEN, State.NOT_WOKEN, State.LOCKED)
+
+    def heal(self) -> None:
+        self._off.close()
+        if not self.device.is_reachable:
+            self.log.enter(State.LOCKED)
+
+
+@dataclass
+class SwitchNetwork(Fault):
+    """Makes `"wifi"`, `"cellular"` or `"none"` the phone's network."""
+
+    log: Given[EventLog]
+    device: Given[Device]
+    network: Network
+
+    call = "phone.switch_network"
+    text = "The phone's network becomes {network}"
+
+    def strike(self) -> None:
+        self.log.leave(State.NO_NETWORK)
+        self.device.radios.set_network(self.network)
+        if self.network == "none":
+            self.log.enter(State.NO_NETWORK)
+
+    def heal(self) -> None:
+        if self.log.holding(State.NO_NETWORK) and self.device.is_reachable:
+            self.log.leave(State.NO_NETWORK)
+            self.device.radios.reset()
+
+
+@dataclass
+class AirplaneMode(Fault):
+    """Switches airplane mode on."""
+
+    log: Given[EventLog]
+    device: Given[Device]
+
+    call, lasts = "phone.in_airplane_mode", "block"
+    text = "The phone is in airplane mode"
+
+    def strike(self) -> None:
+        self.device.radios.set_airplane_mode(True)
+        self._stretch = self.log.enter(State.CUT_OFF)
+
+    def heal(self) -> None:
+        self.log.end(self._stretch)
+        self.device.radios.set_airplane_mode(False)
+
+
+@dataclass
+class Doze(Fault):
+    """Puts the phone into Doze."""
+
+    device: Given[Device]
+
+    call, lasts = "phone.doze", "scenario"
+    text = "The phone enters Doze"
+
+    def strike(self) -> None:
+        self.device.settings.enter_doze()
+
+    def heal(self) -> None:
+        if self.device.is_reachable:
+            self.device.settings.leave_doze()
+
+
+@dataclass
+class JumpClock(Fault):
+    """Moves the phone's clock ahead by a `timedelta`."""
+
+    log: Given[EventLog]
+    device: Given[Device]
+    by: timedelta
+
+    call = "phone.jump_clock"
+    text = "The phone's clock jumps ahead by {by}"
+
+    def strike(self) -> None:
+        self.log.add(ClockJumped(time.time(), self.by.total_seconds()))
+        self.device.clock.jump(self.by.total_seconds())

@@ -1,0 +1,83 @@
+"""The fixtures that give a scenario its objects. The run provides `stack` and `handset`."""
+
+from collections.abc import Iterator
+from contextlib import closing
+
+import pytest
+
+from dshm_e2e.mobile.api.client import Client
+from dshm_e2e.mobile.api.host import Host
+from dshm_e2e.mobile.chat import Chat
+from dshm_e2e.mobile.computer import Computer, Route
+from dshm_e2e.mobile.handset import Handset
+from dshm_e2e.mobile.network import Network
+from dshm_e2e.mobile.phone import Phone
+from dshm_e2e.mobile.scenario import Scenario
+from dshm_e2e.mobile.stack import Stack
+from dshm_e2e.mobile.user import User
+
+SCENARIO = pytest.StashKey[Scenario]()
+
+
+@pytest.fixture
+def dshm_scenario(stack: Stack, request: pytest.FixtureRequest) -> Iterator[Scenario]:
+    """A fresh relay and plugin, and a history. The promises are checked after every test that uses it."""
+    with closing(Scenario(stack)) as scenario:
+        request.node.stash[SCENARIO] = scenario
+        scenario.begin()
+        yield scenario
+
+
+@pytest.fixture
+def computer(dshm_scenario: Scenario) -> Computer:
+    return dshm_scenario.computer
+
+
+@pytest.fixture
+def network(dshm_scenario: Scenario) -> Network:
+    return dshm_scenario.network
+
+
+@pytest.fixture
+def chat(computer: Computer) -> Chat:
+    """A chat with a unique title and one finished turn."""
+    return computer.create_chat()
+
+
+@pytest.fixture
+def route(handset: Handset) -> Route:
+    """How the phone reaches the computer. Parametrize `route` to run a scenario on `direct` too."""
+    return "relay" if handset.trusts_test_relay else "direct"
+
+
+@pytest.fixture
+def unpaired_phone(handset: Handset, dshm_scenario: Scenario) -> Phone:
+    """A phone whose app is as just installed."""
+    phone = dshm_scenario.take_phone(handset)
+    if not handset.embedded:
+        phone.device.recording.start()
+    return phone
+
+
+@pytest.fixture
+def phone(unpaired_phone: Phone, computer: Computer, route: Route, chat: Chat) -> Phone:
+    """Paired as a new device, and showing the chat list. `chat` comes first so that the list has it at once."""
+    unpaired_phone.pair(computer.invite(route))
+    return unpaired_phone
+
+
+@pytest.fixture
+def user(dshm_scenario: Scenario, unpaired_phone: Phone) -> User:
+    """The person who holds the phone. Ask for `phone` too, to have it paired."""
+    return dshm_scenario.user
+
+
+@pytest.fixture
+def host(dshm_scenario: Scenario) -> Host:
+    return dshm_scenario.host
+
+
+@pytest.fixture
+def client(host: Host) -> Client:
+    """A new device with every right."""
+    return host.pair()

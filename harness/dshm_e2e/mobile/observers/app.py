@@ -1,0 +1,56 @@
+"""The app's processes and the phone's logs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from dshm_e2e.core.events import Event, Line, LogRead, Mark
+from dshm_e2e.core.given import Given
+from dshm_e2e.core.history import History
+from dshm_e2e.core.observers import Observer
+from dshm_e2e.mobile.events import State
+from dshm_e2e.mobile.handset import Handset
+
+
+@dataclass(frozen=True)
+class AppRan(Event):
+    pid: int
+    reason: str
+    """Android's words for why it started the process."""
+    ended: float | None = None
+    by_system: bool = False
+    """Android took its memory back, as it may from any app."""
+
+    def lines(self) -> Iterator[Line]:
+        yield Line(self.time, "process", f"app runs as pid {self.pid}, for {self.reason}")
+        if self.ended:
+            yield Line(self.ended, "process", f"the app's pid {self.pid} is gone")
+
+    def marks(self, now: float) -> Iterator[Mark]:
+        woken = next((f", woken for a {why}" for why in ("service", "broadcast") if self.reason.startswith(why)), "")
+        yield Mark("Phone", f"the app runs{woken}", "plain", self.time, self.ended or now)
+
+
+@dataclass
+class AppObserver(Observer):
+    handset: Given[Handset]
+
+    order, slow = 50, True
+
+    def __post_init__(self) -> None:
+        self._offset = len(self.handset.log())
+
+    def events(self, seen: History) -> Iterator[Event]:
+        logcat = self.handset.device.logcat
+        deaths = {(death.boot, death.pid): death for death in logcat.process_deaths()}
+        starts = logcat.process_starts()
+        for start in starts:
+            if death := deaths.get((start.boot, start.pid)):
+                yield AppRan(start.time, start.pid, start.reason, death.time, death.by_system)
+            else:
+                # Android logs no death for a process that goes with the power.
+                kills = (each.time for each in seen.stretches({State.KILLED}, start.time, seen.taken))
+                ended = next((time for time in kills if time > start.time), None)
+                yield AppRan(start.time, start.pid, start.reason, ended)
+        yield LogRead(seen.taken, "app", "\n".join(map(str, logcat.app_lines())))
+        yield LogRead(seen.taken, "logcat", logcat.text())
+        yield LogRead(seen.taken, "phone's server", self.handset.log()[self._offset :])

@@ -1,0 +1,35 @@
+"""What the app has posted, and what Android shows of it now."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from dshm_e2e.core.events import Event
+from dshm_e2e.core.given import Given
+from dshm_e2e.core.history import History
+from dshm_e2e.core.observers import Observer
+from dshm_e2e.mobile.notices import Ongoing
+from dshm_e2e.mobile.shade import Shade
+from dshm_e2e.phone.device import Device
+
+
+@dataclass(frozen=True)
+class ServiceSeen(Event):
+    """How things stood when the history was taken."""
+
+    has_card: bool
+    services: tuple[str, ...]
+
+
+@dataclass
+class ShadeObserver(Observer):
+    device: Given[Device]
+    shade: Given[Shade]
+
+    order = 10
+
+    def events(self, seen: History) -> Iterator[Event]:
+        if self.device.is_reachable:
+            services = tuple(service.name for service in self.device.app.services())
+            yield ServiceSeen(time.time(), Ongoing() in self.shade.notices(), services)
+        yield from self.shade.posts()

@@ -1,0 +1,54 @@
+"""Keeps track of the processes of relay, plugin and DSH, to tell an exit that was asked for from one that was not."""
+
+import time
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from dshm_e2e.core.events import Event, Line
+from dshm_e2e.core.processes.managed import ManagedProcess
+
+type PartName = Literal["relay", "plugin", "dsh"]
+
+PARTS: tuple[PartName, ...] = ("relay", "plugin", "dsh")
+
+
+@dataclass(frozen=True)
+class PartStarted(Event):
+    part: str
+    instance: str
+
+    def lines(self) -> Iterator[Line]:
+        yield Line(self.time, "process", f"{self.part} runs as {self.instance}")
+
+
+@dataclass(frozen=True)
+class PartExited(Event):
+    """Unasked. Its time is when this was noticed."""
+
+    part: str
+
+    def lines(self) -> Iterator[Line]:
+        yield Line(self.time, "process", f"{self.part} has exited unasked")
+
+
+class ProcessWatch:
+    def __init__(self, services: Mapping[str, ManagedProcess]) -> None:
+        self._services = services
+        self._instances: dict[str, str | None] = {}
+        self.events: list[Event] = []
+
+    def look(self) -> None:
+        for part in PARTS:
+            before, now = self._instances.get(part), self._services[part].instance()
+            if before and now != before:
+                self.events.append(PartExited(time.time(), part))
+            if now and now != before:
+                self.events.append(PartStarted(time.time(), part, now))
+            self._instances[part] = now
+
+    def expect_exit(self, part: PartName) -> None:
+        """The scenario is about to end it. The plugin goes with DSH."""
+        self.look()
+        for gone in ("dsh", "plugin") if part == "dsh" else (part,):
+            self._instances[gone] = None

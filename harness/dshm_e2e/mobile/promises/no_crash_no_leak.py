@@ -1,0 +1,43 @@
+"""No part crashes or exits unasked, and the product's logs are safe to share."""
+
+import re
+from collections.abc import Iterator
+
+from dshm_e2e.core.events import LogRead, Secret
+from dshm_e2e.core.history import History
+from dshm_e2e.core.promises import Case, breached, kept, promise
+from dshm_e2e.mobile.dsh.markers import MARKER
+from dshm_e2e.mobile.events import State
+from dshm_e2e.mobile.observers.app import AppRan
+from dshm_e2e.mobile.processes import PartExited
+
+PRODUCT = ("plugin", "relay", "app")
+EVIDENCE_LINES = 25
+# Android logs a death a little after the process is gone.
+LOGGING_S = 1.0
+
+# As Python, Android and Node.js report an exception that nothing caught.
+_CRASH = re.compile(r"^.*(Traceback \(most recent call last\)|FATAL EXCEPTION|^Node\.js v\d)", re.MULTILINE)
+
+
+@promise("No crash, no leak")
+def no_crash_no_leak(history: History) -> Iterator[Case]:
+    for log in history.of(LogRead):
+        if log.part in (*PRODUCT, "dsh"):
+            yield from list(_in_log(history, log)) or [kept(f"the {log.part}'s log is clean", log)]
+    for exited in history.of(PartExited):
+        yield breached(f"the {exited.part} exited although nothing had stopped it", exited)
+    for run in history.of(AppRan):
+        if run.ended and not run.by_system and not history.stretches({State.KILLED}, run.ended - LOGGING_S, run.ended):
+            yield breached("the app exited although nothing had stopped it", run)
+
+
+def _in_log(history: History, log: LogRead) -> Iterator[Case]:
+    if crash := _CRASH.search(log.text):
+        evidence = "\n".join(log.text[crash.start() :].splitlines()[:EVIDENCE_LINES])
+        yield breached(f"the {log.part} had an uncaught exception\n{evidence}", log)
+    if log.part in PRODUCT:
+        if any(secret.value in log.text for secret in history.of(Secret)):
+            yield breached(f"the {log.part} wrote a token to its log", log)
+        if marker := re.search(MARKER, log.text):
+            yield breached(f"the {log.part} wrote the text of {marker[0]} to its log", log)

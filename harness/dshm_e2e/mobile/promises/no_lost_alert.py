@@ -1,0 +1,33 @@
+"""Each result of a task from the phone is announced, or the user is told that the app has given the task up."""
+
+import math
+from collections.abc import Iterator
+
+from dshm_e2e.core.history import History
+from dshm_e2e.core.promises import Case, breached, excused, kept, promise
+from dshm_e2e.mobile.alerts import due_alerts, stop_told, unable_to_post
+from dshm_e2e.mobile.notices import Stopped
+from dshm_e2e.mobile.watches import watches
+
+
+@promise("No lost alert", eventual=True)
+def no_lost_alert(history: History) -> Iterator[Case]:
+    for alert in due_alerts(history):
+        what = f"{' and '.join(watch.send.marker for watch in alert.watches)} is {alert.outcome}"
+        prompts = [watch.prompt for watch in alert.watches if watch.prompt]
+        if alert.post:
+            yield kept(what, *prompts, alert.post)
+        elif alert.excuse:
+            yield excused(f"{what}, but {alert.excuse}", *prompts)
+        else:
+            yield breached(f'{what}, but no "{alert.kind.titles["en"]}" was posted', *prompts)
+    for watch in watches(history):
+        # The result may have outrun the news that ended the watch.
+        if watch.end and watch.prompt and watch.heard_over == math.inf:
+            what = f"{watch.send.marker} is given up as {watch.end.why}"
+            if post := stop_told(history, watch):
+                yield kept(what, watch.end.cause, post)
+            elif obstacle := watch.dropped or next(iter(unable_to_post(history)), None):
+                yield excused(f"{what}, but {obstacle.state}", watch.end.cause, obstacle)
+            else:
+                yield breached(f'{what}, but no "{Stopped.titles["en"]}" was posted', watch.end.cause)

@@ -1,0 +1,118 @@
+"""Puts one scenario's objects together, for pytest's fixtures, `up` and the benchmarks alike."""
+
+import time
+from contextlib import ExitStack
+from functools import cached_property
+
+from dshm_e2e.core import promises
+from dshm_e2e.core.events import Injection, Step, Stretch
+from dshm_e2e.core.faults import Injector
+from dshm_e2e.core.history import EventLog, History
+from dshm_e2e.core.observers import Observers
+from dshm_e2e.core.waiting import DEADLINE_S, until
+from dshm_e2e.mobile import catalog
+from dshm_e2e.mobile.api.host import Host
+from dshm_e2e.mobile.chat import Chats
+from dshm_e2e.mobile.computer import Computer
+from dshm_e2e.mobile.exchanges import Requests
+from dshm_e2e.mobile.foreground import Foreground
+from dshm_e2e.mobile.handset import Handset
+from dshm_e2e.mobile.network import Network
+from dshm_e2e.mobile.phone import Phone
+from dshm_e2e.mobile.processes import ProcessWatch
+from dshm_e2e.mobile.receipts import Receipts
+from dshm_e2e.mobile.stack import Stack
+from dshm_e2e.mobile.user import User
+
+
+class Scenario:
+    """No scenario object, fault or observer is given this. Each gets the collaborators that it names."""
+
+    phone: Phone
+    user: User
+    foreground: Foreground
+
+    def __init__(self, stack: Stack) -> None:
+        catalog.load()
+        self.stack = stack
+        self.handset: Handset | None = None
+        self.cleanup = ExitStack()
+        self._collaborators: dict[str, object] = {}
+        self.log = EventLog()
+        self.faults = Injector(self.log, self._collaborators)
+        self.observers = Observers(self.log)
+        self.requests = Requests(stack.recorder)
+        receipts = Receipts(self.requests, stack.addresses.plugin, stack.plugin.certificate)
+        self.chats = Chats(self.log, stack.probe, stack.model, receipts)
+        self.processes = ProcessWatch(stack.services)
+        self.computer = Computer(
+            self.log,
+            self.faults,
+            self.chats,
+            self.requests,
+            stack.plugin,
+            lambda: stack.workspace_id,
+            stack.addresses.phone_to_relay,
+        )
+        self.network = Network(
+            self.log, self.faults, self.requests, lambda: bool(self.handset and not self.handset.embedded)
+        )
+        self.give(log=self.log, faults=self.faults, requests=self.requests, chats=self.chats, processes=self.processes)
+        self.give(services=stack.services, plugin=stack.plugin, probe=stack.probe)
+        self.give(links=stack.links, recorder=stack.recorder, wait_until_relayed=stack.wait_until_relayed)
+
+    def give(self, **collaborators: object) -> None:
+        """Offers these to the `Given` fields of faults and observers."""
+        self._collaborators.update(collaborators)
+        self.observers.start(self._collaborators)
+
+    def begin(self) -> None:
+        """With a new relay and plugin, whose rate limits nothing has used."""
+        self.stack.renew()
+        self.cleanup.callback(self.computer.close)
+        self.log.secret(self.stack.plugin.config()["relay"]["connectorToken"])
+        self.processes.look()
+
+    @cached_property
+    def host(self) -> Host:
+        stack = self.stack
+        host = Host(
+            self.log, self.faults, self.chats, stack.probe, stack.plugin, stack.workspace_id, stack.addresses.plugin
+        )
+        self.cleanup.callback(host.close)
+        return host
+
+    def take_phone(self, handset: Handset) -> Phone:
+        """Wipes its app."""
+        self.handset, device = handset, handset.device
+        self.foreground = Foreground(self.log, device, self.chats)
+        self.phone = Phone(self.log, self.faults, handset, self.foreground, self.requests)
+        self.user = User(self.log, self.phone, self.foreground)
+        self.give(handset=handset, device=device, shade=self.phone.shade)
+        device.reset()
+        return self.phone
+
+    def heal(self) -> None:
+        """Never opens the app: what it owes, it must deliver unaided."""
+        self.processes.look()
+        self.faults.heal()
+        self.stack.heal()
+        self.processes.look()
+
+    def wait_for_quiet(self, since: float) -> None:
+        """Gives the product its time from that moment. If the time runs out, the promises will say what is missing."""
+
+        def is_quiet() -> bool:
+            return promises.is_quiet(self.observers.history(whole=False)) or time.time() > since + DEADLINE_S
+
+        until("quiet", is_quiet, within_s=float("inf"))
+
+    def close(self) -> None:
+        with self.cleanup:
+            self.heal()
+
+
+def last_disturbance(history: History) -> float:
+    """When the scenario last began a step, or ended a fault or an excuse."""
+    ends = [event.until for event in history.events if isinstance(event, Injection | Stretch) and event.until]
+    return max([history.began, *ends, *(step.time for step in history.of(Step))])

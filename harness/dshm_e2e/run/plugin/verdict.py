@@ -1,0 +1,131 @@
+"""Ends every scenario: heals it, checks the promises, and attaches the evidence whether it is green or red."""
+
+import time
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import allure
+import pytest
+
+from dshm_e2e.core import promises
+from dshm_e2e.core.attachments import attach_screenshot, attach_text, attach_video
+from dshm_e2e.core.errors import Broken, Failed
+from dshm_e2e.core.events import Gap, LogRead
+from dshm_e2e.core.history import History
+from dshm_e2e.core.promises import Verdict
+from dshm_e2e.mobile.fixtures import SCENARIO
+from dshm_e2e.mobile.scenario import Scenario, last_disturbance
+from dshm_e2e.phone.device import Unsupported
+from dshm_e2e.run.report.evidence import attach_history
+
+LAST_EVENTS = 15
+
+
+@dataclass(frozen=True)
+class Judgement:
+    history: History
+    verdicts: list[Verdict]
+    steps_passed: bool
+
+    def breaches(self) -> list[str]:
+        return [f'"{each.promise}" is broken: {case.text}' for each in self.verdicts for case in each.breached]
+
+    def errors(self) -> list[str]:
+        by_error = {each.error: each for each in self.verdicts if each.error}
+        return [f'"{each.promise}" could not be judged: {error}' for error, each in by_error.items()]
+
+
+JUDGEMENT = pytest.StashKey[Judgement]()
+
+
+def conclude(item: pytest.Item) -> None:
+    """For a scenario whose own steps have passed."""
+    scenario = item.stash[SCENARIO]
+    with explained(item), allure.step("Heal every fault and wait for quiet"):
+        scenario.faults.check_entered()
+        scenario.faults.prove()
+        scenario.heal()
+        scenario.wait_for_quiet(time.time())
+    with allure.step("Check the promises"):
+        judgement = _judge(item, steps_passed=True)
+        breaches, errors = judgement.breaches(), judgement.errors()
+        trouble = _illustrate(scenario, red=bool(breaches or errors))
+        if breaches or errors or trouble:
+            raise (Failed if breaches else Broken)("\n".join([*breaches, *errors, *trouble, _last(judgement.history)]))
+
+
+@contextmanager
+def explained(item: pytest.Item) -> Iterator[None]:
+    """Adds to an error what else is known, as far as the stack can still tell it."""
+    try:
+        yield
+    except Unsupported as reason:
+        pytest.skip(f"Not run: {reason}")
+    except (Exception, pytest.fail.Exception) as error:
+        if scenario := item.stash.get(SCENARIO, None):
+            for note in _findings(item, scenario):
+                error.add_note(note)
+            # A fault that never began is the cause of whatever failed after it.
+            scenario.faults.check_entered()
+        raise
+
+
+@contextmanager
+def expectations_of(scenario_file: Path) -> Iterator[None]:
+    """`[upload] = network.uploads()` and `reply["id"]` expect something of the product, just as an `assert` does."""
+    try:
+        yield
+    except (LookupError, ValueError) as error:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        unmet = isinstance(error, LookupError) or "values to unpack" in str(error)
+        if not unmet or Path(place.filename) != scenario_file:
+            raise
+        failure = Failed(f"`{place.line}` did not find what it expects: {type(error).__name__}: {error}")
+        raise failure.with_traceback(error.__traceback__) from None
+
+
+def _findings(item: pytest.Item, scenario: Scenario) -> list[str]:
+    """A promise is blamed only once the product has had the time that it gets after a scenario that passed."""
+    notes = [_last(scenario.observers.history()), *_illustrate(scenario, red=True)]
+    if item.config.option.usepdb:
+        return notes
+    try:
+        scenario.heal()
+        scenario.wait_for_quiet(last_disturbance(scenario.log.history()))
+    except Exception as trouble:  # whatever went wrong here must not hide the error itself
+        scenario.log.add(Gap(time.time(), f"the stack could not be healed: {trouble}"))
+    judgement = _judge(item, steps_passed=False)
+    return [*(f"With every fault healed: {each}" for each in judgement.breaches()), *judgement.errors(), *notes]
+
+
+def _judge(item: pytest.Item, *, steps_passed: bool) -> Judgement:
+    history = item.stash[SCENARIO].observers.history()
+    item.stash[JUDGEMENT] = Judgement(history, promises.judge(history), steps_passed)
+    attach_history(history)
+    for log in history.of(LogRead):
+        attach_text(f"Log: {log.part}", log.text)
+    return item.stash[JUDGEMENT]
+
+
+def _last(history: History) -> str:
+    return f"The last events:\n{history.text(LAST_EVENTS)}"
+
+
+def _illustrate(scenario: Scenario, *, red: bool) -> list[str]:
+    """Returns what went wrong with it."""
+    if not scenario.handset:
+        return []
+    device = scenario.handset.device
+    try:
+        videos = device.recording.stop()
+        for number, video in enumerate(videos if red else (), 1):
+            attach_video(f"Screen recording {number}", video)
+        if red and device.is_reachable:
+            attach_screenshot("At the failure", device.screen.screenshot())
+            attach_text("Page source", device.screen.source())
+    except Exception as trouble:
+        return [f"The evidence is incomplete: {trouble}"]
+    return []
