@@ -2,7 +2,6 @@
 
 import shutil
 import tempfile
-from collections.abc import Sequence
 from pathlib import Path
 
 from dshm_e2e.phone.apk import build, jvm, kotlin, maven
@@ -18,8 +17,8 @@ def unit_tests(sources: Path, only: str | None = None) -> str:
     tests = kotlin.compiled(sources, "app-tests", test / "kotlin", classpath, friend=code)
     with tempfile.TemporaryDirectory() as directory:
         work = Path(directory)
-        _lay_out([code, r_jar], work / "classes")
-        _lay_out([tests], work / "test-classes")
+        jvm.unpack(work / "classes", code, r_jar)
+        jvm.unpack(work / "test-classes", tests)
         if (test / "resources").is_dir():
             shutil.copytree(test / "resources", work / "test-classes", dirs_exist_ok=True)
         command = maven.command(sources / "app", work, "surefire:test", *([f"-Dtest={only}"] if only else []))
@@ -31,13 +30,8 @@ def api_level(sources: Path) -> None:
     classpath = [*build.app(sources).classpath, *maven.tool(sources, "platform")]
     with tempfile.TemporaryDirectory() as directory:
         work = Path(directory)
-        _lay_out(classpath[:2], work / "classes")
+        jvm.unpack(work / "classes", *classpath[:2])
         check("Finding inherited calls", jvm.java(classpath, sources / "tools" / "Rebinder.java", work / "classes"))
         command = maven.command(sources / "app", work, "--quiet", "animal-sniffer:check")
         doing = f"The check for API {MIN_SDK} (test Build.VERSION.SDK_INT and mark the code @TargetApi)"
         check(doing, command, env=maven.environment())
-
-
-def _lay_out(jars: Sequence[Path], directory: Path) -> None:
-    for jar in jars:
-        jvm.unpack(jar, directory)

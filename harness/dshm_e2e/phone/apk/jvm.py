@@ -1,6 +1,7 @@
 """Running the JDK's programs, and the jars that they read."""
 
 import os
+import shutil
 import zipfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -33,6 +34,6 @@ def pack(jar: Path, directories: Sequence[Path]) -> None:
                 archive.writestr(zipfile.ZipInfo(file.relative_to(directory).as_posix()), file.read_bytes())
 
 
-def unpack(jar: Path, directory: Path) -> None:
-    with zipfile.ZipFile(jar) as archive:
-        archive.extractall(directory)
+def unpack(directory: Path, *jars: Path) -> None:
+    for jar in jars:
+        shutil.unpack_archive(jar, directory, "zip")

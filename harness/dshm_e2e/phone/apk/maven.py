@@ -1,7 +1,6 @@
 """Maven, which fetches what the poms name into the cache and runs the checks that they configure."""
 
 import os
-import zipfile
 from pathlib import Path
 
 from dshm_e2e.core import cache, toolchain
@@ -61,9 +60,4 @@ def _as_jar(artifact: Path) -> Path:
     """An Android library archive keeps its code in a jar inside it."""
     if artifact.suffix != ".aar":
         return artifact
-
-    def build(target: Path) -> None:
-        with zipfile.ZipFile(artifact) as archive:
-            archive.extract("classes.jar", target)
-
-    return cache.entry(artifact.stem, [artifact], build) / "classes.jar"
+    return cache.entry(artifact.stem, [artifact], lambda target: jvm.unpack(target, artifact)) / "classes.jar"

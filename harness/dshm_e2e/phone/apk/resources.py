@@ -66,7 +66,7 @@ def aapt2(sources: Path) -> Path:
     (jar,) = maven.tool(sources, "aapt2")
 
     def build(target: Path) -> None:
-        jvm.unpack(jar, target)
+        jvm.unpack(target, jar)
         (target / "aapt2").chmod(0o755)
 
     return cache.entry("aapt2-program", [jar.name], build) / "aapt2"

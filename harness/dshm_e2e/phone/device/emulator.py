@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 SERIAL = "emulator-5554"
-APPIUM_PORT = 4723
 # What the emulator calls the loopback of its container. Both radios lead there.
 HOST_ADDRESS = "10.0.2.2"
 # The container's first process starts the emulator again on this signal.

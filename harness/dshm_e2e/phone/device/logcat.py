@@ -3,7 +3,7 @@
 import re
 import threading
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from dshm_e2e.core.errors import Broken
@@ -76,42 +76,15 @@ def parse(dump: str) -> Iterator[LogLine]:
             yield LogLine(float(line["time"]), int(line["pid"]), line["level"], line["tag"], line["message"] or "")
 
 
-def process_starts(lines: Iterable[LogLine], package: str) -> list[ProcessStart]:
-    return [
-        ProcessStart(line.time, int(start["pid"]), start["reason"], line.boot)
-        for line in lines
-        if line.tag == "ActivityManager" and (start := _START.fullmatch(line.message)) and start["package"] == package
-    ]
+def _start(line: LogLine, package: str) -> ProcessStart | None:
+    if line.tag == "ActivityManager" and (start := _START.fullmatch(line.message)) and start["package"] == package:
+        return ProcessStart(line.time, int(start["pid"]), start["reason"], line.boot)
+    return None
 
 
-def process_deaths(lines: list[LogLine], package: str) -> list[ProcessDeath]:
-    living: set[tuple[int, int]] = set()
-    deaths = []
-    for line in lines:
-        living.update((start.boot, start.pid) for start in process_starts([line], package))
-        if line.tag in _DEATHS and (death := _DEATHS[line.tag].match(line.message)):
-            pid = int(death[1] or death[2])
-            if (line.boot, pid) in living:
-                living.remove((line.boot, pid))
-                deaths.append(ProcessDeath(line.time, pid, line.boot, bool(_RECLAIMED.match(line.message))))
-    return deaths
-
-
-def written_by(lines: list[LogLine], package: str) -> list[LogLine]:
-    processes = {(start.boot, start.pid) for start in process_starts(lines, package)}
+def _written_by(lines: list[LogLine], package: str) -> list[LogLine]:
+    processes = {(start.boot, start.pid) for line in lines if (start := _start(line, package))}
     return [line for line in lines if (line.boot, line.pid) in processes]
-
-
-def crashes(lines: list[LogLine], package: str) -> list[Crash]:
-    """The package's uncaught exceptions, each with its stack trace."""
-    reports: dict[tuple[int, int], list[LogLine]] = {}
-    for line in written_by(lines, package):
-        process = (line.boot, line.pid)
-        if line.tag == "AndroidRuntime" and (process in reports or line.message.startswith("FATAL EXCEPTION")):
-            reports.setdefault(process, []).append(line)
-    return [
-        Crash(report[0].time, pid, "\n".join(line.message for line in report)) for (_, pid), report in reports.items()
-    ]
 
 
 class Logcat:
@@ -135,17 +108,33 @@ class Logcat:
             return list(self._kept)
 
     def app_lines(self) -> list[LogLine]:
-        return written_by(self.lines(), self._package)
+        return _written_by(self.lines(), self._package)
 
     def process_starts(self) -> list[ProcessStart]:
-        return process_starts(self.lines(), self._package)
+        return [start for line in self.lines() if (start := _start(line, self._package))]
 
     def process_deaths(self) -> list[ProcessDeath]:
         """One for each of the app's processes that ended, in whatever way but with the phone's power."""
-        return process_deaths(self.lines(), self._package)
+        living: set[tuple[int, int]] = set()
+        deaths = []
+        for line in self.lines():
+            if start := _start(line, self._package):
+                living.add((start.boot, start.pid))
+            elif line.tag in _DEATHS and (death := _DEATHS[line.tag].match(line.message)):
+                pid = int(death[1] or death[2])
+                if (line.boot, pid) in living:
+                    living.remove((line.boot, pid))
+                    deaths.append(ProcessDeath(line.time, pid, line.boot, bool(_RECLAIMED.match(line.message))))
+        return deaths
 
     def crashes(self) -> list[Crash]:
-        return crashes(self.lines(), self._package)
+        """The uncaught exceptions, each with its stack trace."""
+        reports: dict[tuple[int, int], list[LogLine]] = {}
+        for line in self.app_lines():
+            process = (line.boot, line.pid)
+            if line.tag == "AndroidRuntime" and (process in reports or line.message.startswith("FATAL EXCEPTION")):
+                reports.setdefault(process, []).append(line)
+        return [Crash(each[0].time, each[0].pid, "\n".join(line.message for line in each)) for each in reports.values()]
 
     def text(self) -> str:
         return "".join(f"{line}\n" for line in self.lines())
@@ -176,7 +165,7 @@ class Logcat:
         """A full buffer drops its oldest lines, so nothing is lost while its oldest line is one that was read."""
         oldest = {buffer: line for buffer, text in _OLDEST.findall(dump) for line in parse(text)}
         suspect = self._buffers | (oldest.keys() if len(dump) > NEARLY_FULL_CHARACTERS else set())
-        expired = any(_EXPIRED.fullmatch(line.message) for line in written_by(lines, self._package))
+        expired = any(_EXPIRED.fullmatch(line.message) for line in _written_by(lines, self._package))
         if expired or any(oldest.get(name) not in self._seen for name in suspect):
             raise Broken(
                 "The phone's log dropped lines before they were read, so it cannot be judged. "

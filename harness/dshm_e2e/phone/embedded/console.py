@@ -4,6 +4,7 @@ from typing import Any
 
 import requests
 
+from dshm_e2e.core.control import http_session
 from dshm_e2e.core.errors import Broken
 
 DEADLINE_S = 30
@@ -35,15 +36,11 @@ class EmbeddedConsole:
 
     def _call(self, method: str, path: str, **body: str) -> Any:
         try:
-            with requests.Session() as http:
-                # A proxy named in the environment must not see loopback traffic.
-                http.trust_env = False
-                response = http.request(
-                    method, self._url + path, json=body or None, auth=self._login, timeout=DEADLINE_S
-                )
-            value = response.json()["value"]
+            with http_session() as http:
+                reply = http.request(method, self._url + path, json=body or None, auth=self._login, timeout=DEADLINE_S)
+            value = reply.json()["value"]
         except requests.RequestException as error:
             raise Broken(f"The embedded phone did not answer at {self._url}. See its log.\n{error}") from error
-        if not response.ok:
+        if not reply.ok:
             raise Broken(f"The embedded phone refused {path}: {value['message']}")
         return value

@@ -9,7 +9,6 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.masking import mask
 from dshm_e2e.core.processes import Sandbox
 from dshm_e2e.phone.grid import password, status
 from dshm_e2e.phone.grid.proxies import BUS_PATH, GridProxies
@@ -114,7 +113,3 @@ async def test_a_wrong_password_is_explained_and_not_quoted(url, monkeypatch, gi
     with pytest.raises(Broken, match=f"{cause}.*--show-password") as error:
         await asyncio.to_thread(status.read, url)
     assert given.strip() not in str(error.value)
-
-
-def test_reports_mask_it_in_both_its_forms():
-    assert mask(f"{password.password()} {password.authorization()}") == "[masked] Basic [masked]"

@@ -69,10 +69,7 @@ class JvmImage:
 
 def prepare(sources: Path = ANDROID) -> JvmImage:
     """Builds whatever is not in the cache yet."""
-    return image_of(build.app(sources), build.runtime(sources))
-
-
-def image_of(app: AppBuild, runtime: RuntimeBuild) -> JvmImage:
+    app, runtime = build.app(sources), build.runtime(sources)
     # The archive holds none of the app's classes, so a changed app keeps it.
     inputs = [jvm.joined(runtime.classpath), str(jvm.program("java")), *FLAGS]
     return JvmImage(app, runtime, cache.entry("phone-image", inputs, lambda target: _warm(app, runtime, target)))
@@ -91,8 +88,7 @@ def _warm(app: AppBuild, runtime: RuntimeBuild, target: Path) -> None:
             raise Broken(f"The embedded phone's runtime did not start:\n{done.stdout[-8000:]}")
         (Path(name) / ASSETS).rename(target / ASSETS)
     (fonts,) = (jar for jar in runtime.classpath if jar.name.startswith("nativeruntime-dist"))
-    with zipfile.ZipFile(fonts) as archive:
-        (target / "font.ttf").write_bytes(archive.read(FONT))
+    (target / "font.ttf").write_bytes(zipfile.Path(fonts, FONT).read_bytes())
 
 
 def _command(app: AppBuild, runtime: RuntimeBuild, scratch: Path, *flags: str) -> list[str]:

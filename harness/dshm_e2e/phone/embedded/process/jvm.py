@@ -72,28 +72,33 @@ class Jvm:
         try:
             async with asyncio.TaskGroup() as group:
                 writing = group.create_task(self._write_queued(writer))
-                while (line := await _line(reader)) and not self.killed:
-                    if later := self._receive(json.loads(line), answer):
-                        group.create_task(self._reply_later(*later))
+                while line := await _line(reader):
+                    self._receive(json.loads(line), answer, group)
                 writing.cancel()
         finally:
             writer.close()
 
-    def _receive(self, message: dict[str, Any], answer: CallHandler) -> tuple[int, Awaitable[object]] | None:
-        if "call" not in message:
-            self._settle(message)
-        elif message["call"] == "ready":
-            self.ready = True
-        else:
-            try:
-                result = answer(message["call"], message["arguments"])
-            except JavaException as thrown:
-                self._reply(message.get("id"), error={"type": thrown.java_class, "message": str(thrown)})
-            else:
-                if inspect.isawaitable(result):
-                    return message["id"], result
-                self._reply(message.get("id"), result=result)
-        return None
+    def _receive(self, message: dict[str, Any], answer: CallHandler, tasks: asyncio.TaskGroup) -> None:
+        match message.get("call"):
+            case "log":
+                # What it logged just before a kill counts too, as it would on a phone.
+                answer("log", {**message["arguments"], "pid": self.pid})
+            case _ if self.killed:
+                pass
+            case None:
+                self._settle(message)
+            case "ready":
+                self.ready = True
+            case call:
+                try:
+                    result = answer(call, message["arguments"])
+                except JavaException as thrown:
+                    self._reply(message.get("id"), error={"type": thrown.java_class, "message": str(thrown)})
+                else:
+                    if inspect.isawaitable(result):
+                        tasks.create_task(self._reply_later(message["id"], result))
+                    else:
+                        self._reply(message.get("id"), result=result)
 
     def _settle(self, message: dict[str, Any]) -> None:
         reply = self._waiting.pop(message["id"])

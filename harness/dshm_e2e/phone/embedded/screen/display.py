@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 
 from dshm_e2e.phone.embedded.process.jvm import ProcessDied
 from dshm_e2e.phone.embedded.screen import drawing, system_ui
-from dshm_e2e.phone.embedded.screen.nodes import ViewNode, Window
+from dshm_e2e.phone.embedded.screen.nodes import FRAME, ViewNode, Window
 from dshm_e2e.phone.embedded.system.activities import RESULT_CANCELED
 from dshm_e2e.phone.embedded.system.android import Android
 
@@ -28,7 +28,7 @@ class ElementGone(Exception):
 
 
 class NotResponding(Exception):
-    pass
+    """The app's main thread does not answer."""
 
 
 class Display:
@@ -44,9 +44,7 @@ class Display:
             if tree := await self._ask("hierarchy"):
                 return Window(android.manifest.package, process.pid, _NODE.validate_python(tree), size)
             own = system_ui.window(android)
-        return own or Window(
-            android.manifest.package, 0, ViewNode(0, "android.widget.FrameLayout", (0, 0, *size)), size
-        )
+        return own or Window(android.manifest.package, 0, ViewNode(0, FRAME, (0, 0, *size)), size)
 
     async def screenshot(self) -> bytes:
         if system_ui.window(self._android) is None:

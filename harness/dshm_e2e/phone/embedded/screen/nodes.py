@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from lxml import etree
 
+FRAME = "android.widget.FrameLayout"
 FLAGS = ("checkable", "checked", "clickable", "enabled", "focusable", "focused", "long-clickable", "password")
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
@@ -18,7 +19,7 @@ type GestureHandler = Callable[[], None]
 class ViewNode:
     handle: int
     class_name: str
-    bounds: Bounds
+    bounds: Bounds = (0, 0, 0, 0)
     text: str = ""
     resource_id: str | None = None
     description: str | None = None

@@ -1,12 +1,11 @@
 """The system's own screens, as columns of rows that carry the real screens' packages, texts and ids."""
 
 import zlib
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 
-from dshm_e2e.phone.embedded.screen.nodes import GestureHandler, ViewNode, Window
+from dshm_e2e.phone.embedded.screen.nodes import FRAME, GestureHandler, ViewNode, Window
 from dshm_e2e.phone.embedded.system import dialogs, permissions
 from dshm_e2e.phone.embedded.system.activities import SystemDialog
 from dshm_e2e.phone.embedded.system.android import Android
@@ -18,21 +17,12 @@ SYSTEM_UI = "com.android.systemui"
 PHOTO_PICKER = "com.google.android.photopicker"
 DOCUMENTS_UI = "com.google.android.documentsui"
 PERMISSION_CONTROLLER = "com.android.permissioncontroller"
+TITLE = "android:id/title"
+TEXT = "android.widget.TextView"
 
 TOP_PX = 48
 LINE_PX = 36
 GAP_PX = 12
-
-
-@dataclass(frozen=True)
-class ScreenRow:
-    key: str
-    """Keeps an element's id the same from one look to the next."""
-    lines: Sequence[tuple[str | None, str]] = ()
-    """Resource ids with their texts."""
-    actions: dict[str, GestureHandler] = field(default_factory=dict)
-    description: str | None = None
-    selected: bool = False
 
 
 def window(android: Android) -> Window | None:
@@ -51,34 +41,39 @@ def window(android: Android) -> Window | None:
     return _laid_out(package, rows, android.settings.size_px)
 
 
-def _label(text: str, resource_id: str | None = None, **actions: GestureHandler) -> ScreenRow:
-    return ScreenRow(text, [(resource_id, text)], actions)
+def _row(key: str, lines: dict[str | None, str], selected: bool = False, **actions: GestureHandler) -> ViewNode:
+    """`key` keeps its id the same from one look to the next. `lines` are texts by resource id."""
+    row = ViewNode(zlib.crc32(key.encode(errors="replace")), FRAME, actions=actions)
+    row.states = ["enabled", *(["clickable"] if "click" in actions else []), *(["selected"] if selected else [])]
+    for number, (resource_id, text) in enumerate(lines.items()):
+        # A touch on a line falls through to its row.
+        handle = zlib.crc32(bytes([number]), row.handle)
+        row.children.append(ViewNode(handle, TEXT, row.bounds, text, resource_id, states=["enabled"], actions=actions))
+    return row
 
 
-def _shade(android: Android) -> list[ScreenRow]:
+def _label(text: str, resource_id: str | None = None, **actions: GestureHandler) -> ViewNode:
+    return _row(text, {resource_id: text}, False, **actions)
+
+
+def _shade(android: Android) -> list[ViewNode]:
     posts = sorted(android.shade.showing.values(), key=lambda post: -post.post_time_ms)
     return [_notification(android, post) for post in posts] or [_label("No notifications")]
 
 
-def _notification(android: Android, post: NotificationRecord) -> ScreenRow:
+def _notification(android: Android, post: NotificationRecord) -> ViewNode:
     shown = post.notification
-    return ScreenRow(
-        post.key,
-        [("android:id/title", shown.title or ""), ("android:id/text", shown.text or "")],
-        {
-            "click": partial(android.tap_notification, shown.slot),
-            "swipe": partial(android.dismiss_notification, shown.slot),
-        },
-    )
+    tap, dismiss = partial(android.tap_notification, shown.slot), partial(android.dismiss_notification, shown.slot)
+    return _row(post.key, {TITLE: shown.title or "", "android:id/text": shown.text or ""}, click=tap, swipe=dismiss)
 
 
-def _dialog(android: Android, dialog: SystemDialog) -> tuple[str, list[ScreenRow]]:
+def _dialog(android: Android, dialog: SystemDialog) -> tuple[str, list[ViewNode]]:
     match dialog.intent.action:
         case dialogs.REQUEST_PERMISSIONS:
             return PERMISSION_CONTROLLER, _permission(android, dialog)
         case dialogs.CREATE_DOCUMENT:
             save = _label("SAVE", "android:id/button1", click=partial(dialogs.create, android, dialog))
-            return DOCUMENTS_UI, [_label(dialogs.suggested_name(dialog), "android:id/title"), save]
+            return DOCUMENTS_UI, [_label(dialogs.suggested_name(dialog), TITLE), save]
         case dialogs.PICK_IMAGES:
             photos = [_photo(android, dialog, each) for each in dialogs.offered(android, dialog)]
             return PHOTO_PICKER, [_label("Photos"), *_confirmation(android, dialog, "Done"), *photos]
@@ -87,7 +82,7 @@ def _dialog(android: Android, dialog: SystemDialog) -> tuple[str, list[ScreenRow
             return DOCUMENTS_UI, [_label("Recent"), *_confirmation(android, dialog, "Select"), *files]
 
 
-def _permission(android: Android, dialog: SystemDialog) -> list[ScreenRow]:
+def _permission(android: Android, dialog: SystemDialog) -> list[ViewNode]:
     name = dialogs.next_permission(android, dialog)
     if name is None:
         return []
@@ -100,27 +95,22 @@ def _permission(android: Android, dialog: SystemDialog) -> list[ScreenRow]:
     ]
 
 
-def _photo(android: Android, dialog: SystemDialog, photo: Document) -> ScreenRow:
+def _photo(android: Android, dialog: SystemDialog, photo: Document) -> ViewNode:
     taken = datetime.fromtimestamp(photo.added_ms / 1000, UTC)
     several = dialogs.allows_several(dialog)
     click = partial(_toggle, dialog, photo) if several else partial(dialogs.pick, android, dialog, [photo])
-    description = f"Photo taken on {taken:%b %-d, %Y %-I:%M %p}"
-    return ScreenRow(photo.path, (), {"click": click}, description, photo.path in dialog.selected)
+    row = _row(photo.path, {}, photo.path in dialog.selected, click=click)
+    return replace(row, description=f"Photo taken on {taken:%b %-d, %Y %-I:%M %p}")
 
 
-def _file(android: Android, dialog: SystemDialog, document: Document) -> ScreenRow:
+def _file(android: Android, dialog: SystemDialog, document: Document) -> ViewNode:
     toggle = partial(_toggle, dialog, document)
-    actions: dict[str, GestureHandler] = {
-        "click": toggle if dialog.selected else partial(dialogs.pick, android, dialog, [document])
-    }
-    if dialogs.allows_several(dialog):
-        actions["long_click"] = toggle
-    return ScreenRow(
-        document.path, [("android:id/title", document.name)], actions, selected=document.path in dialog.selected
-    )
+    click = toggle if dialog.selected else partial(dialogs.pick, android, dialog, [document])
+    held = {"long_click": toggle} if dialogs.allows_several(dialog) else {}
+    return _row(document.path, {TITLE: document.name}, document.path in dialog.selected, click=click, **held)
 
 
-def _confirmation(android: Android, dialog: SystemDialog, text: str) -> list[ScreenRow]:
+def _confirmation(android: Android, dialog: SystemDialog, text: str) -> list[ViewNode]:
     by_path = {document.path: document for document in android.storage.documents}
     chosen = [by_path[path] for path in dialog.selected if path in by_path]
     return [_label(text, click=partial(dialogs.pick, android, dialog, chosen))] if chosen else []
@@ -130,37 +120,14 @@ def _toggle(dialog: SystemDialog, document: Document) -> None:
     (dialog.selected.remove if document.path in dialog.selected else dialog.selected.append)(document.path)
 
 
-def _laid_out(package: str, rows: Sequence[ScreenRow], size: tuple[int, int]) -> Window:
-    root = ViewNode(0, "android.widget.FrameLayout", (0, 0, *size), states=["enabled"])
-    top = TOP_PX
+def _laid_out(package: str, rows: list[ViewNode], size: tuple[int, int]) -> Window:
+    left, top, right = GAP_PX, TOP_PX, size[0] - GAP_PX
     for row in rows:
-        root.children.append(_node(f"{package}/{row.key}", row, top, size[0]))
-        top = root.children[-1].bounds[3] + GAP_PX
-    return Window(package, 0, root, size)
-
-
-def _node(key: str, row: ScreenRow, top: int, width: int) -> ViewNode:
-    """A touch on a line falls through to its row."""
-    left, right = GAP_PX, width - GAP_PX
-    lines = [
-        ViewNode(
-            zlib.crc32(f"{key}/{index}".encode(errors="replace")),
-            "android.widget.TextView",
-            (left, top + index * LINE_PX, right, top + (index + 1) * LINE_PX),
-            text=text,
-            resource_id=resource_id,
-            states=["enabled"],
-            actions=row.actions,
-        )
-        for index, (resource_id, text) in enumerate(row.lines)
-    ]
-    states = {"enabled": True, "clickable": "click" in row.actions, "selected": row.selected}
-    return ViewNode(
-        zlib.crc32(key.encode(errors="replace")),
-        "android.widget.FrameLayout",
-        (left, top, right, top + max(len(lines), 1) * LINE_PX),
-        description=row.description,
-        states=[name for name, holds in states.items() if holds],
-        children=lines,
-        actions=row.actions,
-    )
+        for index, line in enumerate(row.children):
+            line.bounds = (left, top + index * LINE_PX, right, top + (index + 1) * LINE_PX)
+        row.bounds = (left, top, right, top + max(len(row.children), 1) * LINE_PX)
+        top = row.bounds[3] + GAP_PX
+        # An element's id must differ from screen to screen.
+        for node in row.walk():
+            node.handle = zlib.crc32(package.encode(), node.handle)
+    return Window(package, 0, ViewNode(0, FRAME, (0, 0, *size), states=["enabled"], children=rows), size)

@@ -1,27 +1,26 @@
 """`dumpsys`, as Android 16 prints it, cut down to the lines that mean something here."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from dshm_e2e.phone.embedded.shell.exits import unsupported
 from dshm_e2e.phone.embedded.system.android import Android
 from dshm_e2e.phone.embedded.system.manifest import UID, USER
 from dshm_e2e.phone.embedded.system.notifications import Flag, NotificationRecord
-from dshm_e2e.phone.embedded.system.radios import NetworkAgent
+from dshm_e2e.phone.embedded.system.radios import ConnectivityService
 from dshm_e2e.phone.embedded.system.services import ServiceRecord
 
 VISIBILITIES = {-1: "SECRET", 0: "PRIVATE", 1: "PUBLIC"}
 
 
-def dumpsys(android: Android, words: list[str]) -> str:
-    match words:
+def run(android: Android, words: list[str]) -> str | None:
+    match words[1:] if words[:1] == ["dumpsys"] else None:
         case ["notification"] | ["notification", "--noredact"]:
-            return _text(_notifications(android, redact=len(words) == 1))
+            return _text(_notifications(android, redact="--noredact" not in words))
         case ["activity", "services", *packages] if len(packages) <= 1:
             ours = packages in ([], [android.manifest.package])
             return _text(_services(android, list(android.services.records.values()) if ours else []))
         case ["connectivity"]:
-            return _text(_connectivity(android))
+            return _connectivity(android.radios)
         case ["deviceidle", "force-idle"]:
             android.dozing = True
             return "Now forced in to deep idle mode\n"
@@ -33,10 +32,10 @@ def dumpsys(android: Android, words: list[str]) -> str:
         case ["deviceidle", "enable"] | ["battery", "unplug" | "reset"]:
             # Doze is always enabled, and the phone always on battery.
             return ""
-    raise unsupported("dumpsys", *words)
+    return None
 
 
-def _text(lines: Iterator[str]) -> str:
+def _text(lines: Iterable[str]) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
@@ -64,9 +63,7 @@ def _record(android: Android, post: NotificationRecord, redact: bool) -> Iterato
         f"Notification(channel={channel.id} shortcut=null contentView=null vibrate=null sound=null defaults=0 "
         f"flags={flags} color=0x00000000 vis={VISIBILITIES[shown.visibility]}))"
     )
-    yield from (
-        f"      {line}" for line in (f"uid={UID} userId=0", f"opPkg={package}", f"flags={flags}", f"key={post.key}")
-    )
+    yield f"      uid={UID} userId=0\n      opPkg={package}\n      flags={flags}\n      key={post.key}"
     yield "      notification="
     texts = {"title": shown.title, "text": shown.text, "bigText": shown.big_text, "subText": shown.sub_text}
     yield from _extras(texts, redact)
@@ -113,18 +110,12 @@ def _service(android: Android, record: ServiceRecord) -> Iterator[str]:
     yield ""
 
 
-def _connectivity(android: Android) -> Iterator[str]:
-    default = android.radios.default
-    yield f"Active default network: {default.id if default else 'none'}"
-    yield ""
-    yield "Current Networks:"
-    yield from map(_network, android.radios.networks)
-
-
-def _network(network: NetworkAgent) -> str:
-    kind = "WIFI" if network.transport == "WIFI" else "MOBILE[LTE]"
-    return (
+def _connectivity(radios: ConnectivityService) -> str:
+    agents = (
         f"  NetworkAgentInfo{{network{{{network.id}}}  handle{{{network.id << 32 | 0xCAFED00D}}}  "
-        f"ni{{{kind} CONNECTED extra: }}  "
+        f"ni{{{'WIFI' if network.transport == 'WIFI' else 'MOBILE[LTE]'} CONNECTED extra: }}  "
         f"nc{{[ Transports: {network.transport} Capabilities: INTERNET&NOT_RESTRICTED&TRUSTED&NOT_VPN&VALIDATED]}}}}"
+        for network in radios.networks
     )
+    default = radios.default.id if radios.default else "none"
+    return _text([f"Active default network: {default}", "", "Current Networks:", *agents])

@@ -1,35 +1,45 @@
-"""The programs that act on shared storage: `rm` and `content`."""
+"""The programs that act on files: in shared storage, and as root in the app's private directory."""
 
+import os
 import re
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
-from dshm_e2e.phone.embedded.shell.exits import ShellExit, unsupported
+from dshm_e2e.phone.embedded.shell.exits import ShellExit
 from dshm_e2e.phone.embedded.system.android import Android
 
+PROGRAMS = ("rm", "content", "stat", "truncate")
 COLUMNS = ("_id", "_data", "_display_name", "_size", "mime_type")
 _TABLE = re.compile(r"content://media/external/(file|images/media)")
 
 
-def rm(android: Android, words: list[str]) -> str:
+def run(android: Android, words: list[str]) -> str | None:
     match words:
-        case ["-rf" | "-f", *paths]:
+        case ["rm", "-rf" | "-f", *paths]:
             try:
                 for path in paths:
                     android.storage.remove(path)
             except ValueError as error:
                 raise ShellExit(1, f"rm: {error}") from None
             return ""
-    raise unsupported("rm", *words)
-
-
-def content(android: Android, words: list[str]) -> str:
-    match words:
-        case ["query", "--uri", uri, "--projection", columns] if _TABLE.fullmatch(uri):
+        case ["content", "query", "--uri", uri, "--projection", columns] if _TABLE.fullmatch(uri):
             return _query(android, uri, columns.split(":"), "1")
-        case ["query", "--uri", uri, "--projection", columns, "--where", condition] if _TABLE.fullmatch(uri):
-            return _query(android, uri, columns.split(":"), condition)
-    raise unsupported("content", *words)
+        case ["content", "query", "--uri", uri, "--projection", columns, "--where", where] if _TABLE.fullmatch(uri):
+            return _query(android, uri, columns.split(":"), where)
+        case ["su", "0", "stat", "-c", "%s", path]:
+            return f"{_private_file(android, 'stat', path).stat().st_size}\n"
+        case ["su", "0", "truncate", "-s", size, path] if size.isdecimal():
+            os.truncate(_private_file(android, "truncate", path), int(size))
+            return ""
+    return None
+
+
+def _private_file(android: Android, program: str, path: str) -> Path:
+    file = (android.data / path.removeprefix(f"/data/data/{android.manifest.package}/")).resolve()
+    if not file.is_relative_to(android.data.resolve()) or not file.is_file():
+        raise ShellExit(1, f"{program}: {path}: No such file or directory")
+    return file
 
 
 def _query(android: Android, uri: str, columns: list[str], condition: str) -> str:

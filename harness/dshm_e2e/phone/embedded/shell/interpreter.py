@@ -1,10 +1,9 @@
 """Splits a command line and runs the program that it names."""
 
 import shlex
-from collections.abc import Callable
 
-from dshm_e2e.phone.embedded.shell import dumpsys, files, packages, preferences, private_files
-from dshm_e2e.phone.embedded.shell.exits import NOT_FOUND, USAGE, ShellExit, unsupported
+from dshm_e2e.phone.embedded.shell import dumpsys, files, packages, preferences
+from dshm_e2e.phone.embedded.shell.exits import NOT_FOUND, USAGE, ShellExit
 from dshm_e2e.phone.embedded.system.android import Android
 
 PROPERTIES = {
@@ -13,17 +12,9 @@ PROPERTIES = {
     "ro.product.model": "Embedded phone",
     "sys.boot_completed": "1",
 }
-PROGRAMS: dict[str, Callable[[Android, list[str]], str]] = {
-    "am": packages.am,
-    "cmd": preferences.cmd,
-    "content": files.content,
-    "dumpsys": dumpsys.dumpsys,
-    "kill": packages.kill,
-    "locksettings": preferences.locksettings,
-    "pidof": packages.pidof,
-    "pm": packages.pm,
-    "rm": files.rm,
-    "settings": preferences.settings,
+PROGRAMS = {
+    *("su", "logcat", "getprop", "date", "cat", "input", "wm", "dumpsys"),
+    *(*files.PROGRAMS, *packages.PROGRAMS, *preferences.PROGRAMS),
 }
 
 
@@ -40,19 +31,20 @@ def run(android: Android, line: str) -> str:
 
 
 def _run(android: Android, words: list[str]) -> str:
+    # Each module answers the commands that it knows, and gives None for the others.
+    for module in (packages, preferences, files, dumpsys):
+        if (output := module.run(android, words)) is not None:
+            return str(output)
     match words:
-        case [program, *rest] if program in PROGRAMS:
-            return PROGRAMS[program](android, rest)
-        case ["su", "0", "kill", *rest]:
-            return packages.kill(android, rest, privileged=True)
-        case ["run-as", package, "kill", *rest] if package == android.manifest.package and android.manifest.debuggable:
-            return packages.kill(android, rest, privileged=True)
-        case ["su", "0", "stat" | "truncate", *_]:
-            return private_files.run(android, words[2:])
         case ["su", "0", *rest]:
             return _run(android, rest)
-        case ["logcat", *rest]:
-            return _logcat(android, rest)
+        case ["logcat", "-c"]:
+            android.log.lines.clear()
+        case ["logcat", "-G", _]:
+            pass  # The buffer already holds more than the largest that a phone allows.
+        case ["logcat", "-d", *options] if options in ([], ["-v", "threadtime"], ["-v", "threadtime", "-v", "epoch"]):
+            lines = (f"{line.threadtime(epoch='epoch' in options)}\n" for line in android.log.lines)
+            return "".join(["--------- beginning of main\n", *lines])
         case ["getprop", name]:
             return f"{PROPERTIES.get(name, '')}\n"
         case ["date", "+%s.%N"]:
@@ -60,22 +52,9 @@ def _run(android: Android, words: list[str]) -> str:
         case ["cat", "/proc/sys/kernel/random/boot_id"]:
             return f"{android.boot_id}\n"
         case ["input", "keyevent", "KEYCODE_WAKEUP"] | ["wm", "dismiss-keyguard"]:
-            # The screen never sleeps, and the only keyguard is the PIN at boot.
-            return ""
-        case ["su" | "run-as" | "getprop" | "date" | "cat" | "input" | "wm", *_]:
-            raise unsupported(*words)
-    raise ShellExit(NOT_FOUND, f"/system/bin/sh: {''.join(words[:1])}: inaccessible or not found")
-
-
-def _logcat(android: Android, words: list[str]) -> str:
-    match words:
-        case ["-c"]:
-            android.log.lines.clear()
-            return ""
-        case ["-G", _]:
-            # The buffer already holds more than the largest that a phone allows.
-            return ""
-        case ["-d"] | ["-d", "-v", "threadtime"] | ["-d", "-v", "threadtime", "-v", "epoch"]:
-            lines = (f"{line.threadtime(epoch='epoch' in words)}\n" for line in android.log.lines)
-            return "".join(["--------- beginning of main\n", *lines])
-    raise unsupported("logcat", *words)
+            pass  # The screen never sleeps, and the only keyguard is the PIN at boot.
+        case [program, *_] if program in PROGRAMS:
+            raise ShellExit(USAGE, f"The embedded phone does not know `{' '.join(words)}`")
+        case _:
+            raise ShellExit(NOT_FOUND, f"/system/bin/sh: {''.join(words[:1])}: inaccessible or not found")
+    return ""

@@ -4,11 +4,8 @@ import itertools
 from dataclasses import dataclass, field
 from typing import Literal
 
-from pydantic import BaseModel
-
-from dshm_e2e.phone.embedded.system import intents
+from dshm_e2e.phone.embedded.system import exceptions, intents
 from dshm_e2e.phone.embedded.system.app import AppProcess
-from dshm_e2e.phone.embedded.system.exceptions import ACTIVITY_NOT_FOUND, JavaException
 from dshm_e2e.phone.embedded.system.intents import Intent
 from dshm_e2e.phone.embedded.system.limits import BackgroundLimits
 from dshm_e2e.phone.embedded.system.manifest import DeclaredComponent, Manifest
@@ -17,6 +14,7 @@ type ActivityState = Literal["destroyed", "stopped", "paused", "resumed"]
 
 RESULT_OK = -1
 RESULT_CANCELED = 0
+ONE_IN_TASK = ("singleTask", "singleInstance")
 
 
 @dataclass(frozen=True)
@@ -28,7 +26,8 @@ class ResultTarget:
     request_code: int
 
 
-class ActivityInput(BaseModel, frozen=True):
+@dataclass(frozen=True)
+class ActivityInput:
     """A result, or without a request code a new intent."""
 
     intent: Intent | None
@@ -78,32 +77,30 @@ class TaskRecord:
             )
             self.start(main)
         else:
-            raise JavaException(ACTIVITY_NOT_FOUND, f"{self._manifest.package} declares no launcher activity")
+            raise exceptions.activity_not_found(f"{self._manifest.package} declares no launcher activity")
 
     def start(self, intent: Intent, caller: ResultTarget | None = None) -> None:
         declared = self._manifest.activities.get(intent.component or "")
         if declared is None:
             wanted = f"Intent {{ act={intent.action} cmp={intent.component} }}"
-            raise JavaException(ACTIVITY_NOT_FOUND, f"No Activity found to handle {wanted}")
-        self._cancel_dialog()
+            raise exceptions.activity_not_found(f"No Activity found to handle {wanted}")
+        self._close_dialog()
         self._clear_for(declared, intent)
         if self.stack and self.stack[-1].intent.component == declared.name and _reused(declared, intent):
-            self.stack[-1].deliveries.append(ActivityInput(intent=intent))
+            self.stack[-1].deliveries.append(ActivityInput(intent))
         elif not (self.stack and intent.flags & intents.NEW_TASK and self.stack[0].intent.identity == intent.identity):
             self.stack.append(ActivityRecord(next(self._tokens), intent, caller))
         self.in_front = True
         self._reconcile()
 
     def show(self, dialog: SystemDialog) -> None:
-        self._cancel_dialog()
+        self._close_dialog()
         self.dialog = dialog
         self._reconcile()
 
     def answer(self, result_code: int, intent: Intent | None = None) -> None:
         """Closes the system's screen."""
-        if self.dialog:
-            self._deliver(self.dialog.caller, result_code, intent)
-        self.dialog = None
+        self._close_dialog(result_code, intent)
         self._reconcile()
 
     def finish(self, token: int | None, result_code: int = RESULT_CANCELED, intent: Intent | None = None) -> None:
@@ -142,24 +139,21 @@ class TaskRecord:
         names = [record.intent.component for record in self.stack]
         if intent.flags & intents.CLEAR_TASK:
             keep = 0
-        elif declared.name in names and (intent.flags & intents.CLEAR_TOP or _one_in_task(declared)):
+        elif declared.name in names and (intent.flags & intents.CLEAR_TOP or declared.launch_mode in ONE_IN_TASK):
             keep = names.index(declared.name) + _reused(declared, intent)
         else:
             return
         for record in reversed(self.stack[keep:]):
             self._remove(record)
 
-    def _cancel_dialog(self) -> None:
+    def _close_dialog(self, result_code: int = RESULT_CANCELED, intent: Intent | None = None) -> None:
         if self.dialog:
-            self._deliver(self.dialog.caller, RESULT_CANCELED, None)
+            self._deliver(self.dialog.caller, result_code, intent)
         self.dialog = None
 
     def _deliver(self, caller: ResultTarget | None, result_code: int, intent: Intent | None) -> None:
         if caller and caller.request_code >= 0 and (record := self._find(caller.token)):
-            result = ActivityInput(
-                intent=intent, who=caller.who, request_code=caller.request_code, result_code=result_code
-            )
-            record.deliveries.append(result)
+            record.deliveries.append(ActivityInput(intent, caller.who, caller.request_code, result_code))
 
     def _remove(self, record: ActivityRecord) -> None:
         self.stack.remove(record)
@@ -195,10 +189,6 @@ class TaskRecord:
 
     def _find(self, token: int | None) -> ActivityRecord | None:
         return next((record for record in self.stack if record.token == token), None)
-
-
-def _one_in_task(declared: DeclaredComponent) -> bool:
-    return declared.launch_mode in ("singleTask", "singleInstance")
 
 
 def _reused(declared: DeclaredComponent, intent: Intent) -> bool:

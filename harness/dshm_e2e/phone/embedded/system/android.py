@@ -2,13 +2,13 @@
 
 import shutil
 import uuid
-from collections.abc import Callable, Sequence
+from asyncio import AbstractEventLoop
 from pathlib import Path
 
 from dshm_e2e.phone.embedded.system import intents, permissions
 from dshm_e2e.phone.embedded.system.activities import TaskRecord
-from dshm_e2e.phone.embedded.system.app import AppProcess, ProcessHandle
-from dshm_e2e.phone.embedded.system.clock import SystemClock, Timers
+from dshm_e2e.phone.embedded.system.app import AppProcess, ProcessFactory, ProcessHandle
+from dshm_e2e.phone.embedded.system.clock import SystemClock
 from dshm_e2e.phone.embedded.system.intents import Intent, PendingIntent
 from dshm_e2e.phone.embedded.system.limits import BackgroundLimits, StartReason
 from dshm_e2e.phone.embedded.system.logcat import LogBuffer
@@ -25,18 +25,19 @@ class Android:
     """It starts as a phone that is on, with the app just installed."""
 
     def __init__(
-        self, manifest: Manifest, code: Sequence[Path], state: Path, timers: Timers, fork: Callable[[], ProcessHandle]
+        self, manifest: Manifest, code: list[Path], state: Path, loop: AbstractEventLoop, fork: ProcessFactory
     ) -> None:
         self.manifest = manifest
         self._code = code
         self._fork = fork
         self.data = state / "data"
-        self.clock = SystemClock(timers)
+        self.clock = SystemClock(loop)
         self.log = LogBuffer(self.clock)
         self.settings = SettingsProvider()
         self.radios = ConnectivityService()
-        self.storage = SharedStorage(state / "sdcard")
+        self.storage = SharedStorage(state / "sdcard", self.clock.epoch_ms)
         self.keys: dict[str, object] = {}
+        """The Keystore's, by alias. A deleted one is None."""
         self.permissions = Permissions(manifest)
         self.limits = BackgroundLimits(self.clock)
         self.app = AppProcess(manifest.package, self.log, self._start_process, self._process_died)
@@ -51,6 +52,10 @@ class Android:
         """From a force-stop until the user opens the app, no broadcast reaches it."""
         self._published: dict[str, dict[str, object]] = {}
         self._empty_data()
+
+    @property
+    def in_foreground(self) -> bool:
+        return self.limits.visible or self.services.any_foreground
 
     def power_off(self) -> None:
         self._end_everything("shutdown")
@@ -130,7 +135,7 @@ class Android:
         network: dict[str, object] = {
             "default": default and {"id": default.id, "transport": default.transport},
             "powered": [network.id for network in self.radios.networks],
-            "blocked": self.dozing and not (self.limits.visible or self.services.any_foreground),
+            "blocked": self.dozing and not self.in_foreground,
             "permitted": self.permissions.held(permissions.INTERNET),
         }
         return {

@@ -20,10 +20,11 @@ class ProcessHandle(Protocol):
         """Returns once it is dead."""
 
 
+type ProcessFactory = Callable[[], ProcessHandle]
+
+
 class AppProcess:
-    def __init__(
-        self, package: str, log: LogBuffer, start: Callable[[], ProcessHandle], on_death: Callable[[bool], None]
-    ) -> None:
+    def __init__(self, package: str, log: LogBuffer, start: ProcessFactory, on_death: Callable[[bool], None]) -> None:
         """`on_death` is told whether it was a crash."""
         self._package = package
         self._log = log
@@ -42,9 +43,6 @@ class AppProcess:
         """For what a dead process need not hear."""
         if self.process:
             self.process.send(call, **arguments)
-
-    def throw(self, java_class: str, message: str) -> None:
-        self.send("throw", type=java_class, message=message)
 
     def crash(self, thread: str, trace: str) -> None:
         if self.process:

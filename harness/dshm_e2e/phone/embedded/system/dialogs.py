@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
-from dshm_e2e.phone.embedded.system import storage
 from dshm_e2e.phone.embedded.system.activities import RESULT_OK, ResultTarget, SystemDialog
 from dshm_e2e.phone.embedded.system.android import Android
 from dshm_e2e.phone.embedded.system.intents import Intent
@@ -16,6 +15,8 @@ CREATE_DOCUMENT = "android.intent.action.CREATE_DOCUMENT"
 REQUEST_PERMISSIONS = "android.content.pm.action.REQUEST_PERMISSIONS"
 ACTIONS = (PICK_IMAGES, OPEN_DOCUMENT, GET_CONTENT, CREATE_DOCUMENT, REQUEST_PERMISSIONS)
 
+PHOTO_URI = "content://media/picker/0/com.android.providers.media.photopicker/media/{}"
+DOCUMENT_URI = "content://com.android.providers.downloads.documents/document/msf%3A{}"
 _PERMISSION_NAMES = "android.content.pm.extra.REQUEST_PERMISSIONS_NAMES"
 _PERMISSION_RESULTS = "android.content.pm.extra.REQUEST_PERMISSIONS_RESULTS"
 _GRANTED, _DENIED = 0, -1
@@ -55,9 +56,7 @@ def allows_several(dialog: SystemDialog) -> bool:
 def pick(android: Android, dialog: SystemDialog, documents: Sequence[Document]) -> None:
     """The photo picker always gives a clip when several were allowed, the document picker only for several."""
     photos = dialog.intent.action == PICK_IMAGES
-    uris = tuple(
-        android.storage.grant(each, storage.PHOTO_URI if photos else storage.DOCUMENT_URI) for each in documents
-    )
+    uris = tuple(android.storage.grant(each, PHOTO_URI if photos else DOCUMENT_URI) for each in documents)
     as_clip = len(uris) > 1 or (photos and allows_several(dialog))
     android.task.answer(RESULT_OK, Intent(clip=uris) if as_clip else Intent(data=uris[0]))
 
@@ -67,8 +66,7 @@ def suggested_name(dialog: SystemDialog) -> str:
 
 
 def create(android: Android, dialog: SystemDialog) -> None:
-    document = android.storage.add(f"/sdcard/Download/{suggested_name(dialog)}", b"", android.clock.epoch_ms())
-    pick(android, dialog, [document])
+    pick(android, dialog, [android.storage.add(f"/sdcard/Download/{suggested_name(dialog)}", b"")])
 
 
 def _answer_once_decided(android: Android, dialog: SystemDialog) -> None:

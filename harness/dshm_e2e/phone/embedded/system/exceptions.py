@@ -1,14 +1,6 @@
 """The exceptions that Android's system throws into an app."""
 
-SECURITY = "java.lang.SecurityException"
-ILLEGAL_ARGUMENT = "java.lang.IllegalArgumentException"
-ACTIVITY_NOT_FOUND = "android.content.ActivityNotFoundException"
-FILE_NOT_FOUND = "java.io.FileNotFoundException"
-BACKGROUND_START = "android.app.BackgroundServiceStartNotAllowedException"
-FOREGROUND_START = "android.app.ForegroundServiceStartNotAllowedException"
-MISSING_TYPE = "android.app.MissingForegroundServiceTypeException"
-LATE_FOREGROUND = "android.app.RemoteServiceException$ForegroundServiceDidNotStartInTimeException"
-BAD_NOTIFICATION = "android.app.RemoteServiceException$CannotPostForegroundServiceNotificationException"
+from functools import partial
 
 
 class JavaException(Exception):
@@ -17,3 +9,12 @@ class JavaException(Exception):
     def __init__(self, java_class: str, message: str) -> None:
         super().__init__(message)
         self.java_class = java_class
+
+
+security = partial(JavaException, "java.lang.SecurityException")
+illegal_argument = partial(JavaException, "java.lang.IllegalArgumentException")
+activity_not_found = partial(JavaException, "android.content.ActivityNotFoundException")
+file_not_found = partial(JavaException, "java.io.FileNotFoundException")
+background_start = partial(JavaException, "android.app.BackgroundServiceStartNotAllowedException")
+foreground_start = partial(JavaException, "android.app.ForegroundServiceStartNotAllowedException")
+missing_type = partial(JavaException, "android.app.MissingForegroundServiceTypeException")

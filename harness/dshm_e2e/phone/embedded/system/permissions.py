@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from dshm_e2e.phone.embedded.system.exceptions import SECURITY, JavaException
+from dshm_e2e.phone.embedded.system import exceptions
 from dshm_e2e.phone.embedded.system.manifest import Manifest
 
 PREFIX = "android.permission."
@@ -30,8 +30,8 @@ class Permissions:
         self._granted: set[str] = set()
         self._denials: Counter[str] = Counter()
 
-    def held(self, name: str) -> bool:
-        return name in self._manifest.permissions and (name not in ASKED_FOR or name in self._granted)
+    def held(self, permission: str) -> bool:
+        return permission in self._manifest.permissions and (permission not in ASKED_FOR or permission in self._granted)
 
     def may_ask(self, name: str) -> bool:
         """Whether a request for it shows a dialog."""
@@ -55,7 +55,6 @@ class Permissions:
     def _check_changeable(self, name: str) -> None:
         package = self._manifest.package
         if name not in self._manifest.permissions:
-            raise JavaException(SECURITY, f"Package {package} has not requested permission {name}")
+            raise exceptions.security(f"Package {package} has not requested permission {name}")
         if name not in ASKED_FOR:
-            message = f"Permission {name} requested by {package} is not a changeable permission type"
-            raise JavaException(SECURITY, message)
+            raise exceptions.security(f"Permission {name} requested by {package} is not a changeable permission type")

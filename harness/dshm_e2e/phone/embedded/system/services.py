@@ -1,18 +1,12 @@
 """Started services: their records, their place in the foreground, and their return after the process dies."""
 
 import itertools
+from asyncio import TimerHandle
 from dataclasses import dataclass, field
 
-from dshm_e2e.phone.embedded.system import service_types
+from dshm_e2e.phone.embedded.system import exceptions, service_types
 from dshm_e2e.phone.embedded.system.app import AppProcess
-from dshm_e2e.phone.embedded.system.clock import SystemClock, Timer
-from dshm_e2e.phone.embedded.system.exceptions import (
-    BACKGROUND_START,
-    BAD_NOTIFICATION,
-    FOREGROUND_START,
-    LATE_FOREGROUND,
-    JavaException,
-)
+from dshm_e2e.phone.embedded.system.clock import SystemClock
 from dshm_e2e.phone.embedded.system.intents import Intent
 from dshm_e2e.phone.embedded.system.limits import BackgroundLimits, StartReason
 from dshm_e2e.phone.embedded.system.manifest import DeclaredComponent, Manifest
@@ -32,6 +26,9 @@ SETTLED_AFTER_S = 60
 REPEATED_CRASH_RESTART_S = 30 * 60
 FOREGROUND_DEADLINE_S = 30
 MOST_DELIVERIES = 3
+
+LATE_FOREGROUND = "android.app.RemoteServiceException$ForegroundServiceDidNotStartInTimeException"
+BAD_NOTIFICATION = "android.app.RemoteServiceException$CannotPostForegroundServiceNotificationException"
 
 
 @dataclass
@@ -56,9 +53,9 @@ class ServiceRecord:
     restart_delay_s: float = 0
     restarts: int = 0
     crashes: int = 0
-    restart: Timer | None = None
+    restart: TimerHandle | None = None
     foreground_required: bool = False
-    deadline: Timer | None = None
+    deadline: TimerHandle | None = None
     foreground_types: int | None = None
     card: Slot | None = None
 
@@ -137,10 +134,10 @@ class ActiveServices:
                 record.unfinished.remove(start)
         # Counted from here, so that the time which a JVM takes to start is not held against the app.
         if record.foreground_required and record.deadline is None:
-            record.deadline = self._clock.after(FOREGROUND_DEADLINE_S, lambda: self._end(record))
+            record.deadline = self._clock.after(FOREGROUND_DEADLINE_S, self._end, record)
 
-    def stop(self, name: str | None) -> bool:
-        if record := self.records.get(name or ""):
+    def stop(self, service: str | None) -> bool:
+        if record := self.records.get(service or ""):
             self._end(record)
         return record is not None
 
@@ -164,10 +161,7 @@ class ActiveServices:
             return
         if (record.reason or self._limits.foreground_reason(running_one=self.any_foreground)) is None:
             raise self._not_allowed("Service.startForeground()", record.declared)
-        from_boot = record.reason is StartReason.BOOT
-        record.foreground_types = service_types.allowed_types(
-            self._manifest, record.declared, types, from_boot=from_boot
-        )
+        record.foreground_types = service_types.allowed_types(self._manifest, record.declared, types, record.reason)
         self._show_card(record, notification)
 
     def stop_foreground(self, token: int, flags: int) -> None:
@@ -202,12 +196,12 @@ class ActiveServices:
             raise self._not_allowed("startForegroundService()", declared)
         if reason is None and not self._limits.recently_visible:
             target = f"Intent {{ cmp={self._manifest.short(declared.name)} }}"
-            raise JavaException(BACKGROUND_START, f"Not allowed to start service {target}: app is in background")
+            raise exceptions.background_start(f"Not allowed to start service {target}: app is in background")
         return reason
 
-    def _not_allowed(self, call: str, declared: DeclaredComponent) -> JavaException:
+    def _not_allowed(self, call: str, declared: DeclaredComponent) -> Exception:
         name = self._manifest.short(declared.name)
-        return JavaException(FOREGROUND_START, f"{call} not allowed due to mAllowStartForeground false: service {name}")
+        return exceptions.foreground_start(f"{call} not allowed due to mAllowStartForeground false: service {name}")
 
     def _launch(self, record: ServiceRecord) -> None:
         record.cancel_timers()
@@ -225,7 +219,7 @@ class ActiveServices:
 
     def _schedule_restart(self, record: ServiceRecord) -> None:
         delay_s = record.back_off(self._clock.since_boot_s())
-        record.restart = self._clock.after(delay_s, lambda: self._launch(record))
+        record.restart = self._clock.after(delay_s, self._launch, record)
         name = self._manifest.short(record.declared.name)
         self._app.note(
             f"Scheduling restart of crashed service {name} in {delay_s * 1000:.0f}ms for start-requested", "W"
@@ -235,7 +229,7 @@ class ActiveServices:
         name = record.declared.name
         if record.foreground_required:
             complaint = "Context.startForegroundService() did not then call Service.startForeground()"
-            self._app.throw(LATE_FOREGROUND, f"{complaint}: {self._manifest.short(name)}")
+            self._app.send("throw", type=LATE_FOREGROUND, message=f"{complaint}: {self._manifest.short(name)}")
         self._app.send("destroy_service", service=name)
         self._leave_process(record)
         del self.records[name]
@@ -251,7 +245,7 @@ class ActiveServices:
             self._remove_card(record)
         record.card = notification.slot
         if notification.channel not in self._shade.channels:
-            self._app.throw(BAD_NOTIFICATION, "Bad notification for startForeground")
+            self._app.send("throw", type=BAD_NOTIFICATION, message="Bad notification for startForeground")
         self._shade.show_for_service(notification)
 
     def _remove_card(self, record: ServiceRecord) -> None:

@@ -4,14 +4,13 @@ import itertools
 import mimetypes
 import posixpath
 import shutil
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from dshm_e2e.phone.embedded.system.exceptions import FILE_NOT_FOUND, SECURITY, JavaException
+from dshm_e2e.phone.embedded.system import exceptions
 
 ROOT = "/storage/emulated/0"
-PHOTO_URI = "content://media/picker/0/com.android.providers.media.photopicker/media/{}"
-DOCUMENT_URI = "content://com.android.providers.downloads.documents/document/msf%3A{}"
 
 # An instance knows only Python's own table, whatever the computer's /etc/mime.types says.
 _TYPES = mimetypes.MimeTypes()
@@ -35,10 +34,11 @@ class Document:
 
 
 class SharedStorage:
-    def __init__(self, directory: Path) -> None:
+    def __init__(self, directory: Path, now_ms: Callable[[], int]) -> None:
         shutil.rmtree(directory, ignore_errors=True)
         directory.mkdir(parents=True)
         self._directory = directory
+        self._now_ms = now_ms
         self._ids = itertools.count(1000)
         self._documents: dict[str, Document] = {}
         self._granted: dict[str, Document] = {}
@@ -48,12 +48,12 @@ class SharedStorage:
         """Newest first."""
         return list(reversed(self._documents.values()))
 
-    def add(self, path: str, content: bytes, now_ms: int) -> Document:
+    def add(self, path: str, content: bytes) -> Document:
         """The name on the phone never becomes a path on the computer."""
         path = canonical(path)
         self._drop(path)
         number = next(self._ids)
-        document = self._documents[path] = Document(number, path, self._directory / str(number), now_ms)
+        document = self._documents[path] = Document(number, path, self._directory / str(number), self._now_ms())
         document.file.write_bytes(content)
         return document
 
@@ -76,9 +76,9 @@ class SharedStorage:
 
     def granted(self, uri: str) -> Document:
         if uri not in self._granted:
-            raise JavaException(SECURITY, f"Permission Denial: reading uri {uri} requires a grant from a picker")
+            raise exceptions.security(f"Permission Denial: reading uri {uri} requires a grant from a picker")
         if not self._granted[uri].file.exists():
-            raise JavaException(FILE_NOT_FOUND, f"No item at {uri}")
+            raise exceptions.file_not_found(f"No item at {uri}")
         return self._granted[uri]
 
     def _drop(self, path: str) -> None:

@@ -1,8 +1,8 @@
 """UiAutomator2's `mobile:` commands. Each takes the parameters of the real one that have a meaning here."""
 
 import base64
-import binascii
-from collections.abc import Awaitable, Callable, Mapping
+import inspect
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -22,28 +22,14 @@ type Share = Annotated[float, Field(gt=0)]
 
 OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
 
-_COMMANDS: dict[str, Callable[..., Awaitable[object]]] = {}
-
-
-def _command[F: Callable[..., Awaitable[object]]](method: F) -> F:
-    _COMMANDS[f"mobile:{to_camel(method.__name__)}"] = validate_call(method)
-    return method
-
 
 @dataclass(frozen=True)
 class MobileCommands:
+    """Each coroutine here is a command, named in camel case."""
+
     android: Android
     display: Display
 
-    async def execute(self, script: str, arguments: Mapping[str, object]) -> object:
-        command = _COMMANDS.get(script.replace(" ", ""))
-        if command is None:
-            raise WebDriverError(
-                "unsupported operation", f"Unsupported execute method '{script}'. Known: {', '.join(_COMMANDS)}"
-            )
-        return await command(self, **{to_snake(name): value for name, value in arguments.items()})
-
-    @_command
     async def shell(self, command: str, args: list[str | int] | None = None, timeout: int | None = None) -> str:
         line = " ".join([command, *map(str, args or [])])
         try:
@@ -52,10 +38,9 @@ class MobileCommands:
             raise WebDriverError(
                 "unknown error",
                 f"Cannot execute the '{command}' shell command. Original error: Command 'adb shell {line}' "
-                f"exited with code {failure.code}. StdOut: . StdErr: {failure.stderr}",
+                f"exited with code {failure.code}. StdOut: . StdErr: {failure}",
             ) from None
 
-    @_command
     async def activate_app(self, app_id: str) -> None:
         if app_id != self.android.manifest.package or self.android.locked:
             raise WebDriverError(
@@ -64,37 +49,30 @@ class MobileCommands:
         self.android.open_app()
         await self.display.settle()
 
-    @_command
     async def terminate_app(self, app_id: str, timeout: int | None = None) -> bool:
         running = app_id == self.android.manifest.package and self.android.app.process is not None
         if running:
             self.android.force_stop("from pid 0")
         return running
 
-    @_command
     async def get_current_package(self) -> str:
         return (await self.display.window()).package
 
-    @_command
     async def press_key(self, keycode: int) -> None:
         await self.display.press(keycode)
 
-    @_command
     async def long_click_gesture(self, element_id: str, duration: int = LONG_PRESS_MS) -> None:
         await self.display.long_click(*ElementId.parse(element_id), duration)
 
-    @_command
     async def swipe_gesture(self, element_id: str, direction: Direction, percent: Share, speed: int = 0) -> None:
         await self.display.swipe(*ElementId.parse(element_id), direction, percent)
 
-    @_command
     async def scroll_gesture(self, element_id: str, direction: Direction, percent: Share, speed: int = 0) -> bool:
         element = ElementId.parse(element_id)
         await self.display.swipe(*element, OPPOSITE[direction], percent)
         _, node = await self.display.locate(*element)
         return direction in node.scrolls
 
-    @_command
     async def set_connectivity(
         self, wifi: bool | None = None, data: bool | None = None, airplane_mode: bool | None = None
     ) -> None:
@@ -107,32 +85,25 @@ class MobileCommands:
             switch(on)
         await self.display.settle()
 
-    @_command
     async def get_connectivity(self) -> dict[str, bool]:
         radios = self.android.radios
         return {"wifi": radios.wifi, "data": radios.data, "airplaneMode": radios.airplane_mode}
 
-    @_command
     async def push_file(self, remote_path: str, payload: str) -> None:
         try:
-            self.android.storage.add(
-                remote_path, base64.b64decode(payload, validate=True), self.android.clock.epoch_ms()
-            )
-        except (binascii.Error, ValueError) as error:
+            self.android.storage.add(remote_path, base64.b64decode(payload, validate=True))
+        except ValueError as error:
             raise WebDriverError("invalid argument", f"Cannot push {remote_path}: {error}") from None
 
-    @_command
     async def pull_file(self, remote_path: str) -> str:
         document = self.android.storage.find(remote_path)
         if document is None:
             raise WebDriverError("unknown error", f"Remote object '{remote_path}' does not exist")
         return base64.b64encode(document.file.read_bytes()).decode()
 
-    @_command
     async def open_notifications(self) -> None:
         self.android.shade.open = True
 
-    @_command
     async def get_notifications(self) -> dict[str, object]:
         return {"statusBarNotifications": [self._listed(post) for post in self.android.shade.listener_log]}
 
@@ -154,3 +125,16 @@ class MobileCommands:
                 "subText": shown.sub_text,
             },
         }
+
+
+_COMMANDS = {
+    f"mobile:{to_camel(name)}": validate_call(method)
+    for name, method in inspect.getmembers(MobileCommands, inspect.iscoroutinefunction)
+}
+
+
+async def execute(commands: MobileCommands, script: str, arguments: Mapping[str, object]) -> object:
+    if (command := _COMMANDS.get(script.replace(" ", ""))) is None:
+        problem = f"Unsupported execute method '{script}'. Known: {', '.join(_COMMANDS)}"
+        raise WebDriverError("unsupported operation", problem)
+    return await command(commands, **{to_snake(name): value for name, value in arguments.items()})

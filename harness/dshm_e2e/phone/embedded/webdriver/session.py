@@ -9,10 +9,9 @@ from pydantic import validate_call
 
 from dshm_e2e.phone.embedded.screen.display import KEYCODE_BACK, Display
 from dshm_e2e.phone.embedded.system.android import Android
-from dshm_e2e.phone.embedded.webdriver import elements
+from dshm_e2e.phone.embedded.webdriver import elements, mobile
 from dshm_e2e.phone.embedded.webdriver.elements import ElementId
 from dshm_e2e.phone.embedded.webdriver.errors import WebDriverError
-from dshm_e2e.phone.embedded.webdriver.mobile import MobileCommands
 
 type Command = Callable[..., Awaitable[object]]
 
@@ -37,7 +36,7 @@ class WebDriverSession:
 
     @_route("POST", "/execute/sync")
     async def execute(self, script: str, args: list[dict[str, object]]) -> object:
-        return await MobileCommands(self.android, self.display).execute(script, args[0] if args else {})
+        return await mobile.execute(mobile.MobileCommands(self.android, self.display), script, args[0] if args else {})
 
     @_route("GET", "/source")
     async def source(self) -> str:

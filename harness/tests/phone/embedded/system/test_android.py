@@ -1,0 +1,51 @@
+import contextlib
+
+import pytest
+from dshm_e2e.phone.embedded.system import intents
+from dshm_e2e.phone.embedded.system.exceptions import JavaException
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+
+@pytest.mark.parametrize(("action", "woken"), [(intents.BOOT_COMPLETED, True), (intents.MY_PACKAGE_REPLACED, False)])
+def test_only_a_declared_receiver_is_woken_at_boot(new_android, tmp_path, action, woken):
+    android = new_android(tmp_path, action)
+    android.run_service()
+    android.power_off()
+    android.power_on()
+    android.timers.advance(3600)
+    assert (android.app.process is not None, android.services.records) == (woken, {})
+
+
+def test_boot_waits_for_the_right_pin(android):
+    android.settings.pin = "1234"
+    android.power_off()
+    android.power_on()
+    assert (android.unlock("0000"), android.app.process) == (False, None)
+    assert android.unlock("1234")
+    assert "receive" in android.app.process.calls
+
+
+MOVES = {
+    "open": lambda android: android.open_app(),
+    "home": lambda android: android.task.move_to_back(),
+    "serve": lambda android: android.app.process and android.run_service(),
+    "kill": lambda android: android.app.kill(),
+    "force-stop": lambda android: android.force_stop("test"),
+    "update": lambda android: android.update_app(),
+    "reboot": lambda android: (android.power_off(), android.power_on()),
+    "wait": lambda android: android.timers.advance(20),
+}
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.lists(st.sampled_from(sorted(MOVES)), max_size=25))
+def test_no_card_outlives_its_process_and_nothing_wakes_a_force_stopped_app(new_android, tmp_path_factory, moves):
+    android, stopped = new_android(tmp_path_factory.getbasetemp() / "android"), False
+    for move in moves:
+        with contextlib.suppress(JavaException):
+            MOVES[move](android)
+        stopped = move == "force-stop" or (stopped and move != "open")
+        assert bool(android.shade.showing) == android.services.any_foreground
+        assert android.app.process or not android.services.any_foreground
+        assert not (stopped and (android.app.process or android.services.records))
