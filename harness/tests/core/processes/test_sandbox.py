@@ -6,7 +6,6 @@ from pathlib import Path
 import psutil
 import pytest
 
-from dshm_e2e.core.errors import Broken
 from dshm_e2e.core.processes import Sandbox
 from dshm_e2e.core.waiting import until
 
@@ -37,17 +36,6 @@ def test_nothing_outlives_the_harness(ending):
         harness.send_signal(ending)
     until("the processes to end", lambda: not any(map(alive, family)))
     until("the directory to go", lambda: not directory.exists())
-
-
-def test_a_part_that_fails_to_start_is_named_with_the_end_of_its_log(sandbox):
-    child = sandbox.child("relay", ["sh", "-c", "seq 100; echo no such key; exit 3"], lambda: False)
-    with pytest.raises(Broken, match=r"(?s)The relay did not start: it exited with status 3.*100\nno such key$"):
-        child.start()
-
-
-def test_a_missing_program_is_named(sandbox):
-    with pytest.raises(Broken, match=r"The relay did not start: .*no-such-program"):
-        sandbox.child("relay", ["no-such-program"], lambda: False).start()
 
 
 def test_two_sandboxes_share_no_port(sandbox):

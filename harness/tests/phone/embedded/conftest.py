@@ -6,6 +6,7 @@ from functools import partial
 from types import SimpleNamespace
 
 import pytest
+
 from dshm_e2e.phone.embedded.system import manifest, permissions
 from dshm_e2e.phone.embedded.system.android import Android
 from dshm_e2e.phone.embedded.system.intents import Intent

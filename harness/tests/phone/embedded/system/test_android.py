@@ -1,10 +1,11 @@
 import contextlib
 
 import pytest
-from dshm_e2e.phone.embedded.system import intents
-from dshm_e2e.phone.embedded.system.exceptions import JavaException
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+from dshm_e2e.phone.embedded.system import intents
+from dshm_e2e.phone.embedded.system.exceptions import JavaException
 
 
 @pytest.mark.parametrize(("action", "woken"), [(intents.BOOT_COMPLETED, True), (intents.MY_PACKAGE_REPLACED, False)])

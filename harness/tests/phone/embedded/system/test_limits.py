@@ -1,4 +1,5 @@
 import pytest
+
 from dshm_e2e.phone.embedded.system.exceptions import JavaException
 from dshm_e2e.phone.embedded.system.intents import Intent
 

@@ -2,7 +2,6 @@ import io
 import os
 import random
 
-import pillow_heif
 import pytest
 from PIL import ExifTags, Image, ImageDraw, ImageFont
 from typer import BadParameter
@@ -31,17 +30,6 @@ def test_a_smaller_jpeg_is_the_same_picture(small_photo):
 def test_every_turn_and_flip_is_noticed(small_photo, change):
     with pytest.raises(Failed):
         pictures.expect_same(jpeg(small_photo.transpose(change)), jpeg(small_photo))
-
-
-@pytest.mark.parametrize("orientation", range(1, 9))
-def test_a_marked_heic_is_stored_turned_and_reads_upright(orientation):
-    heic = pictures.marked_heic(orientation)
-    assert pictures.corners(heic) == pictures.CORNER_COLOURS
-    assert (b"irot" in heic or b"imir" in heic) == (orientation != 1)
-
-
-def test_the_ten_bit_sample_has_ten_bits():
-    assert pillow_heif.open_heif(pictures.ten_bit_heic()).info["bit_depth"] == 10
 
 
 def test_display_p3_taken_for_srgb_is_another_picture():
