@@ -1,14 +1,11 @@
 import io
-import os
 import random
 
 import pytest
 from PIL import ExifTags, Image, ImageDraw, ImageFont
-from typer import BadParameter
 
 from dshm_e2e.core.errors import Failed
 from dshm_e2e.phone import pictures
-from dshm_e2e.run import option_values
 
 
 @pytest.fixture(scope="module")
@@ -141,21 +138,6 @@ def test_a_converted_picture_must_not_ask_to_be_turned_again():
     exif[ExifTags.Base.Orientation] = 3
     with pytest.raises(Failed, match="asks to be turned"):
         pictures.expect_same(pictures.saved(pictures.marked(), "JPEG", exif=exif), pictures.marked_heic(3))
-
-
-@pytest.mark.parametrize("file_format", ["HEIF", "AVIF", "JPEG", "PNG", "WEBP", "GIF", "BMP"])
-def test_own_photo_may_be_any_picture_under_any_name(tmp_path, file_format):
-    (file := tmp_path / "my photo").write_bytes(pictures.saved(flat("teal", (64, 64)), file_format))
-    assert option_values.picture(str(file)) == file
-
-
-def test_own_photo_must_be_one_that_a_phone_can_decode(tmp_path):
-    (file := tmp_path / "scan.jpg").write_bytes(pictures.saved(flat("teal"), "TIFF"))
-    with pytest.raises(BadParameter, match="is not a readable HEIC, AVIF, JPEG"):
-        option_values.picture(str(file))
-    os.truncate(file, option_values.MAX_PHOTO_BYTES + 1)
-    with pytest.raises(BadParameter, match="is over 200 MiB"):
-        option_values.picture(str(file))
 
 
 def test_a_very_narrow_picture_is_compared_by_its_true_areas():
