@@ -74,9 +74,10 @@ class Stack:
     def renew(self) -> None:
         """Gives the next scenario a fresh relay and plugin, whose rate limits nothing has used yet."""
         if self.used:
-            self.services["relay"].stop()
+            # The plugin takes longest to start, so it goes first.
             self.services["plugin"].stop()
             self.services["plugin"].launch()
+            self.services["relay"].stop()
             self.heal()
             self.recorder.forget()
         self.used = True
