@@ -8,6 +8,7 @@ from typing import Literal
 from dshm_e2e.core.faults import Fault
 from dshm_e2e.core.given import Given
 from dshm_e2e.core.history import EventLog
+from dshm_e2e.mobile.chaos_steps import ChaosStep, Effect
 from dshm_e2e.mobile.events import State
 from dshm_e2e.phone.device import Device
 
@@ -30,6 +31,7 @@ class KillApp(Fault):
 
     call = "phone.kill_app"
     text = "SIGKILL to the app"
+    chaos = (ChaosStep("kill-app", 6, Effect.KILLS_APP),)
 
     def strike(self) -> None:
         with killing(self.log):
@@ -45,6 +47,7 @@ class ForceStopApp(Fault):
 
     call = "phone.force_stop_app"
     text = "The app is force-stopped"
+    chaos = (ChaosStep("force-stop", 1, Effect.FORCE_STOPS_APP),)
 
     def strike(self) -> None:
         with killing(self.log):
@@ -61,6 +64,7 @@ class UpdateApp(Fault):
 
     call = "phone.update_app"
     text = "The app is updated"
+    chaos = (ChaosStep("update-app", 1, Effect.ENDS_APP),)
 
     def strike(self) -> None:
         with killing(self.log):

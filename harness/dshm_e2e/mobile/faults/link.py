@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from dshm_e2e.core.faults import Fault, Missed
 from dshm_e2e.core.given import Given
 from dshm_e2e.core.history import EventLog
+from dshm_e2e.mobile.chaos_steps import ChaosStep, Effect
 from dshm_e2e.mobile.events import State
 from dshm_e2e.mobile.exchanges import Requests
 from dshm_e2e.net.links import Links
@@ -22,6 +23,7 @@ class Unreachable(Fault):
 
     call, lasts = "network.unreachable", "block"
     text = "The computer and the relay become unreachable"
+    chaos = (ChaosStep("unreachable", 2, Effect.CUTS_OFF, needs="a link that is up"),)
 
     def strike(self) -> None:
         self._stretch = self.log.enter(State.CUT_OFF)
@@ -59,6 +61,7 @@ class BlackHole(Toxic):
 
     call = "network.black_hole"
     text = "The link silently drops everything"
+    chaos = (ChaosStep("black-hole", 1, Effect.CUTS_OFF, needs="a link that is no black hole yet"),)
 
     def strike(self) -> None:
         self.add("timeout", timeout=0)
@@ -90,6 +93,7 @@ class Delayed(Toxic):
 
     call = "network.delayed"
     text = "The link takes {each_way_ms} ms each way"
+    chaos = (ChaosStep("slow-link", 1, arguments={"each_way_ms": 100}, needs="a link that is not slow yet"),)
 
     def strike(self) -> None:
         self.add("latency", latency=self.each_way_ms)

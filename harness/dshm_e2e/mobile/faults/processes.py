@@ -8,6 +8,7 @@ from dshm_e2e.core.faults import Fault, Injector, Missed
 from dshm_e2e.core.given import Given
 from dshm_e2e.core.history import EventLog
 from dshm_e2e.core.processes.managed import ManagedProcess
+from dshm_e2e.mobile.chaos_steps import ChaosStep, Effect
 from dshm_e2e.mobile.events import State
 from dshm_e2e.mobile.hosts import PluginHost
 from dshm_e2e.mobile.processes import PARTS, PartName, ProcessWatch
@@ -26,6 +27,11 @@ class Down(Fault):
     kill: bool = True
 
     call, brief_call, lasts = "computer.down", "computer.restart", "block"
+    chaos = (
+        ChaosStep("kill-plugin", 2, Effect.DROPS_CONNECTIONS, {"part": "plugin"}, brief=True),
+        ChaosStep("kill-relay", 2, Effect.ENDS_RELAY | Effect.CUTS_OFF, {"part": "relay"}),
+        ChaosStep("kill-dsh", 1, Effect.ENDS_TURNS, {"part": "dsh"}, brief=True),
+    )
 
     def __str__(self) -> str:
         return f"{'SIGKILL' if self.kill else 'SIGTERM'} to the {self.part}"

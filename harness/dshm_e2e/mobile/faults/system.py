@@ -8,6 +8,7 @@ from datetime import timedelta
 from dshm_e2e.core.faults import Fault
 from dshm_e2e.core.given import Given
 from dshm_e2e.core.history import EventLog
+from dshm_e2e.mobile.chaos_steps import ChaosStep, Effect
 from dshm_e2e.mobile.events import ClockJumped, State
 from dshm_e2e.phone.device import Device, Network
 
@@ -21,6 +22,7 @@ class SwitchOff(Fault):
 
     call, brief_call, lasts = "phone.switched_off", "phone.reboot", "block"
     text = "The phone is switched off"
+    chaos = (ChaosStep("switch-off", 2, Effect.SWITCHES_OFF | Effect.CUTS_OFF, needs="a phone that is on"),)
 
     def strike(self) -> None:
         with ExitStack() as off:
@@ -45,6 +47,7 @@ class SwitchNetwork(Fault):
 
     call = "phone.switch_network"
     text = "The phone's network becomes {network}"
+    chaos = (ChaosStep("handover", 3, Effect.SETS_RADIOS, {"network": "cellular"}, alternate={"network": "wifi"}),)
 
     def strike(self) -> None:
         self.log.leave(State.NO_NETWORK)
@@ -67,6 +70,7 @@ class AirplaneMode(Fault):
 
     call, lasts = "phone.in_airplane_mode", "block"
     text = "The phone is in airplane mode"
+    chaos = (ChaosStep("airplane", 2, Effect.SETS_RADIOS | Effect.CUTS_OFF),)
 
     def strike(self) -> None:
         self.device.radios.set_airplane_mode(True)

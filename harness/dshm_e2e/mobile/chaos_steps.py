@@ -1,0 +1,35 @@
+"""How a fault joins chaos: its class says `chaos = (ChaosStep(…),)`. One that does not say so stays out."""
+
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from enum import Flag, auto
+
+
+class Effect(Flag):
+    """What chaos must know of a fault, to place it where it can strike and to go on after it."""
+
+    NONE = 0
+    DROPS_CONNECTIONS = auto()
+    CUTS_OFF = auto()
+    KILLS_APP = auto()
+    FORCE_STOPS_APP = auto()
+    ENDS_APP = auto()
+    SWITCHES_OFF = auto()
+    SETS_RADIOS = auto()
+    ENDS_RELAY = auto()
+    ENDS_TURNS = auto()
+
+
+@dataclass(frozen=True)
+class ChaosStep:
+    name: str
+    weight: int
+    effect: Effect = Effect.NONE
+    arguments: Mapping[str, object] = field(default_factory=dict)
+    _: KW_ONLY
+    alternate: Mapping[str, object] | None = None
+    """The arguments of every second use."""
+    brief: bool = False
+    """It uses the fault's `brief_call`."""
+    needs: str = ""
+    """What a schedule file is told if the step is impossible, where its effect does not say it well."""
