@@ -15,6 +15,7 @@ from dshm_e2e.core.history import History
 from dshm_e2e.core.masking import mask
 
 VERSION = 1
+DIRECTORY = "histories"
 SUFFIX = ".json.gz"
 
 
@@ -24,14 +25,23 @@ class Versioned(BaseModel):
 
 class SavedHistory(Versioned):
     scenario: str
+    failed_step: str | None = None
+    """How a step of the scenario's own failed, which no promise can tell."""
     began: float
     taken: float
     events: list[tuple[str, dict[str, Any]]]
 
 
-def save(history: History, scenario: str, file: Path) -> None:
+def save(history: History, scenario: str, file: Path, failed_step: str | None = None) -> None:
     events = [(type(e).__name__, _adapter(type(e).__name__).dump_python(e, mode="json")) for e in history.events]
-    saved = SavedHistory(version=VERSION, scenario=scenario, began=history.began, taken=history.taken, events=events)
+    saved = SavedHistory(
+        version=VERSION,
+        scenario=scenario,
+        failed_step=failed_step,
+        began=history.began,
+        taken=history.taken,
+        events=events,
+    )
     text = saved.model_dump_json()
     # Each secret gets a stand-in of its own, so that a leak is still found and two devices are still told apart.
     for secret in sorted({secret.value for secret in history.of(Secret)}, key=len):
@@ -39,8 +49,8 @@ def save(history: History, scenario: str, file: Path) -> None:
     file.write_bytes(gzip.compress(mask(text).encode()))
 
 
-def load(file: Path) -> tuple[str, History]:
-    """Returns the scenario's name too. The modules that define its events must have been imported."""
+def load(file: Path) -> tuple[str, History, str | None]:
+    """Between the scenario's name and its failed step. The modules that define its events must have been imported."""
     try:
         text = gzip.decompress(file.read_bytes())
         if (version := Versioned.model_validate_json(text).version) != VERSION:
@@ -51,7 +61,7 @@ def load(file: Path) -> tuple[str, History]:
         events = [_adapter(name).validate_python(fields) for name, fields in saved.events]
     except (OSError, EOFError, zlib.error, ValidationError) as error:
         raise Broken(f"{file} is no whole history ({type(error).__name__}). Repeat its run.") from None
-    return saved.scenario, History(events, began=saved.began, taken=saved.taken)
+    return saved.scenario, History(events, began=saved.began, taken=saved.taken), saved.failed_step
 
 
 @functools.cache

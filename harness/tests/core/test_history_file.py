@@ -25,7 +25,7 @@ def reloaded(history, directory):
 def test_every_event_comes_back_as_it_was(tmp_path):
     posts = [Posted(1, notice, None) for notice in (Error("Chat", "no"), Stopped("expired", "Chat"), Stray("?"))]
     whole = history(*posts, Stretch(2, State.KILLED), Injection(2, "phone.doze", "Doze", True, 3))
-    name, loaded = reloaded(whole, tmp_path)
+    name, loaded, _ = reloaded(whole, tmp_path)
     assert (name, loaded.taken, loaded.events[1:]) == ("test_it", whole.taken, whole.events[1:])
 
 

@@ -6,23 +6,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.promises import PROMISES
-from dshm_e2e.mobile import catalog
 from dshm_e2e.run import subrun
 from dshm_e2e.run.chaos.schedule import Schedule, module
-from dshm_e2e.run.subrun import Result
+from dshm_e2e.run.report.scenario_result import ScenarioResult
 
 _NUMBER = re.compile(r"test_schedule_(\d+)")
-_VERDICT = re.compile(r"\b(PASSED|FAILED|ERROR|SKIPPED)\b.*\[ *\d+%\]|\[ *\d+%\] (PASSED|FAILED|ERROR|SKIPPED)\b")
 
 
-def fault_of(result: Result) -> str | None:
+def fault_of(result: ScenarioResult) -> str | None:
     """What two failures must share to count as the same: the first promise that broke, if any did."""
     if result.status != "failed":
         return None
-    catalog.load()
-    broken = (name for name in sorted(PROMISES) if f'"{name}" is broken' in result.message)
-    return next(broken, "A step")
+    return next(iter(result.broken_promises), "A step")
 
 
 @dataclass(frozen=True)
@@ -33,20 +28,22 @@ class Runner:
 
     def run(
         self, schedules: Sequence[Schedule], out: Path, *, stop: bool, tell: Callable[[str], object] = str
-    ) -> dict[int, Result]:
+    ) -> dict[int, ScenarioResult]:
         """By place in `schedules`. With `stop`, those after the first red one may not have run."""
 
         def on_line(line: str) -> None:
             if line.startswith("setup:"):
                 tell(line.rstrip())
-            elif (verdict := _VERDICT.search(line)) and (number := _NUMBER.search(line)):
-                tell(f"{number[1]:>4} {(verdict[1] or verdict[2]).lower():7} {schedules[int(number[1]) - 1]}")
+
+        def on_result(result: ScenarioResult) -> None:
+            if number := _NUMBER.match(result.name):
+                tell(f"{number[1]:>4} {result.status:7} {schedules[int(number[1]) - 1]}")
 
         jobs = min(self.jobs, len(schedules))
         # One at a time to each worker, so that they run in their order.
         spread = ["-n", str(jobs), "--maxschedchunk=1"] if jobs > 1 else []
         arguments = [*self.arguments, *spread, *(["-x"] if stop else []), str(_write_module(schedules, out))]
-        results = subrun.run(arguments, out, on_line)
+        results = subrun.run(arguments, out, on_line, on_result)
         places = {int(number[1]) - 1: result for name, result in results.items() if (number := _NUMBER.match(name))}
         return dict(sorted(places.items()))
 

@@ -18,7 +18,7 @@ from dshm_e2e.run.chaos.schedule import Schedule, module
 from dshm_e2e.run.chaos.shrink import shrink
 from dshm_e2e.run.options import JOBS, JobsOption, LaneOption, Options, OutOption, PatchOption, option
 from dshm_e2e.run.report import ownership
-from dshm_e2e.run.subrun import Result
+from dshm_e2e.run.report.scenario_result import ScenarioResult
 
 MAX_RUNS = 10_000
 
@@ -61,7 +61,7 @@ def main(
     return 0 if statuses["passed"] == len(schedules) else 1
 
 
-def _shrunk(runner: Runner, schedule: Schedule, result: Result, out: Path) -> tuple[Schedule, Result]:
+def _shrunk(runner: Runner, schedule: Schedule, result: ScenarioResult, out: Path) -> tuple[Schedule, ScenarioResult]:
     failures = {schedule: result}
 
     def first_to_fail(candidates: Sequence[Schedule]) -> Schedule | None:
@@ -85,7 +85,7 @@ def _free_name(directory: Path, stem: str) -> Path:
     return next(file for each in stems if not (file := directory / f"{each}.schedule").exists())
 
 
-def _save(schedule: Schedule, result: Result, file: Path, arguments: Sequence[str]) -> None:
+def _save(schedule: Schedule, result: ScenarioResult, file: Path, arguments: Sequence[str]) -> None:
     repeat = shlex.join(["dshm-e2e", "replay", str(file), *arguments])
     file.write_text(schedule_file.dumps(schedule, [result.first_line, repeat]), encoding="utf-8")
     tell(f"\nSteps ({len(schedule.steps)}): {schedule}\n{result.message}\n\nRepeat it with: {repeat}")

@@ -56,6 +56,7 @@ def main(
     notes.unlink(missing_ok=True)
 
     run = earlier or _run(chosen, [f"-n{jobs}"] * (jobs > 1) + for_pytest, directory.path / "scenarios")
+    run.copy_histories(directory)
     bug_runs = directory.path / "bugs"
     _tell(f"Running the scenario of each of {len(bugs)} field bugs with the bug, and once without.")
     for_bugs = Options(run.record.lane, accept_sdk_license=chosen.accept_sdk_license, api_level=chosen.api_level)

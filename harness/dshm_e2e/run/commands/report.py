@@ -11,7 +11,7 @@ from typer import Argument
 
 from dshm_e2e.core.errors import Broken
 from dshm_e2e.run.options import option
-from dshm_e2e.run.report import shards
+from dshm_e2e.run.report import counts, shards
 from dshm_e2e.run.report.directory import ReportDirectory
 
 
@@ -27,7 +27,8 @@ def main(
     target = ReportDirectory(out, Path("reports"))
     target.claim()
     record = shards.merge(parts, target)
-    statuses = Counter(test["status"] for part in parts for test in part.tests)
+    counts.print_totals(counts.totals(test.promises for part in parts for test in part.tests))
+    statuses = Counter(test.status for part in parts for test in part.tests)
     print(", ".join(f"{count} {status}" for status, count in statuses.most_common()) or "No scenario ran.")
     print(f"Report: {target.publish() / target.html.name}")
     return record.exit_status

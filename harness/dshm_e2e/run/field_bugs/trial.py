@@ -8,7 +8,7 @@ from pathlib import Path
 from dshm_e2e.core.errors import Broken
 from dshm_e2e.run import subrun
 from dshm_e2e.run.field_bugs.catalog import Bug
-from dshm_e2e.run.subrun import Result
+from dshm_e2e.run.report.scenario_result import ScenarioResult
 
 UNPATCHED = "without-bugs"
 
@@ -16,8 +16,8 @@ UNPATCHED = "without-bugs"
 @dataclass(frozen=True)
 class Trial:
     bug: Bug
-    with_bug: Result
-    without: Result
+    with_bug: ScenarioResult
+    without: ScenarioResult
 
     @property
     def objection(self) -> str | None:
@@ -47,7 +47,7 @@ def try_bugs(
 ) -> list[Trial]:
     """Each run leaves its report in a directory of `out`. `arguments` are for every `dshm-e2e run`."""
 
-    def run(name: str, chosen: Sequence[Bug], *patch: str) -> dict[Bug, Result]:
+    def run(name: str, chosen: Sequence[Bug], *patch: str) -> dict[Bug, ScenarioResult]:
         scenarios = dict.fromkeys(bug.test_argument for bug in chosen)
         try:
             results = subrun.run([*arguments, *patch, *scenarios], out / name)
@@ -55,7 +55,7 @@ def try_bugs(
         except Broken as error:
             results, absence = {}, " ".join(str(error).split())
         tell(f"{name}: {', '.join(sorted({result.status for result in results.values()})) or 'no scenario ran'}")
-        return {bug: results.get(bug.test_name, Result(bug.test_name, "broken", absence)) for bug in chosen}
+        return {bug: results.get(bug.test_name, ScenarioResult(bug.test_name, "broken", absence)) for bug in chosen}
 
     pool = ThreadPoolExecutor(jobs)
     try:

@@ -10,8 +10,8 @@ from dshm_e2e.mobile.handset import Handset
 from dshm_e2e.mobile.stack import Stack
 from dshm_e2e.run.lanes import real_phone, startup
 from dshm_e2e.run.options import Options
+from dshm_e2e.run.plugin.run_report import FACTS
 from dshm_e2e.run.plugin.selection import SETUP_FAILURE, wanted
-from dshm_e2e.run.report.run import FACTS
 
 
 @pytest.fixture(scope="session")

@@ -14,9 +14,9 @@ from dshm_e2e.run import options
 from dshm_e2e.run.lanes import startup
 from dshm_e2e.run.plugin import verdict
 from dshm_e2e.run.plugin.repeats import Repeats
+from dshm_e2e.run.plugin.result_details import HISTORIES, ResultDetails
+from dshm_e2e.run.plugin.run_report import FACTS, ChosenTests, RunReport
 from dshm_e2e.run.plugin.selection import SETUP_FAILURE, wanted
-from dshm_e2e.run.report.captions import Captions
-from dshm_e2e.run.report.run import FACTS, RESULTS, Run, Selection
 
 MARKERS = {
     "core": "the scenarios that every change must pass",
@@ -33,6 +33,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("dshm-e2e", "DSH Mobile scenarios")
     options.declare(group.addoption)
     group.addoption("--scenario-report", action="store_true", help="leave a report, as `dshm-e2e run` does")
+    group.addoption("--result-marker", metavar="TEXT", help="print this line whenever a result has been written")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -43,14 +44,15 @@ def pytest_configure(config: pytest.Config) -> None:
     if config.option.repeat:
         config.pluginmanager.register(Repeats(config.option.repeat))
     if hasattr(config, "workerinput") and hasattr(config, "workeroutput"):
-        config.option.allure_report_dir = config.workerinput.get(RESULTS, config.option.allure_report_dir)
+        if "directories" in config.workerinput:
+            config.option.allure_report_dir, config.stash[HISTORIES] = config.workerinput["directories"]
         config.workeroutput["facts"] = config.stash[FACTS]
         threading.Thread(target=_exit_with, args=(os.getppid(),), daemon=True).start()
     elif (config.option.scenario_report or config.option.out) and not (config.option.collectonly or config.option.help):
-        config.pluginmanager.register(Run(config))
+        config.pluginmanager.register(RunReport(config))
     if config.option.allure_report_dir:
-        config.pluginmanager.register(Captions(config))
-        config.pluginmanager.register(Selection())
+        config.pluginmanager.register(ResultDetails(config))
+        config.pluginmanager.register(ChosenTests())
 
 
 def _exit_with(controller_pid: int) -> None:

@@ -4,7 +4,6 @@ import time
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 import allure
@@ -15,30 +14,16 @@ from dshm_e2e.core.attachments import attach_screenshot, attach_text, attach_vid
 from dshm_e2e.core.errors import Broken, Failed
 from dshm_e2e.core.events import Gap, LogRead
 from dshm_e2e.core.history import History
-from dshm_e2e.core.promises import Verdict
+from dshm_e2e.core.judgement import Judgement
 from dshm_e2e.mobile.fixtures import SCENARIO
 from dshm_e2e.mobile.scenario import Scenario, last_disturbance
 from dshm_e2e.phone.device import Unsupported
 from dshm_e2e.run.report.evidence import attach_history
 
 LAST_EVENTS = 15
-
-
-@dataclass(frozen=True)
-class Judgement:
-    history: History
-    verdicts: list[Verdict]
-    steps_passed: bool
-
-    def breaches(self) -> list[str]:
-        return [f'"{each.promise}" is broken: {case.text}' for each in self.verdicts for case in each.breached]
-
-    def errors(self) -> list[str]:
-        by_error = {each.error: each for each in self.verdicts if each.error}
-        return [f'"{each.promise}" could not be judged: {error}' for error, each in by_error.items()]
-
-
 JUDGEMENT = pytest.StashKey[Judgement]()
+EVENTS_NOTE = pytest.StashKey[str]()
+"""Which of an error's notes holds the last events."""
 
 
 def conclude(item: pytest.Item) -> None:
@@ -54,7 +39,9 @@ def conclude(item: pytest.Item) -> None:
         breaches, errors = judgement.breaches(), judgement.errors()
         trouble = _illustrate(scenario, red=bool(breaches or errors))
         if breaches or errors or trouble:
-            raise (Failed if breaches else Broken)("\n".join([*breaches, *errors, *trouble, _last(judgement.history)]))
+            error = (Failed if breaches else Broken)("\n".join([*breaches, *errors, *trouble]))
+            error.add_note(_last(item, judgement.history))
+            raise error
 
 
 @contextmanager
@@ -89,7 +76,7 @@ def expectations_of(scenario_file: Path) -> Iterator[None]:
 
 def _findings(item: pytest.Item, scenario: Scenario) -> list[str]:
     """A promise is blamed only once the product has had the time that it gets after a scenario that passed."""
-    notes = [_last(scenario.observers.history()), *_illustrate(scenario, red=True)]
+    notes = [_last(item, scenario.observers.history()), *_illustrate(scenario, red=True)]
     if item.config.option.usepdb:
         return notes
     try:
@@ -110,8 +97,9 @@ def _judge(item: pytest.Item, *, steps_passed: bool) -> Judgement:
     return item.stash[JUDGEMENT]
 
 
-def _last(history: History) -> str:
-    return f"The last events:\n{history.text(LAST_EVENTS)}"
+def _last(item: pytest.Item, history: History) -> str:
+    item.stash[EVENTS_NOTE] = f"The last events:\n{history.text(LAST_EVENTS)}"
+    return item.stash[EVENTS_NOTE]
 
 
 def _illustrate(scenario: Scenario, *, red: bool) -> list[str]:

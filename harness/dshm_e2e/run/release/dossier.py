@@ -9,6 +9,7 @@ from dshm_e2e.run.options import LANES
 from dshm_e2e.run.plugin.repeats import RUN
 from dshm_e2e.run.report import results, wording
 from dshm_e2e.run.report.record import Record, Source
+from dshm_e2e.run.report.scenario_result import ScenarioResult
 from dshm_e2e.run.report.shards import WHOLE
 
 NAMED_SCENARIOS = 5
@@ -17,7 +18,7 @@ NAMED_SCENARIOS = 5
 @dataclass(frozen=True)
 class Dossier:
     record: Record
-    tests: Sequence[results.Entry]
+    tests: Sequence[ScenarioResult]
     trials: Sequence[Trial]
     all_scenarios: Sequence[str]
     all_bugs: Sequence[str]
@@ -49,7 +50,7 @@ class Dossier:
         return " ".join([f"{self.finding}: {scenarios}; {bugs}.", *self.doubts(), *apk])
 
     def doubts(self) -> list[str]:
-        unfinished = set(self.record.chosen) - set(map(results.node_id, self.tests))
+        unfinished = set(self.record.chosen) - {test.node_id for test in self.tests}
         doubts = {
             "The run did not finish.": self.record.exit_status not in WHOLE or bool(unfinished),
             "The source changed during the run.": not self.source.is_same_as(self.record.source),
@@ -63,8 +64,8 @@ class Dossier:
         return {"Commit": facts["Commit"], "Lane": facts["Lane"], "APK": apk, **facts}
 
     def red_lines(self) -> list[str]:
-        red = (test for test in self.tests if test["status"] in results.RED)
-        return sorted(f"{_name(test)}: {results.first_line(test).partition(results.REPEAT)[0]}" for test in red)
+        red = (test for test in self.tests if test.status in results.RED)
+        return sorted(f"{_name(test)}: {test.headline}" for test in red)
 
     def not_run(self) -> list[str]:
         lines = []
@@ -73,8 +74,8 @@ class Dossier:
         lines.append(f"The {' and '.join(lane for lane in LANES if lane != self.record.lane)} lanes")
         skipped = defaultdict(list)
         for test in self.tests:
-            if test["status"] == "skipped":
-                skipped[results.first_line(test).rpartition("Not run: ")[2]].append(_name(test))
+            if test.status == "skipped":
+                skipped[test.first_line].append(_name(test))
         lines += [f"{_some(names)}: {reason}" for reason, names in sorted(skipped.items())]
         if left_out := self._left_out():
             lines.append(f"Scenarios left out: {_some([wording.sentence(t.partition('::')[2]) for t in left_out])}")
@@ -87,10 +88,10 @@ class Dossier:
         return "App" in self.record.facts
 
     def _statuses(self) -> Counter[str]:
-        return Counter(test["status"] for test in self.tests)
+        return Counter(test.status for test in self.tests)
 
     def _left_out(self) -> list[str]:
-        ran = {RUN.sub("", results.node_id(test)) for test in self.tests}
+        ran = {RUN.sub("", test.node_id) for test in self.tests}
         return [scenario for scenario in self.all_scenarios if scenario not in ran]
 
     def _untried(self) -> list[str]:
@@ -98,8 +99,8 @@ class Dossier:
         return [name for name in self.all_bugs if name not in tried]
 
 
-def _name(test: results.Entry) -> str:
-    return wording.sentence(test["name"])
+def _name(test: ScenarioResult) -> str:
+    return wording.sentence(test.name)
 
 
 def _several(count: int, noun: str) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from dshm_e2e.core.masking import mask
 from dshm_e2e.run.field_bugs.trial import Trial
 from dshm_e2e.run.release.summary import literal
-from dshm_e2e.run.report import results
+from dshm_e2e.run.report import results, wording
 from dshm_e2e.run.report.directory import ReportDirectory
 
 
@@ -36,7 +36,7 @@ def _judged(trial: Trial) -> results.Entry:
         "Evidence": trial.evidence,
     }
     lines = "\n".join(f"- **{name}:** {literal(text)}" for name, text in about.items())
-    objection = mask(f"{trial.objection}{results.REPEAT}dshm-e2e repro {bug.name}")
+    objection = mask(wording.with_repeat(str(trial.objection), f"dshm-e2e repro {bug.name}"))
     return {
         "uuid": str(uuid.uuid4()),
         "name": f"{bug.name} is caught",

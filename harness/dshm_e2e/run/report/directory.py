@@ -11,6 +11,7 @@ from pathlib import Path
 
 import filelock
 
+from dshm_e2e.core import history_file
 from dshm_e2e.core.errors import Broken
 from dshm_e2e.run.report import ownership, record
 
@@ -26,6 +27,7 @@ class ReportDirectory:
         self._latest = None if out else reports / "latest"
         self.path = out or reports / f"{RUN_PREFIX}{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}"
         self.results = self.path / "allure-results"
+        self.histories = self.path / history_file.DIRECTORY
         self.junit = self.path / "junit.xml"
         self.html = self.path / "report.html"
         self.durations = self.path / "durations.json"
@@ -44,8 +46,9 @@ class ReportDirectory:
             raise Broken(
                 f"Cannot write the report to {self.path}: {error.strerror}. Name another with --out."
             ) from None
-        shutil.rmtree(self.results, ignore_errors=True)
-        self.results.mkdir()
+        for directory in (self.results, self.histories):
+            shutil.rmtree(directory, ignore_errors=True)
+            directory.mkdir()
         for file in (self.junit, self.html, self.durations, self.path / record.FILE_NAME):
             file.unlink(missing_ok=True)
 

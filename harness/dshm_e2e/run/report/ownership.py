@@ -3,11 +3,12 @@
 from contextlib import suppress
 from pathlib import Path
 
+from dshm_e2e.core import history_file
 from dshm_e2e.core.errors import Broken
 from dshm_e2e.run.report import record
 
 LIST = ".dshm-e2e-files-v1"
-OF_A_RUN = ("allure-results", "junit.xml", "report.html", "durations.json", record.FILE_NAME)
+OF_A_RUN = ("allure-results", history_file.DIRECTORY, "junit.xml", "report.html", "durations.json", record.FILE_NAME)
 SUMMARY = "summary.md"
 OF_CHAOS = ("output.log", "test_chaos.py", *OF_A_RUN)
 
@@ -31,8 +32,13 @@ def _listed(directory: Path) -> set[str]:
     if listed := _lines(directory):
         return listed
     if _is_run(directory):
-        return {*(OF_CHAOS if (directory / "test_chaos.py").exists() else OF_A_RUN)}
-    return {*OF_A_RUN, SUMMARY} if _is_run(directory / "scenarios") else set()
+        names = {*(OF_CHAOS if (directory / "test_chaos.py").exists() else OF_A_RUN)}
+    else:
+        names = {*OF_A_RUN, SUMMARY} if _is_run(directory / "scenarios") else set()
+    # Earlier releases saved no histories, so beside one of their reports this name may be the user's.
+    if not all(file.name.endswith(history_file.SUFFIX) for file in directory.glob(f"{history_file.DIRECTORY}/*")):
+        names.discard(history_file.DIRECTORY)
+    return names
 
 
 def _lines(directory: Path) -> set[str]:

@@ -7,9 +7,6 @@ from typing import Any
 
 from dshm_e2e.core.errors import Broken
 
-NODE_ID = "_nodeid"
-"""The label that holds pytest's name for a test. Allure hides those that begin with an underscore."""
-REPEAT = ". Repeat with: "
 RED = ("failed", "broken")
 
 type Entry = dict[str, Any]
@@ -17,25 +14,11 @@ type Entry = dict[str, Any]
 
 
 def read(directory: Path, kind: str = "result") -> list[Entry]:
-    return [_parsed(file) for file in sorted(directory.glob(f"*-{kind}.json"))]
+    return [read_file(file) for file in sorted(directory.glob(f"*-{kind}.json"))]
 
 
 def write(directory: Path, entry: Entry, kind: str = "result") -> None:
     (directory / f"{entry['uuid']}-{kind}.json").write_text(json.dumps(entry))
-
-
-def node_id(result: Entry) -> str:
-    return str(next((label["value"] for label in result["labels"] if label["name"] == NODE_ID), result["name"]))
-
-
-def first_line(result: Entry) -> str:
-    return str(result.get("statusDetails", {}).get("message", "")).partition("\n")[0]
-
-
-def own_message(result: Entry) -> str:
-    """What the failure itself said, without the line that the report put first."""
-    message = str(result.get("statusDetails", {}).get("message", ""))
-    return message.partition("\n\n")[2] if REPEAT in first_line(result) else message
 
 
 def attachments(entry: Entry) -> Iterator[Entry]:
@@ -54,7 +37,7 @@ def content(attachment: Entry, directory: Path) -> bytes:
         raise Broken(f"Cannot read {file}: {error.strerror}. Copy the whole directory of its run.") from None
 
 
-def _parsed(file: Path) -> Entry:
+def read_file(file: Path) -> Entry:
     try:
         return dict(json.loads(file.read_bytes()))
     except ValueError as error:

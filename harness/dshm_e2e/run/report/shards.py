@@ -11,10 +11,11 @@ from xml.etree import ElementTree
 import pytest
 
 from dshm_e2e.core.errors import Broken
-from dshm_e2e.run.report import results, trends
+from dshm_e2e.run.report import scenario_result, trends
 from dshm_e2e.run.report.directory import ReportDirectory
 from dshm_e2e.run.report.html import write_html
 from dshm_e2e.run.report.record import Record, Shard
+from dshm_e2e.run.report.scenario_result import ScenarioResult
 
 NAMED_TESTS = 5
 # A shard with no scenario that could run is whole too. Only the run as a whole must show something.
@@ -26,12 +27,20 @@ BUILDS = ("Plugin", "Relay", "DSH", "Patched with")
 class Part:
     directory: ReportDirectory
     record: Record
-    tests: list[results.Entry]
+    tests: list[ScenarioResult]
 
     @classmethod
     def read(cls, path: Path) -> "Part":
         directory = ReportDirectory(path, path)
-        return cls(directory, Record.read(path), results.read(directory.results))
+        return cls(directory, Record.read(path), scenario_result.read(directory.results))
+
+    def copy_histories(self, target: ReportDirectory) -> None:
+        """A run that judged nothing has none, and CI does not carry an empty directory."""
+        if any(test.promises for test in self.tests):
+            try:
+                shutil.copytree(self.directory.histories, target.histories, dirs_exist_ok=True)
+            except OSError as error:
+                raise Broken(f"{self} is incomplete: {error}. Copy the whole directory of its run.") from None
 
     def __str__(self) -> str:
         return str(self.directory.path)
@@ -50,6 +59,7 @@ def merge(parts: Sequence[Part], target: ReportDirectory) -> Record:
     """Leaves in `target` what one whole run would have."""
     suites, durations = ElementTree.Element("testsuites"), dict[str, float]()
     for part in parts:
+        part.copy_histories(target)
         try:
             shutil.copytree(part.directory.results, target.results, dirs_exist_ok=True)
             suites.extend(ElementTree.parse(part.directory.junit).getroot())
@@ -107,7 +117,7 @@ def _check_tests(parts: Sequence[Part]) -> None:
     chosen = set(parts[0].record.chosen)
     if other := next((part for part in parts if set(part.record.chosen) != chosen), None):
         raise Broken(f"{parts[0]} and {other} chose different scenarios. Give every shard the same -k, -m and paths.")
-    shares = Counter(test for part in parts for test in set(map(results.node_id, part.tests)))
+    shares = Counter(test for part in parts for test in {result.node_id for result in part.tests})
     cure = "Give every shard the same --durations-path, and let each run to its end"
     if absent := sorted(chosen - set(shares)):
         raise Broken(f"No shard ran {_some(absent)}. {cure}.")

@@ -3,8 +3,8 @@
 import textwrap
 from typing import NamedTuple
 
+from dshm_e2e.core.judgement import Judgement
 from dshm_e2e.core.masking import mask
-from dshm_e2e.run.plugin.verdict import Judgement
 
 HEADLINE_CHARACTERS = 240
 OWN_EXPECTATION = "The scenario's own expectation"
@@ -37,6 +37,10 @@ def headline(test_name: str, error: BaseException, *, by_product: bool, judgemen
         why = _brief(broken.breached[0].text.partition("\n")[0])
         return Headline(f'"{broken.promise}" {verb}: {why}', broken.promise)
     return Headline(f'"{sentence(test_name)}" does not hold: {_brief(first)}', OWN_EXPECTATION)
+
+
+def with_repeat(text: str, command: str) -> str:
+    return f"{text}. Repeat with: {command}"
 
 
 def _brief(text: str) -> str:

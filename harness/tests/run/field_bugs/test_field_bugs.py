@@ -8,7 +8,7 @@ from dshm_e2e.core.errors import Broken
 from dshm_e2e.run import patching
 from dshm_e2e.run.field_bugs import catalog
 from dshm_e2e.run.field_bugs.trial import Trial
-from dshm_e2e.run.subrun import Result
+from dshm_e2e.run.report.scenario_result import ScenarioResult
 
 BUG = catalog.find("not-sticky")
 SERVICE = "app/src/main/kotlin/dev/dshmobile/app/data/NotificationService.kt"
@@ -79,6 +79,6 @@ def test_a_wrong_name_or_a_missing_header_is_explained(tmp_path):
     ],
 )
 def test_only_the_expected_failure_beside_a_green_run_counts(with_bug, message, without, caught):
-    trial = Trial(BUG, Result("test", with_bug, message), Result("test", without, ""))
+    trial = Trial(BUG, ScenarioResult("test", with_bug, message), ScenarioResult("test", without, ""))
     assert trial.caught is caught
     assert trial.evidence

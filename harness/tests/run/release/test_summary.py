@@ -13,25 +13,20 @@ from dshm_e2e.run.release import matrix, summary
 from dshm_e2e.run.release.dossier import Dossier
 from dshm_e2e.run.report import results
 from dshm_e2e.run.report.record import Record, Source
-from dshm_e2e.run.subrun import Result
+from dshm_e2e.run.report.scenario_result import ScenarioResult
 
 SOURCE = Source(commit="0123456789abcdef")
 IDS = ["test_a.py::test_one", "test_a.py::test_two"]
 RECORD = Record(lane="local", source=SOURCE, facts={"Phone": "embedded. No APK was run", "DSH": "0.2"}, chosen=IDS)
 BUG = Bug(Path("not-sticky.patch"), "No alert", "It is not sticky", "test_a.py::test_one", "Wanted a card")
-CAUGHT = Trial(BUG, Result("test_one", "failed", "Wanted a card"), Result("test_one", "passed", ""))
+CAUGHT = Trial(BUG, ScenarioResult("test_one", "failed", "Wanted a card"), ScenarioResult("test_one", "passed", ""))
 ESCAPED = replace(CAUGHT, with_bug=CAUGHT.without)
 GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
 def ran(*statuses, message=""):
     return [
-        {
-            "name": test.partition("::")[2],
-            "status": status,
-            "statusDetails": {"message": message},
-            "labels": [{"name": results.NODE_ID, "value": test}],
-        }
+        ScenarioResult(test.partition("::")[2], status, message, headline=message, node_id=test)
         for test, status in zip(IDS, statuses, strict=False)
     ]
 
@@ -65,7 +60,7 @@ def test_a_phone_that_ran_an_apk_names_that_one():
 @pytest.mark.parametrize(
     ("changes", "finding", "words"),
     [
-        ({"tests": ran("passed", "failed", message="No card. Repeat with: x")}, "Failed", "Two: No card\n"),
+        ({"tests": ran("passed", "failed", message="No card")}, "Failed", "Two: No card\n"),
         ({"trials": [replace(CAUGHT, without=CAUGHT.with_bug)]}, "Failed", "NO. Without the bug the scenario is fail"),
         ({"tests": ran("passed", "broken")}, "Inconclusive", "1 scenario passed, 1 broken"),
         ({"trials": [ESCAPED]}, "Inconclusive", "NO. The scenario passes with the bug"),
@@ -78,7 +73,7 @@ def test_a_phone_that_ran_an_apk_names_that_one():
         ),
         ({"record": record(facts={"Patched with": "x.patch"})}, "Inconclusive", "The source was patched."),
         ({"source": Source(commit="fedc")}, "Inconclusive", "The source changed during the run."),
-        ({"tests": ran("passed", "skipped", message="Skipped: Not run: no root")}, "Passed in part", "Two: no root"),
+        ({"tests": ran("passed", "skipped", message="no root")}, "Passed in part", "Two: no root"),
         ({"all_scenarios": [*IDS, "test_b.py::test_three"]}, "Passed in part", "Scenarios left out: Three"),
         ({"all_bugs": ["not-sticky", "dead-poll"]}, "Passed in part", "Field bugs left out: dead-poll"),
         (
@@ -118,4 +113,7 @@ def test_the_report_shows_a_caught_bug_green_with_the_steps_of_its_red_run(tmp_p
     escaped, caught = sorted(results.read(tmp_path), key=lambda result: result["status"])
     assert (caught["status"], caught["steps"], (tmp_path / "shot.png").read_bytes()) == ("passed", steps, b"picture")
     assert escaped["status"] == "broken"
-    assert results.first_line(escaped) == "The scenario passes with the bug. Repeat with: dshm-e2e repro not-sticky"
+    assert (
+        escaped["statusDetails"]["message"]
+        == "The scenario passes with the bug. Repeat with: dshm-e2e repro not-sticky"
+    )

@@ -45,12 +45,17 @@ def test_a_named_directory_loses_its_old_report_and_keeps_the_users_files(tmp_pa
     if known_by == "its record":
         Record(lane="local", source=Source()).write(tmp_path)
         (tmp_path / ownership.LIST).unlink()
-    for name in ("notes.txt", "report.html", "allure-results/old-result.json"):
+    for name in ("notes.txt", "report.html", "allure-results/old-result.json", "histories/old.json.gz"):
         (tmp_path / name).touch()
     run = ReportDirectory(tmp_path, tmp_path / "reports")
     run.claim()
     assert run.publish() == tmp_path
-    assert sorted(path.name for path in tmp_path.rglob("*")) == [ownership.LIST, "allure-results", "notes.txt"]
+    assert sorted(path.name for path in tmp_path.rglob("*")) == [
+        ownership.LIST,
+        "allure-results",
+        "histories",
+        "notes.txt",
+    ]
 
 
 @pytest.mark.parametrize("name", ["report.html", "run.json", "junit.xml", "allure-results/theirs.json"])

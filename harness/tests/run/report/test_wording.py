@@ -2,8 +2,8 @@ import pytest
 
 from dshm_e2e.core.errors import Broken, Failed
 from dshm_e2e.core.history import History
+from dshm_e2e.core.judgement import Judgement
 from dshm_e2e.core.promises import Verdict, breached
-from dshm_e2e.run.plugin.verdict import Judgement
 from dshm_e2e.run.report.wording import OWN_EXPECTATION, headline, sentence
 
 BREACH = '"No orphan" is broken: nothing is owed, yet the ongoing card is in the shade'

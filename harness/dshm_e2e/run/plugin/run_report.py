@@ -14,7 +14,8 @@ from dshm_e2e.core.errors import Broken
 from dshm_e2e.core.masking import mask
 from dshm_e2e.run.lanes import startup
 from dshm_e2e.run.options import Options
-from dshm_e2e.run.report import trends
+from dshm_e2e.run.plugin.result_details import HISTORIES
+from dshm_e2e.run.report import counts, scenario_result, trends
 from dshm_e2e.run.report.directory import ReportDirectory
 from dshm_e2e.run.report.html import write_html
 from dshm_e2e.run.report.record import Record, Shard, Source
@@ -22,10 +23,9 @@ from dshm_e2e.run.report.record import Record, Shard, Source
 FACTS = pytest.StashKey[dict[str, str]]()
 """What this process has learned about the parts under test."""
 CHOSEN = pytest.StashKey[list[str]]()
-RESULTS = "dshm_results"
 
 
-class Selection:
+class ChosenTests:
     """Notes the chosen tests in whichever process collects them."""
 
     @pytest.hookimpl(trylast=True)
@@ -34,7 +34,7 @@ class Selection:
         config.stash[CHOSEN] = getattr(config, "workeroutput", {})["chosen"] = [item.nodeid for item in items]
 
 
-class Run:
+class RunReport:
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
         self._options = Options.of(config.option)
@@ -49,14 +49,15 @@ class Run:
             raise pytest.UsageError(error) from None
         config.option.allure_report_dir = config.option.allure_report_dir or str(self._directory.results)
         config.option.xmlpath = config.option.xmlpath or str(self._directory.junit)
+        config.stash[HISTORIES] = str(self._directory.histories.absolute())
 
     def pytest_report_header(self) -> str:
         return f"lane: {self._options.lane}"
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
-        """A worker parses the command line afresh, and it is the worker that writes Allure's results."""
-        node.workerinput[RESULTS] = self._config.option.allure_report_dir
+        """A worker parses the command line afresh, and it is the worker that writes the results and histories."""
+        node.workerinput["directories"] = [self._config.option.allure_report_dir, self._config.stash[HISTORIES]]
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:
@@ -107,6 +108,7 @@ class Run:
         for file in (*results.glob("*.json"), *results.glob("*.txt"), Path(self._config.option.xmlpath)):
             if file.exists():
                 file.write_text(mask(file.read_text(encoding="utf-8", errors="replace")), encoding="utf-8")
+        counts.print_totals(counts.totals(test.promises for test in scenario_result.read(results)))
         record.write(self._directory.path)
         self._directory.write_durations(self._durations)
         # A patched source is meant to fail, which is no news about the real one.
