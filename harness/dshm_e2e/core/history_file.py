@@ -3,6 +3,7 @@
 import functools
 import gzip
 import hashlib
+import json
 import zlib
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from dshm_e2e.core.errors import Broken
 from dshm_e2e.core.events import EVENT_TYPES, Event, Secret
 from dshm_e2e.core.history import History
-from dshm_e2e.core.masking import mask
+from dshm_e2e.core.masking import mask, mask_within
 
 VERSION = 1
 DIRECTORY = "histories"
@@ -33,20 +34,18 @@ class SavedHistory(Versioned):
 
 
 def save(history: History, scenario: str, file: Path, failed_step: str | None = None) -> None:
+    secrets = sorted({secret.value for secret in history.of(Secret)}, key=len)
+
+    def hide(text: str) -> str:
+        # Each secret gets a stand-in of its own, so that a leak is still found and two devices are still told apart.
+        for secret in secrets:
+            text = text.replace(secret, f"[secret {hashlib.sha256(secret.encode()).hexdigest()[:8]}]")
+        return mask(text).encode(errors="replace").decode()  # UTF-8 cannot hold half a surrogate pair
+
     events = [(type(e).__name__, _adapter(type(e).__name__).dump_python(e, mode="json")) for e in history.events]
-    saved = SavedHistory(
-        version=VERSION,
-        scenario=scenario,
-        failed_step=failed_step,
-        began=history.began,
-        taken=history.taken,
-        events=events,
-    )
-    text = saved.model_dump_json()
-    # Each secret gets a stand-in of its own, so that a leak is still found and two devices are still told apart.
-    for secret in sorted({secret.value for secret in history.of(Secret)}, key=len):
-        text = text.replace(secret, f"[secret {hashlib.sha256(secret.encode()).hexdigest()[:8]}]")
-    file.write_bytes(gzip.compress(mask(text).encode()))
+    about = {"version": VERSION, "scenario": scenario, "failed_step": failed_step}
+    saved = {**about, "began": history.began, "taken": history.taken, "events": events}
+    file.write_bytes(gzip.compress(json.dumps(mask_within(saved, hide)).encode()))
 
 
 def load(file: Path) -> tuple[str, History, str | None]:

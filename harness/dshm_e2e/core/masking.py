@@ -4,6 +4,8 @@ It goes by their shape, since the programs under test, and Appium, log secrets t
 """
 
 import re
+from collections.abc import Callable
+from typing import Any
 
 MASK = "[masked]"
 
@@ -30,3 +32,12 @@ _NAMED_SECRET = re.compile(
 
 def mask(text: str) -> str:
     return _NAMED_SECRET.sub(rf"\1{MASK}", _SECRET.sub(MASK, text))
+
+
+def mask_within(value: Any, hide: Callable[[str], str] = mask, name: str = "") -> Any:
+    """Every text in nested lists and dicts. Masking their JSON instead could cut an escape such as `\\n` in two."""
+    if isinstance(value, dict):
+        return {mask_within(key, hide): mask_within(each, hide, f"{key}=") for key, each in value.items()}
+    if type(value) in (list, tuple):
+        return type(value)(mask_within(each, hide) for each in value)
+    return hide(name + value).removeprefix(hide(name)) if isinstance(value, str) else value

@@ -35,6 +35,12 @@ def test_any_text_survives(tmp_path_factory, text):
     assert reloaded(History([Step(1, text)]), tmp_path_factory.mktemp("text"))[1].events == (Step(1, text),)
 
 
+@pytest.mark.parametrize(("text", "saved"), [("\ud800", "?"), (f"\n{TOKEN[1:]}", f"\n{TOKEN[1:]}")])
+def test_text_that_is_awkward_in_json_leaves_the_file_whole(tmp_path, text, saved):
+    exchange = replace(send(), request={"text": text, "password": "hunter2"})
+    assert reloaded(History([exchange]), tmp_path)[1].events[0].request == {"text": saved, "password": "[masked]"}
+
+
 @pytest.mark.parametrize("secret", [TOKEN, "1234567:short"])
 def test_the_file_holds_no_secret_and_a_leak_is_still_found(tmp_path, secret):
     def with_log(text):
