@@ -139,7 +139,7 @@ services:
     network_mode: service:computer
     volumes: [stack:/stack]
     command: >-
-      python -m dshm_e2e.net.recorder --bind 0.0.0.0 --port 9001 --control-port 9002 --plugin-port 9000
+      python -m dshm_e2e.net.recorder --bind 0.0.0.0 --port 9001 --control-port 9002 --upstream-port 9000
       --cert /stack/plugin/plugin.crt --key /stack/plugin/plugin.key
     healthcheck:
       <<: *health
@@ -175,6 +175,8 @@ services:
     network_mode: service:links
     volumes: [stack:/stack]
     command: toxiproxy-server -host 0.0.0.0 -port 8474 -config /stack/toxiproxy.json
+    # The harness reads from its log which connections a fault met.
+    environment: { LOG_LEVEL: trace }
     healthcheck:
       <<: *health
       test: [CMD, bash, -c, "</dev/tcp/127.0.0.1/8474"]

@@ -1,16 +1,22 @@
 """The requests that passed the recorder, and what each meant."""
 
 import re
+import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
-from dshm_e2e.core.events import Event, Line, Mark
+from dshm_e2e.core.events import Event, Injection, Line, Mark
+from dshm_e2e.core.history import EventLog
+from dshm_e2e.mobile.events import State
+from dshm_e2e.net.links import Links
 from dshm_e2e.net.recorder.client import Recorder
+from dshm_e2e.net.transit import Transit
 
 FINAL_OUTCOMES = ("completed", "failed", "rejected")
 TARGET_CHARACTERS = 140
+RADIO_FAULTS = ("phone.switch_network", "phone.in_airplane_mode")
 
 # Eight digits of a UUID or a token are enough to tell them apart.
 _LONG_ID = re.compile(r"(\b[0-9a-f]{8}(?=-[0-9a-f]{4}-)|(?<=since=)[\w-]{8})[\w-]+")
@@ -23,7 +29,7 @@ class Exchange(Event):
     ended: float | None = None
     status: int | None = None
     delivered: bool = False
-    """Whether the whole reply was passed on towards the client."""
+    """Whether the whole reply has reached the phone."""
     request: dict[str, Any] = field(default_factory=dict, repr=False)
     reply: dict[str, Any] = field(default_factory=dict, repr=False)
     number: int = field(default=0, repr=False)
@@ -32,6 +38,11 @@ class Exchange(Event):
     sent_type: str = field(default="", repr=False)
     sent_bytes: int = field(default=0, repr=False)
     sent_sha256: str = field(default="", repr=False)
+    announced_bytes: int | None = field(default=None, repr=False)
+    moved: float = field(default=0, repr=False)
+    """When the last of its bytes so far passed the recorder, either way."""
+    transit_s: float = field(default=0, repr=False)
+    """How long after `ended` a slow link delivered the reply, or will if nothing cuts it."""
 
     @property
     def started(self) -> float:
@@ -40,6 +51,16 @@ class Exchange(Event):
     @property
     def relayed(self) -> bool:
         return self.server_name.endswith(".dsh.invalid")
+
+    @property
+    def way(self) -> dict[str, str]:
+        """The stream that its reply takes on each link."""
+        return {"connector": "upstream", "relay": "downstream"} if self.relayed else {"direct": "downstream"}
+
+    @property
+    def arrived(self) -> float | None:
+        """When the phone had the whole reply."""
+        return self.ended + self.transit_s if self.ended is not None and self.delivered else None
 
     @property
     def path(self) -> str:
@@ -65,7 +86,7 @@ class Exchange(Event):
 
     @property
     def was_cut(self) -> bool:
-        return self.ended is not None and not self.delivered
+        return self.ended is not None and not self.delivered and not self.transit_s
 
     @property
     def request_id(self) -> str:
@@ -112,6 +133,7 @@ class Exchange(Event):
                 self.reply.get("error", {}).get("code"),
                 self.is_upload and f"{self.sent_bytes:,} bytes of {self.sent_type}",
                 self.was_cut and "connection closed",
+                self.transit_s >= 0.1 and f"{self.transit_s:.1f} s on the link",
             ]
             yield Line(self.ended, "reply", f"#{self.number} {', '.join(word for word in words if word)}")
 
@@ -135,11 +157,29 @@ class Exchange(Event):
 class Requests:
     """Those of one scenario."""
 
-    def __init__(self, recorder: Recorder) -> None:
-        self._recorder = recorder
+    def __init__(self, recorder: Recorder, links: Links, log: EventLog) -> None:
+        self._recorder, self._links, self._log = recorder, links, log
 
     def all(self, holds: Callable[[Exchange], object] = bool) -> list[Exchange]:
-        return list(filter(holds, (Exchange(**fields) for fields in self._recorder.exchanges())))
+        recorded, now = self._recorder.exchanges(), time.time()
+        cuts = {relayed: self.cuts(relayed) for relayed in (False, True)}
+        found = []
+        for fields in recorded:
+            transit, exchange = fields.pop("transit"), Exchange(**fields)
+            way = exchange.way, self._links.impairments, cuts[exchange.relayed]
+            if transit and (arrival := Transit(**transit).arrival(*way)):
+                exchange = replace(exchange, delivered=arrival <= now, transit_s=arrival - transit["last_byte"])
+            found.append(exchange)
+        return list(filter(holds, found))
+
+    def cuts(self, relayed: bool) -> list[float]:
+        """When each fault began that ended the phone's connections on this route, other than those of the links."""
+        history = self._log.history()
+        faults = history.of(Injection)
+        ends = history.stretches({State.KILLED, State.DOWN}, 0, history.taken, "relay" if relayed else None)
+        # A part is noted as down only once it is, and its fault began before that.
+        begun = (max((each.time for each in faults if each.time <= end.time), default=end.time) for end in ends)
+        return [*begun, *(each.time for each in faults if each.fault in RADIO_FAULTS)]
 
     def body(self, exchange: Exchange) -> bytes:
         return self._recorder.body(exchange.number)

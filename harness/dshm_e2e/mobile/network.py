@@ -83,9 +83,9 @@ class Network(FaultOwner, name="network"):
 
     @contextmanager
     def _silent(self) -> Iterator[None]:
-        before = {exchange.number: exchange.delivered for exchange in self.requests()}
+        before = self.requests()
         yield
-        if passed := self._requests.all(lambda exchange: before.get(exchange.number) != exchange.delivered):
+        if passed := self._requests.all(lambda e: e.number >= len(before) or e.delivered > before[e.number].delivered):
             raise Broken(f"The outage leaked: {passed} got through it")
 
     def _latest(self, wanted: str, holds: Callable[[Exchange], object], within_s: float = DEADLINE_S) -> Exchange:

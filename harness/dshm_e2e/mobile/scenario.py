@@ -23,6 +23,7 @@ from dshm_e2e.mobile.processes import ProcessWatch
 from dshm_e2e.mobile.receipts import Receipts
 from dshm_e2e.mobile.stack import Stack
 from dshm_e2e.mobile.user import User
+from dshm_e2e.net.connections import Connections
 
 
 class Scenario:
@@ -41,7 +42,7 @@ class Scenario:
         self.log = EventLog()
         self.faults = Injector(self.log, self._collaborators)
         self.observers = Observers(self.log)
-        self.requests = Requests(stack.recorder)
+        self.requests = Requests(stack.recorder, stack.links, self.log)
         receipts = Receipts(self.requests, stack.addresses.plugin, stack.plugin.certificate)
         self.chats = Chats(self.log, stack.probe, stack.model, receipts)
         self.processes = ProcessWatch(stack.services)
@@ -59,6 +60,7 @@ class Scenario:
         )
         self.give(log=self.log, faults=self.faults, requests=self.requests, chats=self.chats, processes=self.processes)
         self.give(services=stack.services, plugin=stack.plugin, probe=stack.probe)
+        self.give(connections=Connections(stack.services["toxiproxy"].log))
         self.give(links=stack.links, recorder=stack.recorder, wait_until_relayed=stack.wait_until_relayed)
 
     def give(self, **collaborators: object) -> None:

@@ -40,7 +40,7 @@ class Watch:
     def heard(self, outcomes: Collection[str], since: float = 0) -> list[float]:
         """Each time that the phone was told of one of these."""
         told = (poll for poll in self.polls if any(poll.outcomes.get(id) in outcomes for id in self.request_ids))
-        return [poll.ended for poll in told if poll.ended and poll.ended >= since]
+        return [poll.arrived for poll in told if poll.arrived and (poll.ended or 0) >= since]
 
     @functools.cached_property
     def heard_over(self) -> float:
@@ -69,7 +69,7 @@ def _watch(history: History, send: Sent) -> Watch:
         next(prompts, None),
         ids,
         tuple(exchange for exchange in exchanges if exchange.request_id in ids),
-        tuple(sorted(polls, key=lambda poll: poll.ended or 0)),
+        tuple(sorted(polls, key=lambda poll: poll.arrived or 0)),
         next(iter(history.stretches({State.SWITCHED_OFF, State.UNPAIRED}, send.time, math.inf)), None),
     )
 

@@ -1,79 +1,131 @@
 """Faults of the phone's links, to the relay and to the computer. Its own radios stay on and notice nothing."""
 
+import time
+from contextlib import ExitStack
 from dataclasses import dataclass
 
+from dshm_e2e.core.errors import Broken
 from dshm_e2e.core.faults import Fault, Missed
 from dshm_e2e.core.given import Given
 from dshm_e2e.core.history import EventLog
+from dshm_e2e.core.waiting import until
 from dshm_e2e.mobile.chaos_steps import ChaosStep, Effect
 from dshm_e2e.mobile.events import State
-from dshm_e2e.mobile.exchanges import Requests
-from dshm_e2e.net.links import Links
+from dshm_e2e.mobile.exchanges import Exchange, Requests
+from dshm_e2e.net.connections import Connections
+from dshm_e2e.net.links import NOWHERE, Links
 
 PHONE_LINKS = ("relay", "direct")
 BOTH_WAYS = ("upstream", "downstream")
+# A fault that has met nothing when its block ends lasts up to so much longer, for what the block has set off.
+LINGERING_S = 5.0
+# What headers, TLS and the relay's frames may add to a request's body.
+OVERHEAD_BYTES, OVERHEAD_SHARE = 8192, 0.05
 
 
 @dataclass
-class Unreachable(Fault):
-    """Closes the phone's connections, and refuses new ones."""
-
-    log: Given[EventLog]
-    links: Given[Links]
-
-    call, lasts = "network.unreachable", "block"
-    text = "The computer and the relay become unreachable"
-    chaos = (ChaosStep("unreachable", 2, Effect.CUTS_OFF, needs="a link that is up"),)
-
-    def strike(self) -> None:
-        self._stretch = self.log.enter(State.CUT_OFF)
-        for link in PHONE_LINKS:
-            self.links.set_enabled(link, False)
-
-    def heal(self) -> None:
-        self.log.end(self._stretch)
-        for link in PHONE_LINKS:
-            self.links.set_enabled(link, True)
-
-
-@dataclass
-class Toxic(Fault):
-    """A fault that is one of toxiproxy's toxics."""
+class LinkFault(Fault):
+    """What it has changed is undone even if `strike` fails halfway. Subclasses give `impair` and `has_met`."""
 
     log: Given[EventLog]
     links: Given[Links]
     requests: Given[Requests]
+    connections: Given[Connections]
 
     lasts = "block"
+    wanted = "a connection of the phone's to meet it"
 
-    def add(self, kind: str, streams: tuple[str, ...] = BOTH_WAYS, **attributes: int) -> None:
-        ways = [(link, stream) for link in PHONE_LINKS for stream in streams]
-        self._added = [(link, self.links.add_toxic(link, kind, stream, **attributes)) for link, stream in ways]
+    def impair(self) -> None:
+        raise NotImplementedError
+
+    def is_in_place(self, link: str) -> bool:
+        return self._toxics[link] <= {toxic["name"] for toxic in self.links.state(link)["toxics"]}
+
+    def has_met(self) -> bool:
+        """Whether a connection was open at the strike, or has been tried since."""
+        still_open, ended = self.connections.on(PHONE_LINKS)
+        return bool(still_open or ended - self._ended)
+
+    def strike(self) -> None:
+        self._open, self._ended = self.connections.on(PHONE_LINKS)
+        self._toxics: dict[str, set[str]] = {link: set() for link in PHONE_LINKS}
+        with ExitStack() as self._undo:
+            self.impair()
+            self._undo = self._undo.pop_all()
+        self._since = time.time()
+
+    def prove(self) -> None:
+        if lost := [link for link in PHONE_LINKS if not self.is_in_place(link)]:
+            raise Missed(f"toxiproxy no longer has it on the {lost[0]} link")
+        until(self.wanted, self.has_met, within_s=LINGERING_S, error=Missed)
 
     def heal(self) -> None:
-        for link, name in self._added:
-            self.links.remove_toxic(link, name)
+        self._undo.close()
+
+    def add(self, kind: str, streams: tuple[str, ...] = BOTH_WAYS, **attributes: int) -> None:
+        for link in PHONE_LINKS:
+            for stream in streams:
+                name = self.links.add_toxic(link, kind, stream, **attributes)
+                self._undo.callback(self.links.remove_toxic, link, name)
+                self._toxics[link].add(name)
+
+    def cut_off(self) -> None:
+        self._undo.callback(self.log.end, self.log.enter(State.CUT_OFF))
 
 
 @dataclass
-class BlackHole(Toxic):
+class Unreachable(LinkFault):
+    """Closes the phone's connections, and refuses new ones."""
+
+    call = "network.unreachable"
+    text = "The computer and the relay become unreachable"
+    chaos = (ChaosStep("unreachable", 2, Effect.CUTS_OFF, needs="a link that is up"),)
+
+    def impair(self) -> None:
+        if any(map(self.is_in_place, PHONE_LINKS)):
+            raise Broken("The computer is unreachable already. End that block before this one begins.")
+        for link in PHONE_LINKS:
+            if self._open:
+                self.links.set_enabled(link, False)
+                self._undo.callback(self.links.set_enabled, link, True)
+            else:
+                # Only an attempt can prove this one, and a closed port keeps no record of those.
+                self.links.redirect(link, NOWHERE)
+                self._undo.callback(self.links.redirect, link, None)
+        self.cut_off()
+
+    def is_in_place(self, link: str) -> bool:
+        state = self.links.state(link)
+        return not state["enabled"] or state["upstream"] == NOWHERE
+
+
+@dataclass
+class BlackHole(LinkFault):
     """Drops every byte and resets nothing, until the end of the block closes the connections."""
 
     call = "network.black_hole"
     text = "The link silently drops everything"
     chaos = (ChaosStep("black-hole", 1, Effect.CUTS_OFF, needs="a link that is no black hole yet"),)
 
-    def strike(self) -> None:
+    def impair(self) -> None:
         self.add("timeout", timeout=0)
-        self._stretch = self.log.enter(State.CUT_OFF)
+        self.cut_off()
 
-    def heal(self) -> None:
-        self.log.end(self._stretch)
-        super().heal()
+
+@dataclass
+class Slowing(LinkFault):
+    """An idle connection does not feel one of these."""
+
+    wanted = "bytes of the phone's to pass it"
+
+    def has_met(self) -> bool:
+        still_open, ended = self.connections.on(PHONE_LINKS)
+        moved = self.requests.all(lambda each: each.moved >= self._since and each.way.keys() & PHONE_LINKS)
+        return bool((still_open | ended) - self._open - self._ended or (moved and self._open))
 
 
 @dataclass(kw_only=True)
-class Throttled(Toxic):
+class Throttled(Slowing):
     """Limits the link's bandwidth."""
 
     kilobytes_per_s: int
@@ -81,12 +133,12 @@ class Throttled(Toxic):
     call = "network.throttled"
     text = "The link carries {kilobytes_per_s} KB/s"
 
-    def strike(self) -> None:
+    def impair(self) -> None:
         self.add("bandwidth", rate=self.kilobytes_per_s)
 
 
 @dataclass(kw_only=True)
-class Delayed(Toxic):
+class Delayed(Slowing):
     """Adds latency to the link."""
 
     each_way_ms: int
@@ -95,12 +147,12 @@ class Delayed(Toxic):
     text = "The link takes {each_way_ms} ms each way"
     chaos = (ChaosStep("slow-link", 1, arguments={"each_way_ms": 100}, needs="a link that is not slow yet"),)
 
-    def strike(self) -> None:
+    def impair(self) -> None:
         self.add("latency", latency=self.each_way_ms)
 
 
 @dataclass(kw_only=True)
-class Slicing(Toxic):
+class Slicing(Slowing):
     """Delivers the link's bytes in small pieces."""
 
     piece_bytes: int
@@ -108,22 +160,33 @@ class Slicing(Toxic):
     call = "network.slicing"
     text = "The link delivers {piece_bytes} bytes at a time"
 
-    def strike(self) -> None:
+    def impair(self) -> None:
         self.add("slicer", average_size=self.piece_bytes, size_variation=0, delay=50)
 
 
 @dataclass(kw_only=True)
-class Cutting(Toxic):
+class Cutting(LinkFault):
     """Closes each connection once the phone has sent so much on it. It must cut an upload."""
 
     after_bytes: int
 
     call = "network.cutting"
     text = "The link cuts a connection after {after_bytes:,} bytes"
+    wanted = "it to cut an upload"
 
-    def strike(self) -> None:
+    def impair(self) -> None:
         self.add("limit_data", ("upstream",), bytes=self.after_bytes)
 
-    def prove(self) -> None:
-        if not self.requests.all(lambda each: each.is_upload and each.sent_bytes and not each.delivered):
-            raise Missed("no upload was cut")
+    def has_met(self) -> bool:
+        met = self.requests.all(lambda each: each.moved >= self._since and each.way.keys() & PHONE_LINKS)
+        most = sum((each.announced_bytes or each.sent_bytes) * (1 + OVERHEAD_SHARE) + OVERHEAD_BYTES for each in met)
+        return most >= self.after_bytes and any(map(self._has_cut, met))
+
+    def _has_cut(self, upload: Exchange) -> bool:
+        if not (upload.is_upload and upload.sent_bytes and upload.ended and upload.was_cut and not upload.status):
+            return False
+        others = (
+            each for each in self.links.impairments if each.kind in ("cut", "timeout") and each.link in upload.way
+        )
+        cuts = [*self.requests.cuts(upload.relayed), *(each.since for each in others)]
+        return not any(upload.time < cut <= upload.ended for cut in cuts)

@@ -91,10 +91,15 @@ class LoginPage(Impersonate):
     text = "The network answers in the relay's place"
 
     def strike(self) -> None:
-        self._relay = self.links.upstream("relay")
         super().strike()
-        self.links.redirect("relay", self.links.upstream("direct"))
+        try:
+            self.links.redirect("relay", self.links.state("direct")["upstream"])
+        except BaseException:
+            super().heal()
+            raise
 
     def heal(self) -> None:
-        self.links.redirect("relay", self._relay)
-        super().heal()
+        try:
+            self.links.redirect("relay", None)
+        finally:
+            super().heal()

@@ -1,1 +1,1 @@
-"""mitmproxy in front of the plugin: it records every request, and makes the faults that need to understand one."""
+"""mitmproxy in front of a server: it records every request, and makes the faults that need to understand one."""

@@ -1,4 +1,4 @@
-"""Runs mitmproxy as a reverse proxy that holds the plugin's own certificate, so that the app's pin stays on."""
+"""Runs mitmproxy as a reverse proxy that holds its upstream's own certificate, so that a client's pin stays on."""
 
 import asyncio
 import base64
@@ -17,29 +17,29 @@ from typer import Option
 from dshm_e2e.core.browsers import refuse_pages
 from dshm_e2e.core.command_line import plain_typer
 from dshm_e2e.net.recorder.impostor import Impostor
-from dshm_e2e.net.recorder.record import Finish, Record
-from dshm_e2e.net.recorder.traps import Trap, Traps
+from dshm_e2e.net.recorder.recording import Recording, RecordingOfEnds
+from dshm_e2e.net.recorder.traps import ArmedTrap, Traps
 
 
 class ControlServer:
     """An addon, so that it answers only once the proxy listens."""
 
-    def __init__(self, record: Record, traps: Traps, impostor: Impostor, bind: str, port: int) -> None:
+    def __init__(self, record: Recording, traps: Traps, impostor: Impostor, bind: str, port: int) -> None:
         self._address = (bind, port)
         self._traps = traps
         self._impostor = impostor
         self._operations: dict[str, Callable[..., object]] = {
             "ping": lambda: True,
-            "exchanges": lambda: [passage.as_json(number) for number, passage in enumerate(record.passages)],
-            "body": lambda number: base64.b64encode(record.passages[number].sent).decode(),
-            "set_trap": lambda name, **rule: traps.set.update({name: Trap(**rule)}),
+            "exchanges": lambda: [exchange.as_json(number) for number, exchange in enumerate(record.exchanges)],
+            "body": lambda number: base64.b64encode(record.exchanges[number].sent).decode(),
+            "set_trap": lambda name, **rule: traps.set.update({name: ArmedTrap(**rule)}),
             "caught": lambda name: traps.set[name].caught,
             "decide": lambda name, **decision: traps.set[name].decide(**decision),
             "impersonate": impostor.arrive,
             "stop_impersonating": impostor.leave,
             "impostor_meetings": lambda: impostor.meetings,
             "heal": self._heal,
-            "forget": record.passages.clear,
+            "forget": record.exchanges.clear,
         }
 
     def _heal(self) -> None:
@@ -59,10 +59,10 @@ class ControlServer:
         await web.TCPSite(runner, *self._address).start()
 
 
-async def serve(port: int, control_port: int, plugin_port: int, cert: Path, bind: str, identity: Path) -> None:
+async def serve(port: int, control_port: int, upstream_port: int, cert: Path, bind: str, identity: Path) -> None:
     scratch = identity.parent
     master = Master(Options(confdir=str(scratch)))
-    record, traps, impostor = Record(), Traps(), Impostor(cert, scratch)
+    record, traps, impostor = Recording(), Traps(), Impostor(cert, scratch)
     master.addons.add(
         core.Core(),
         proxyserver.Proxyserver(),
@@ -72,11 +72,11 @@ async def serve(port: int, control_port: int, plugin_port: int, cert: Path, bind
         record,
         traps,
         impostor,
-        Finish(),
+        RecordingOfEnds(),
         ControlServer(record, traps, impostor, bind, control_port),
     )
     master.options.update(
-        mode=[f"reverse:https://127.0.0.1:{plugin_port}@{bind}:{port}"],
+        mode=[f"reverse:https://127.0.0.1:{upstream_port}@{bind}:{port}"],
         certs=[f"*={identity}"],
         ssl_verify_upstream_trusted_ca=str(cert),
         keep_host_header=True,
@@ -88,7 +88,7 @@ async def serve(port: int, control_port: int, plugin_port: int, cert: Path, bind
 def main(
     port: Annotated[int, Option()],
     control_port: Annotated[int, Option()],
-    plugin_port: Annotated[int, Option()],
+    upstream_port: Annotated[int, Option()],
     cert: Annotated[Path, Option()],
     key: Annotated[Path, Option()],
     bind: str = "127.0.0.1",
@@ -97,7 +97,7 @@ def main(
     with tempfile.TemporaryDirectory() as directory:
         identity = Path(directory, "identity.pem")
         identity.write_bytes(key.read_bytes() + cert.read_bytes())
-        asyncio.run(serve(port, control_port, plugin_port, cert, bind, identity))
+        asyncio.run(serve(port, control_port, upstream_port, cert, bind, identity))
 
 
 if __name__ == "__main__":

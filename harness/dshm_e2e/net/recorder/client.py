@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from dshm_e2e.core.control import Control
+from dshm_e2e.core.errors import Broken
 from dshm_e2e.core.faults import Missed
 from dshm_e2e.core.waiting import until
 
@@ -16,20 +17,20 @@ class Trap:
 
     _recorder: Control
     _name: str
-    _quarry: str
+    _wanted: str
 
     def wait_until_caught(self) -> None:
-        until(f"to catch {self._quarry}", lambda: self._recorder.call("caught", name=self._name), error=Missed)
+        until(f"to catch {self._wanted}", lambda: self._recorder.call("caught", name=self._name), error=Missed)
 
     def release(self) -> None:
         self._recorder.call("decide", name=self._name, forward=True)
 
     def lose(self) -> None:
-        """The phone sees its connection close."""
+        """The client sees its connection close."""
         self._recorder.call("decide", name=self._name, forward=False)
 
     def answer_with_page(self, status: int) -> None:
-        """The phone gets HTML, as from a proxy."""
+        """The client gets HTML, as from a proxy."""
         self._recorder.call("decide", name=self._name, forward=True, page_status=status)
 
 
@@ -51,18 +52,19 @@ class Recorder(Control):
         return Trap(self, name, f"the {stage} of {method} {target}")
 
     def impersonate(self) -> None:
-        """From now on it shows a certificate with the plugin's names and another key."""
-        self.call("impersonate")
+        """From now on it shows a certificate with the upstream's names and another key."""
+        if not self.call("impersonate"):
+            raise Broken("Another block shows a false certificate already. End that block before this one begins.")
 
     def stop_impersonating(self) -> None:
         self.call("stop_impersonating")
 
     def impostor_meetings(self) -> int:
-        """How many clients have been shown that certificate."""
+        """How many clients have been shown that certificate since `impersonate`."""
         return int(self.call("impostor_meetings"))
 
     def heal(self) -> None:
-        """Lets go what the traps hold, and shows the plugin's certificate again."""
+        """Lets go what the traps hold, and shows the upstream's certificate again."""
         self.call("heal")
 
     def forget(self) -> None:

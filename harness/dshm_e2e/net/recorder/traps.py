@@ -8,8 +8,8 @@ from mitmproxy import http
 PAGE = b"<html><body><h1>Something is in the way</h1></body></html>"
 
 
-class Trap:
-    """Catches the first match: a request before the plugin sees it, or a reply, also to a request already under way."""
+class ArmedTrap:
+    """Catches the first match: a request short of the upstream, or a reply, also to a request already under way."""
 
     def __init__(self, stage: str, method: str, target: str, saying: str = "") -> None:
         self._stage = stage
@@ -43,7 +43,7 @@ class Trap:
 
 class Traps:
     def __init__(self) -> None:
-        self.set: dict[str, Trap] = {}
+        self.set: dict[str, ArmedTrap] = {}
 
     async def requestheaders(self, flow: http.HTTPFlow) -> None:
         if traps := self._awaiting("request", flow):
@@ -58,5 +58,5 @@ class Traps:
         if reply and not reply.stream and (traps := [t for t in self._awaiting("reply", flow) if t.is_said_in(reply)]):
             await traps[0].hold(flow)
 
-    def _awaiting(self, stage: str, flow: http.HTTPFlow) -> list[Trap]:
+    def _awaiting(self, stage: str, flow: http.HTTPFlow) -> list[ArmedTrap]:
         return [trap for trap in self.set.values() if trap.awaits(stage, flow.request)]

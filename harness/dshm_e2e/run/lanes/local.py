@@ -163,7 +163,7 @@ class LocalServices:
 
     def _toxiproxy(self) -> Child:
         command = [str(toolchain.toxiproxy()), "-host", "127.0.0.1", "-port", str(self._ports["toxiproxy"])]
-        return self._sandbox.child("toxiproxy", command, self._links.answers)
+        return self._sandbox.child("toxiproxy", command, self._links.answers, {**os.environ, "LOG_LEVEL": "trace"})
 
     def _relay(self) -> tuple[Child, RelayHost]:
         # The relay runs in a directory of its own, so the paths in its command must not depend on ours.
@@ -189,7 +189,7 @@ class LocalServices:
 
     def _mitmproxy(self, identity: certificates.Identity) -> Child:
         command = _server_command("dshm_e2e.net.recorder", self._ports["mitmproxy"], self._ports["recorder"], identity)
-        command.append(f"--plugin-port={self._ports['plugin']}")
+        command.append(f"--upstream-port={self._ports['plugin']}")
         env = {**os.environ, "TMPDIR": str(self._sandbox.subdirectory("mitmproxy"))}
         return self._sandbox.child("mitmproxy", command, Recorder(self._addresses.recorder).answers, env)
 

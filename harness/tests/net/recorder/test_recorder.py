@@ -37,14 +37,14 @@ class Upstream(BaseHTTPRequestHandler):
 @pytest.fixture(scope="module")
 def chain():
     with Sandbox() as sandbox, ThreadingHTTPServer(("127.0.0.1", 0), Upstream) as upstream:
-        identity = certificates.issue(sandbox.directory, "plugin", ["127.0.0.1"], issuer=None)
+        identity = certificates.issue(sandbox.directory, "upstream", ["127.0.0.1"], issuer=None)
         tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         tls.load_cert_chain(identity.certificate, identity.key)
         upstream.socket = tls.wrap_socket(upstream.socket, server_side=True)
         threading.Thread(target=upstream.serve_forever).start()
         proxy, control, toxiproxy, link = (sandbox.port() for _ in range(4))
         recorder, links = Recorder(f"http://127.0.0.1:{control}"), Links(f"http://127.0.0.1:{toxiproxy}")
-        flags = {"port": proxy, "control-port": control, "plugin-port": upstream.server_port}
+        flags = {"port": proxy, "control-port": control, "upstream-port": upstream.server_port}
         flags |= {"cert": identity.certificate, "key": identity.key}
         command = [
             sys.executable,
@@ -77,28 +77,29 @@ def _fresh(chain):
 
 
 def only_exchange(chain):
-    [exchange] = until("the exchange to end", chain.recorder.exchanges, lambda all: all and all[0].ended)
+    [exchange] = until("the exchange to end", chain.recorder.exchanges, lambda all: all and all[0]["ended"])
     return exchange
 
 
-def test_a_command_and_its_receipt_are_recorded(chain):
+def test_a_request_and_its_reply_are_recorded(chain):
     chain.post("/v1/messages", json={"requestId": "R1", "text": "hi"}, headers={"Authorization": "Bearer t"})
     exchange = only_exchange(chain)
-    assert (exchange.request_id, exchange.receipt, exchange.token, exchange.delivered) == ("r1", "accepted", "t", True)
+    assert (exchange["request"]["text"], exchange["reply"]["status"], exchange["token"]) == ("hi", "accepted", "t")
+    assert exchange["transit"]["last_byte"] == exchange["ended"]
 
 
 def test_a_large_body_passes_whole_and_is_hashed(chain):
     body = bytes(range(256)) * 8192
     chain.post("/v1/uploads", data=body)
     exchange = only_exchange(chain)
-    assert exchange.sent_sha256 == hashlib.sha256(body).hexdigest()
-    assert chain.upstream.bodies == [body] == [chain.recorder.body(exchange)]
+    assert exchange["sent_sha256"] == hashlib.sha256(body).hexdigest()
+    assert chain.upstream.bodies == [body] == [chain.recorder.body(exchange["number"])]
 
 
-def test_the_proxy_never_answers_for_a_plugin_that_went_away(chain):
+def test_the_proxy_never_answers_for_an_upstream_that_went_away(chain):
     with pytest.raises(requests.ConnectionError):
         chain.post("/die", data=b"x")
-    assert only_exchange(chain).was_cut
+    assert only_exchange(chain)["transit"] is None
 
 
 @pytest.mark.parametrize(("stage", "arrived"), [("request", []), ("reply", [b"x"])])
@@ -107,7 +108,7 @@ def test_a_trap_loses_one_request_or_reply(chain, stage, arrived):
     with pytest.raises(requests.ConnectionError):
         chain.post("/v1/messages", data=b"x")
     assert chain.upstream.bodies == arrived
-    assert only_exchange(chain).was_cut
+    assert only_exchange(chain)["transit"] is None
     assert chain.post("/v1/messages", data=b"x").ok
 
 
@@ -120,20 +121,25 @@ def test_a_trap_holds_until_it_is_released(chain, stage, arrived):
         assert (chain.upstream.bodies, reply.done()) == (arrived, False)
         trap.release()
         assert reply.result().json()["status"] == "accepted"
-    assert only_exchange(chain).receipt == "accepted"
+    assert only_exchange(chain)["reply"]["status"] == "accepted"
 
 
 def test_a_reply_trap_lets_pass_what_does_not_say_its_words(chain):
     chain.recorder.trap("reply", "POST", "/messages$", saying="rejected").lose()
     assert chain.post("/v1/messages", data=b"x").json()["status"] == "accepted"
-    assert only_exchange(chain).receipt == "accepted"
+    assert only_exchange(chain)["reply"]["status"] == "accepted"
 
 
 def test_the_impostor_is_refused_until_it_leaves(chain):
     chain.recorder.impersonate()
     with pytest.raises(requests.exceptions.SSLError):
         chain.post("/v1/messages", data=b"x")
+    with pytest.raises(Broken, match="already"):
+        chain.recorder.impersonate()
     assert chain.recorder.impostor_meetings() == 1
+    chain.recorder.stop_impersonating()
+    chain.recorder.impersonate()
+    assert chain.recorder.impostor_meetings() == 0
     chain.recorder.heal()
     assert chain.post("/v1/messages", data=b"x").ok
 

@@ -9,18 +9,19 @@ from typing import Any
 from mitmproxy import http
 from mitmproxy.net import encoding
 
-# Snapshots and chat lists are larger, and no promise reads them.
+# Larger bodies would slow every look at the record, and no promise reads them.
 KEPT_JSON_BYTES = 128 * 1024
 
 
-class Passage:
+class RecordedExchange:
     """One exchange, as far as it has got."""
 
     def __init__(self, flow: http.HTTPFlow) -> None:
         self.flow = flow
-        self.started = time.time()
+        self.started = self.moved = time.time()
         self.ended: float | None = None
-        self.delivered = False
+        self.written = False
+        self.asked_again: float | None = None
         self.sent = bytearray()
         self.sent_sha256 = ""
         self.received = bytearray()
@@ -31,18 +32,40 @@ class Passage:
             "number": number,
             "time": self.started,
             "ended": self.ended,
-            "delivered": self.delivered,
+            "moved": self.moved,
+            "transit": self._transit(response) if response and self.written else None,
             "server_name": self.flow.client_conn.sni or "",
             "token": request.headers.get("Authorization", "").removeprefix("Bearer "),
             "method": request.method,
             "target": request.path,
             "sent_type": request.headers.get("Content-Type", ""),
             "sent_bytes": len(self.sent),
+            "announced_bytes": int(size) if (size := request.headers.get("Content-Length", "")).isdecimal() else None,
             "sent_sha256": self.sent_sha256,
             "request": _json_body(request, self.sent),
             "status": response.status_code if response else None,
             "reply": _json_body(response, self.received) if response else {},
         }
+
+    def _transit(self, response: http.Response) -> dict[str, Any]:
+        """The fields of a `Transit`."""
+        closes = any("close" in each.headers.get("Connection", "").lower() for each in (self.flow.request, response))
+        return {
+            "asked": self.started,
+            "first_byte": response.timestamp_start if response.stream else self.ended,
+            "last_byte": self.ended,
+            "size": len(bytes(response.headers)) + len(self.received),
+            "asked_again": self.asked_again,
+            "hung_up": None if closes else self.flow.client_conn.timestamp_end,
+        }
+
+    def tap(self, copy: bytearray) -> Callable[[bytes], bytes]:
+        def copying(chunk: bytes) -> bytes:
+            self.moved = time.time()
+            copy.extend(chunk)
+            return chunk
+
+        return copying
 
 
 def _json_body(message: http.Message, body: bytearray) -> dict[str, Any]:
@@ -56,48 +79,43 @@ def _json_body(message: http.Message, body: bytearray) -> dict[str, Any]:
     return parsed if isinstance(parsed, dict) else {}
 
 
-def _copy_into(copy: bytearray) -> Callable[[bytes], bytes]:
-    def tap(chunk: bytes) -> bytes:
-        copy.extend(chunk)
-        return chunk
-
-    return tap
-
-
-class Record:
+class Recording:
     def __init__(self) -> None:
-        self.passages: list[Passage] = []
+        self.exchanges: list[RecordedExchange] = []
 
     def requestheaders(self, flow: http.HTTPFlow) -> None:
-        passage = flow.metadata["passage"] = Passage(flow)
-        self.passages.append(passage)
-        flow.request.stream = _copy_into(passage.sent)
+        exchange = flow.metadata["exchange"] = RecordedExchange(flow)
+        if earlier := next((e for e in reversed(self.exchanges) if e.flow.client_conn is flow.client_conn), None):
+            earlier.asked_again = exchange.started
+        self.exchanges.append(exchange)
+        flow.request.stream = exchange.tap(exchange.sent)
 
     def request(self, flow: http.HTTPFlow) -> None:
-        passage = flow.metadata["passage"]
-        passage.sent_sha256 = hashlib.sha256(passage.sent).hexdigest()
+        exchange = flow.metadata["exchange"]
+        exchange.sent_sha256 = hashlib.sha256(exchange.sent).hexdigest()
 
     def responseheaders(self, flow: http.HTTPFlow) -> None:
         assert flow.response
-        flow.response.stream = _copy_into(flow.metadata["passage"].received)
+        exchange = flow.metadata["exchange"]
+        flow.response.stream = exchange.tap(exchange.received)
 
     def response(self, flow: http.HTTPFlow) -> None:
         assert flow.response
-        flow.metadata["passage"].received.extend(flow.response.raw_content or b"")
+        flow.metadata["exchange"].received.extend(flow.response.raw_content or b"")
 
 
-class Finish:
+class RecordingOfEnds:
     """Comes after the faults, so that it sees what they did."""
 
     def response(self, flow: http.HTTPFlow) -> None:
         assert flow.response
-        passage = flow.metadata["passage"]
-        passage.ended = time.time()
-        passage.delivered = not flow.error and (bool(flow.response.stream) or flow.client_conn.connected)
+        exchange = flow.metadata["exchange"]
+        exchange.ended = exchange.moved = time.time()
+        exchange.written = not flow.error and (bool(flow.response.stream) or flow.client_conn.connected)
 
     def error(self, flow: http.HTTPFlow) -> None:
         # mitmproxy would answer with a 502 page of its own, which no real network does.
         if flow.killable:
             flow.kill()
-        if passage := flow.metadata.get("passage"):
-            passage.ended = time.time()
+        if exchange := flow.metadata.get("exchange"):
+            exchange.ended = time.time()
