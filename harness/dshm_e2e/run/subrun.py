@@ -9,7 +9,7 @@ from pathlib import Path
 from dshm_e2e.core.errors import Broken
 from dshm_e2e.core.processes import Sandbox
 from dshm_e2e.core.processes.child import LOG_TAIL_LINES
-from dshm_e2e.run.report import results, scenario_result
+from dshm_e2e.run.report import allure_files, scenario_result
 from dshm_e2e.run.report.scenario_result import ScenarioResult
 
 _running: set[subprocess.Popen[str]] = set()
@@ -46,7 +46,7 @@ def run(
                 unfinished = text if marked else ""
                 if marked:
                     for file in set(out.glob("allure-results/*-result.json")) - found.keys():
-                        found[file] = scenario_result.of(results.read_file(file))
+                        found[file] = scenario_result.of(allure_files.read_file(file))
                         on_result(found[file])
                 else:
                     lines.append(text)

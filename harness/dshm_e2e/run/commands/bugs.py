@@ -15,7 +15,7 @@ from rich.text import Text
 from typer import Argument, Option
 
 from dshm_e2e.run.field_bugs import catalog
-from dshm_e2e.run.field_bugs.trial import Trial, try_bugs
+from dshm_e2e.run.field_bugs.attempts import BugAttempt, reproduce
 from dshm_e2e.run.options import JOBS, JobsOption, LaneOption, Options, OutOption
 
 
@@ -34,31 +34,33 @@ def main(
 
     tell = partial(print, file=sys.stderr, flush=True)
     tell(f"Running each scenario with its bug, and once without. The reports go in {out}.")
-    trials = try_bugs(bugs, out, arguments=Options(lane).as_arguments(), jobs=jobs, tell=tell)
+    attempts = reproduce(bugs, out, arguments=Options(lane).as_arguments(), jobs=jobs, tell=tell)
     if as_json:
-        print(json.dumps([_as_object(trial) for trial in trials], indent=2))
+        print(json.dumps([_as_object(attempt) for attempt in attempts], indent=2))
     else:
-        Console().print(_matrix(trials))
-    return 0 if all(trial.caught for trial in trials) else 1
+        Console().print(_matrix(attempts))
+    return 0 if all(attempt.caught for attempt in attempts) else 1
 
 
-def _as_object(trial: Trial) -> dict[str, object]:
-    bug = trial.bug
+def _as_object(attempt: BugAttempt) -> dict[str, object]:
+    bug = attempt.bug
     return {
         "name": bug.name,
-        "caught": trial.caught,
+        "caught": attempt.caught,
         "symptom": bug.symptom,
         "scenario": bug.scenario,
-        "evidence": trial.evidence,
+        "evidence": attempt.evidence,
     }
 
 
-def _matrix(trials: list[Trial]) -> Table:
-    table = Table(box=None, caption=f"{sum(trial.caught for trial in trials)} of {len(trials)} caught")
+def _matrix(attempts: list[BugAttempt]) -> Table:
+    table = Table(box=None, caption=f"{sum(attempt.caught for attempt in attempts)} of {len(attempts)} caught")
     for heading in ("Bug", "With", "Without", "Caught"):
         table.add_column(heading, no_wrap=True)
     table.add_column("Evidence", overflow="fold")
-    for trial in trials:
-        caught = Text("yes", "green") if trial.caught else Text("NO", "bold red")
-        table.add_row(Text(trial.bug.name), trial.with_bug.status, trial.without.status, caught, Text(trial.evidence))
+    for attempt in attempts:
+        caught = Text("yes", "green") if attempt.caught else Text("NO", "bold red")
+        table.add_row(
+            Text(attempt.bug.name), attempt.with_bug.status, attempt.without.status, caught, Text(attempt.evidence)
+        )
     return table

@@ -17,7 +17,7 @@ from dshm_e2e.run.chaos.batch import Runner, fault_of
 from dshm_e2e.run.chaos.schedule import Schedule, module
 from dshm_e2e.run.chaos.shrink import shrink
 from dshm_e2e.run.options import JOBS, JobsOption, LaneOption, Options, OutOption, PatchOption, option
-from dshm_e2e.run.report import ownership
+from dshm_e2e.run.report import reserved_names
 from dshm_e2e.run.report.scenario_result import ScenarioResult
 
 MAX_RUNS = 10_000
@@ -38,7 +38,7 @@ def main(
     if runs > MAX_RUNS:
         raise BadParameter(f"--runs may be at most {MAX_RUNS}. Use several seeds")
     seed = secrets.randbelow(10**6) if seed is None else seed
-    ownership.reserve(out, *ownership.OF_CHAOS)
+    reserved_names.reserve(out, *reserved_names.OF_CHAOS)
     arguments = Options(lane, patch=patch or []).as_arguments()
     runner = Runner(arguments, jobs)
     schedules = [Schedule.draw(seed, number) for number in range(1, runs + 1)]

@@ -17,16 +17,16 @@ from dshm_e2e.core.masking import mask
 from dshm_e2e.phone.apk import badging
 from dshm_e2e.run import options, subrun
 from dshm_e2e.run.field_bugs import catalog
-from dshm_e2e.run.field_bugs.trial import try_bugs
+from dshm_e2e.run.field_bugs.attempts import reproduce
 from dshm_e2e.run.lanes import real_phone
 from dshm_e2e.run.options import JOBS, JobsOption, Options, PytestArguments, option
-from dshm_e2e.run.release import matrix, summary
-from dshm_e2e.run.release.dossier import Dossier
-from dshm_e2e.run.report import ownership, trends
+from dshm_e2e.run.release import bug_pages, summary
+from dshm_e2e.run.release.evidence import ReleaseEvidence
+from dshm_e2e.run.report import reserved_names, trends
 from dshm_e2e.run.report.directory import ReportDirectory
 from dshm_e2e.run.report.html import write_html
-from dshm_e2e.run.report.record import Source
-from dshm_e2e.run.report.shards import Part
+from dshm_e2e.run.report.run_file import Checkout
+from dshm_e2e.run.report.shards import FinishedRun
 
 DEFAULT_OUT = Path("reports/release")
 LARGEST_REPORT_BYTES = 25_000_000
@@ -50,9 +50,9 @@ def main(
         raise Broken(f"{earlier} is the run to be read, whose results would be lost. Name another --out.")
     apk = _described(real_phone.apk(chosen))
     all_scenarios = _all_scenarios()
-    ownership.reserve(directory.path, ownership.SUMMARY, *ownership.OF_A_RUN)
+    reserved_names.reserve(directory.path, reserved_names.SUMMARY, *reserved_names.OF_A_RUN)
     directory.claim()
-    notes = directory.path / ownership.SUMMARY
+    notes = directory.path / reserved_names.SUMMARY
     notes.unlink(missing_ok=True)
 
     run = earlier or _run(chosen, [f"-n{jobs}"] * (jobs > 1) + for_pytest, directory.path / "scenarios")
@@ -60,26 +60,26 @@ def main(
     bug_runs = directory.path / "bugs"
     _tell(f"Running the scenario of each of {len(bugs)} field bugs with the bug, and once without.")
     for_bugs = Options(run.record.lane, accept_sdk_license=chosen.accept_sdk_license, api_level=chosen.api_level)
-    trials = try_bugs(bugs, bug_runs, arguments=for_bugs.as_arguments(), jobs=jobs, tell=_tell)
-    dossier = Dossier(run.record, run.tests, trials, all_scenarios, catalog.names(), apk, Source.of())
+    attempts = reproduce(bugs, bug_runs, arguments=for_bugs.as_arguments(), jobs=jobs, tell=_tell)
+    evidence = ReleaseEvidence(run.record, run.tests, attempts, all_scenarios, catalog.names(), apk, Checkout.of())
 
-    matrix.write(trials, bug_runs, directory.results)
-    text, store = summary.render(dossier), trends.store_in(directory.path, run.record.lane)
+    bug_pages.write(attempts, bug_runs, directory.results)
+    text, store = summary.render(evidence), trends.store_in(directory.path, run.record.lane)
     write_html(
-        [run.directory.results, directory.results], directory.html, dossier.verdict, dossier.facts(), store, text
+        [run.directory.results, directory.results], directory.html, evidence.verdict, evidence.facts(), store, text
     )
     notes.write_text(text, encoding="utf-8")
     directory.publish()
-    print(f"{dossier.verdict}\nSummary: {notes}\nReport: {directory.html}")
+    print(f"{evidence.verdict}\nSummary: {notes}\nReport: {directory.html}")
     if directory.html.stat().st_size > LARGEST_REPORT_BYTES:
         raise Broken(f"{directory.html} is over 25 MB. Compress it, or run fewer repeats.")
-    return 0 if dossier.finding.startswith("Passed") else 1
+    return 0 if evidence.finding.startswith("Passed") else 1
 
 
-def _earlier_run(path: Path, for_pytest: Sequence[str]) -> Part:
+def _earlier_run(path: Path, for_pytest: Sequence[str]) -> FinishedRun:
     if for_pytest:
         raise Broken(f"--scenarios takes a finished run, so {' '.join(for_pytest)} can choose nothing. Leave it out.")
-    run, here = Part.read(path), Source.of()
+    run, here = FinishedRun.read(path), Checkout.of()
     if run.record.shard.of > 1:
         raise Broken(f"{path} is one shard of {run.record.shard.of}. Merge them with `dshm-e2e report` first.")
     if not here.is_same_as(run.record.source):
@@ -93,12 +93,12 @@ def _described(apk: Path) -> str:
     return str(badging.examine(apk))
 
 
-def _run(chosen: Options, for_pytest: Sequence[str], out: Path) -> Part:
+def _run(chosen: Options, for_pytest: Sequence[str], out: Path) -> FinishedRun:
     """The embedded phone runs no APK, so there `--apk` only names the file whose digest is given."""
     runs_apk = chosen.appium or chosen.lane == "emulator"
     for_run = dataclasses.replace(chosen, out=None, apk=chosen.apk if runs_apk else None)
     subrun.run([*for_run.as_arguments(), *for_pytest], out, partial(_tell, end=""))
-    return Part.read(out)
+    return FinishedRun.read(out)
 
 
 def _all_scenarios() -> list[str]:

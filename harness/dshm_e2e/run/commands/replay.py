@@ -12,7 +12,7 @@ from dshm_e2e.run.chaos import schedule_file
 from dshm_e2e.run.chaos.batch import Runner
 from dshm_e2e.run.chaos.schedule import module
 from dshm_e2e.run.options import JOBS, JobsOption, LaneOption, Options, OutOption, PatchOption, option
-from dshm_e2e.run.report import ownership
+from dshm_e2e.run.report import reserved_names
 
 MAX_TIMES = 1000
 
@@ -33,7 +33,7 @@ def main(
         print(module([schedule.scenario("test_found_by_chaos")]), end="")
         return 0
 
-    ownership.reserve(out, *ownership.OF_CHAOS)
+    reserved_names.reserve(out, *reserved_names.OF_CHAOS)
     runner = Runner(Options(lane, patch=patch or []).as_arguments(), jobs)
     results = runner.run([schedule] * times, out, stop=False, tell=partial(print, flush=True))
     for place, result in results.items():

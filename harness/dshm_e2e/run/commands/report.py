@@ -21,14 +21,14 @@ def main(
 ) -> int:
     if out and out.resolve() in map(Path.resolve, directories):
         raise Broken(f"{out} is one of the shards, whose results would be lost. Name another --out.")
-    parts = [shards.Part.read(directory) for directory in directories]
-    shards.check(parts)
+    runs = [shards.FinishedRun.read(directory) for directory in directories]
+    shards.check(runs)
 
     target = ReportDirectory(out, Path("reports"))
     target.claim()
-    record = shards.merge(parts, target)
-    counts.print_totals(counts.totals(test.promises for part in parts for test in part.tests))
-    statuses = Counter(test.status for part in parts for test in part.tests)
+    record = shards.merge(runs, target)
+    counts.print_totals(counts.totals(test.promises for run in runs for test in run.tests))
+    statuses = Counter(test.status for run in runs for test in run.tests)
     print(", ".join(f"{count} {status}" for status, count in statuses.most_common()) or "No scenario ran.")
     print(f"Report: {target.publish() / target.html.name}")
     return record.exit_status

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument
 
 from dshm_e2e.run.field_bugs import catalog
-from dshm_e2e.run.field_bugs.trial import UNPATCHED, try_bugs
+from dshm_e2e.run.field_bugs.attempts import UNPATCHED, reproduce
 from dshm_e2e.run.options import JOBS, JobsOption, LaneOption, Options, OutOption
 
 
@@ -21,10 +21,10 @@ def main(
 
     tell = partial(print, flush=True)
     tell(f"Symptom:  {bug.symptom}\nCause:    {bug.cause}\nScenario: {bug.scenario}\n\nBuilding and running…")
-    [trial] = try_bugs([bug], out, arguments=Options(lane).as_arguments(), jobs=jobs, tell=tell)
-    for title, result, run in (("With the bug", trial.with_bug, bug.name), ("Without", trial.without, UNPATCHED)):
+    [attempt] = reproduce([bug], out, arguments=Options(lane).as_arguments(), jobs=jobs, tell=tell)
+    for title, result, run in (("With the bug", attempt.with_bug, bug.name), ("Without", attempt.without, UNPATCHED)):
         print(f"\n{title}: {result.status.upper()}", *result.message.splitlines(), sep="\n  ")
         if (report := out / run / "report.html").exists():
             print(f"  Report: {report}")
-    print(f"\n{bug.name} is caught." if trial.caught else f"\n{bug.name} is NOT caught. {trial.objection}")
-    return 0 if trial.caught else 1
+    print(f"\n{bug.name} is caught." if attempt.caught else f"\n{bug.name} is NOT caught. {attempt.objection}")
+    return 0 if attempt.caught else 1

@@ -23,13 +23,13 @@ from dshm_e2e.mobile.relay.fixtures import UPGRADES
 from dshm_e2e.run.options import Options
 from dshm_e2e.run.plugin.repeats import RUN
 from dshm_e2e.run.plugin.verdict import EVENTS_NOTE, JUDGEMENT
-from dshm_e2e.run.report import counts, scenario_result, wording
-from dshm_e2e.run.report.evidence import attach_history
+from dshm_e2e.run.report import counts, headlines, scenario_result
 from dshm_e2e.run.report.scenario_result import ScenarioResult
+from dshm_e2e.run.report.timeline import attach_history
 
 HISTORIES = pytest.StashKey[str]()
 """The directory for them, if the run leaves a report."""
-HEADLINE = pytest.StashKey[wording.Headline]()
+HEADLINE = pytest.StashKey[headlines.Headline]()
 MESSAGE = pytest.StashKey[str]()
 
 
@@ -53,9 +53,9 @@ class ResultDetails:
         if report.failed and call.excinfo and HEADLINE not in item.stash:
             by_product = call.excinfo.errisinstance((AssertionError, pytest.fail.Exception))
             judgement = item.stash.get(JUDGEMENT, None)
-            headline = wording.headline(item.name, call.excinfo.value, by_product=by_product, judgement=judgement)
+            headline = headlines.headline(item.name, call.excinfo.value, by_product=by_product, judgement=judgement)
             item.stash[HEADLINE] = headline
-            _lead_with(wording.with_repeat(headline.text, repeating(item)), report.longrepr)
+            _lead_with(headlines.with_repeat(headline.text, repeating(item)), report.longrepr)
         return report
 
     @allure_commons.hookimpl(wrapper=True)
@@ -79,17 +79,17 @@ class ResultDetails:
             )
         labels = {
             scenario_result.LABEL: mask(scenario_result.JSON.dump_json(value).decode()),
-            "epic": wording.sentence(item.path.parent.name),
-            "feature": wording.sentence(item.path.stem),
+            "epic": headlines.sentence(item.path.parent.name),
+            "feature": headlines.sentence(item.path.stem),
         }
         if headline and result.statusDetails:
-            first_line = wording.with_repeat(value.headline, value.repeat)
+            first_line = headlines.with_repeat(value.headline, value.repeat)
             result.statusDetails.message = f"{first_line}\n\n{result.statusDetails.message}"
             labels |= {"promise": headline.promise} if headline.promise else {}
         given = {label.name for label in result.labels}
         result.labels += [Label(name, text) for name, text in labels.items() if name not in given]
         about_module = item.module.__doc__ if isinstance(item, pytest.Function) else None
-        result.description = inspect.cleandoc(result.description or about_module or f"{wording.sentence(item.name)}.")
+        result.description = inspect.cleandoc(result.description or about_module or f"{headlines.sentence(item.name)}.")
         written = yield
         if marker := item.config.option.result_marker:
             # In one write, and to the one stream that xdist's workers share with their controller.

@@ -18,7 +18,7 @@ from dshm_e2e.run.plugin.result_details import HISTORIES
 from dshm_e2e.run.report import counts, scenario_result, trends
 from dshm_e2e.run.report.directory import ReportDirectory
 from dshm_e2e.run.report.html import write_html
-from dshm_e2e.run.report.record import Record, Shard, Source
+from dshm_e2e.run.report.run_file import Checkout, RunRecord, Shard
 
 FACTS = pytest.StashKey[dict[str, str]]()
 """What this process has learned about the parts under test."""
@@ -41,7 +41,7 @@ class RunReport:
         self._directory = ReportDirectory(self._options.out, config.rootpath / "reports")
         self._tests_run = 0
         self._durations: defaultdict[str, float] = defaultdict(float)
-        self._source = Source.of()
+        self._source = Checkout.of()
         try:
             startup.require_usable(self._options)
             self._directory.claim()
@@ -86,14 +86,14 @@ class RunReport:
         html = published / self._directory.html.name
         print(f"Report: {html}" if html.exists() else f"Results: {published}")
 
-    def _record(self, session: pytest.Session) -> Record:
+    def _record(self, session: pytest.Session) -> RunRecord:
         option = self._config.option
         facts = {
             **self._config.stash[FACTS],
             "Harness": f"dshm-e2e {version('dsh-mobile-rig')} on Python {platform.python_version()}",
             "Machine": f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores",
         }
-        return Record(
+        return RunRecord(
             lane=self._options.lane,
             source=self._source,
             shard=Shard(number=option.group, of=option.splits) if getattr(option, "splits", None) else Shard(),
@@ -102,7 +102,7 @@ class RunReport:
             exit_status=session.exitstatus,
         )
 
-    def _write_report(self, record: Record) -> None:
+    def _write_report(self, record: RunRecord) -> None:
         results = Path(self._config.option.allure_report_dir).absolute()
         # Failure messages and captured output reach these files without passing the harness.
         for file in (*results.glob("*.json"), *results.glob("*.txt"), Path(self._config.option.xmlpath)):

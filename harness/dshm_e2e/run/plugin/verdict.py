@@ -18,7 +18,7 @@ from dshm_e2e.core.judgement import Judgement
 from dshm_e2e.mobile.fixtures import SCENARIO
 from dshm_e2e.mobile.scenario import Scenario, last_disturbance
 from dshm_e2e.phone.device import Unsupported
-from dshm_e2e.run.report.evidence import attach_history
+from dshm_e2e.run.report.timeline import attach_history
 
 LAST_EVENTS = 15
 JUDGEMENT = pytest.StashKey[Judgement]()

@@ -4,38 +4,41 @@ import re
 from collections.abc import Iterable
 
 from dshm_e2e.core.masking import mask
-from dshm_e2e.run.release.dossier import Dossier
+from dshm_e2e.run.release.evidence import ReleaseEvidence
 
 RED_LINES = 10
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~#$]")
 
 
-def render(dossier: Dossier) -> str:
+def render(evidence: ReleaseEvidence) -> str:
     parts = [
         "## End-to-end evidence",
-        f"**{literal(dossier.verdict)}**",
-        _table(("Tested", "Version"), dossier.facts().items()),
+        f"**{literal(evidence.verdict)}**",
+        _table(("Tested", "Version"), evidence.facts().items()),
     ]
-    if red := dossier.red_lines():
+    if totals := evidence.totals.items():
+        cases = ((name, t.checked, len(t.excuses), len(t.breaches), t.finding) for name, t in totals)
+        parts += ["### Promises", _table(("Promise", "Checked", "Excused", "Breached", "Finding"), cases)]
+    if red := evidence.red_lines():
         more = [f"And {len(red) - RED_LINES} more, in the report"] if len(red) > RED_LINES else []
         parts += ["### Red scenarios", _list([*red[:RED_LINES], *more])]
-    if dossier.trials:
+    if evidence.attempts:
         rows = (
             (
-                t.bug.name,
-                t.bug.symptom,
-                t.with_bug.status,
-                t.without.status,
-                f"NO. {t.objection}" if t.objection else "yes",
+                a.bug.name,
+                a.bug.symptom,
+                a.with_bug.status,
+                a.without.status,
+                "yes" if a.caught else f"NO. {a.objection}",
             )
-            for t in dossier.trials
+            for a in evidence.attempts
         )
         parts += [
             "### Field bugs",
             "Each is put back into a copy of the source. Its scenario must fail with it, and pass without.",
             _table(("Bug", "Symptom", "With", "Without", "Caught"), rows),
         ]
-    return "\n\n".join([*parts, "### Not run", _list(dossier.not_run())]) + "\n"
+    return "\n\n".join([*parts, "### Not run", _list(evidence.not_run())]) + "\n"
 
 
 def literal(text: str) -> str:
@@ -43,8 +46,8 @@ def literal(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", " ".join(mask(text).split())).replace("@", "@\N{WORD JOINER}")
 
 
-def _table(headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
-    lines = [f"| {' | '.join(map(literal, row))} |" for row in (headings, *rows)]
+def _table(headings: tuple[str, ...], rows: Iterable[tuple[object, ...]]) -> str:
+    lines = [f"| {' | '.join(literal(str(cell)) for cell in row)} |" for row in (headings, *rows)]
     return "\n".join([lines[0], "|---" * len(headings) + "|", *lines[1:]])
 
 

@@ -25,7 +25,8 @@ class CaseCounts:
         return "kept" if self.checked else "only excused" if self.excuses else "nothing to check"
 
     def __str__(self) -> str:
-        return f"{self.checked} checked, {len(self.excuses)} excused, {len(self.breaches)} breached: {self.finding}"
+        numbers = f"{self.checked} checked, {len(self.excuses)} excused, {len(self.breaches)} breached"
+        return self.finding if self == CaseCounts() else f"{self.finding} ({numbers})"
 
 
 type ByPromise = dict[str, CaseCounts]

@@ -13,7 +13,7 @@ import filelock
 
 from dshm_e2e.core import history_file
 from dshm_e2e.core.errors import Broken
-from dshm_e2e.run.report import ownership, record
+from dshm_e2e.run.report import reserved_names, run_file
 
 KEPT_RUNS = 10
 RUN_PREFIX = "run-"
@@ -37,7 +37,7 @@ class ReportDirectory:
 
     def claim(self) -> None:
         """Removes what an earlier run left here, and nothing else."""
-        ownership.reserve(self.path, *ownership.OF_A_RUN)
+        reserved_names.reserve(self.path, *reserved_names.OF_A_RUN)
         try:
             self._lock.acquire()
         except filelock.Timeout:
@@ -49,7 +49,7 @@ class ReportDirectory:
         for directory in (self.results, self.histories):
             shutil.rmtree(directory, ignore_errors=True)
             directory.mkdir()
-        for file in (self.junit, self.html, self.durations, self.path / record.FILE_NAME):
+        for file in (self.junit, self.html, self.durations, self.path / run_file.FILE_NAME):
             file.unlink(missing_ok=True)
 
     def write_durations(self, seconds: Mapping[str, float]) -> None:

@@ -3,12 +3,11 @@
 import json
 import re
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from dshm_e2e.core import toolchain
-from dshm_e2e.run.report import trends
-from dshm_e2e.run.report.presentation import present
+from dshm_e2e.run.report import counts, scenario_pages, scenario_result, trends
 
 CATEGORIES: list[dict[str, object]] = [
     {"name": "The product failed", "matchers": {"statuses": ["failed"]}, "groupBy": [{"label": "promise"}]},
@@ -33,16 +32,18 @@ def allure_cli() -> list[Path]:
 
 
 def write_html(
-    results: Iterable[Path], html: Path, title: str, facts: Mapping[str, str], store: Path, summary: str = ""
+    results: Sequence[Path], html: Path, title: str, facts: Mapping[str, str], store: Path, summary: str = ""
 ) -> None:
-    """`facts` head the report's first page, `store` keeps the trends, and `summary` is attached as Markdown."""
+    """The promises' totals and `facts` head the first page, `store` keeps the trends, and `summary` is attached."""
+    totals = counts.totals(test.promises for directory in results for test in scenario_result.read(directory))
+    heading = {**{name: str(total) for name, total in totals.items()}, **facts}
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         (scratch / "results").mkdir()
-        present(results, scratch / "results")
+        scenario_pages.write(results, scratch / "results")
         if summary:
             (scratch / "summary.md").write_text(summary, encoding="utf-8")
-        (scratch / "allurerc.json").write_text(json.dumps({**SETTINGS, "name": title, "variables": facts}))
+        (scratch / "allurerc.json").write_text(json.dumps({**SETTINGS, "name": title, "variables": heading}))
         options = ["--single-file", "--report-language", "en", "--group-by", "epic,feature"]
         with trends.lent(store, scratch / "trends.jsonl"):
             toolchain.run([*allure_cli(), "awesome", "results", *options], cwd=scratch)

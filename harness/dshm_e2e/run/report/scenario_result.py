@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from dshm_e2e.run.report import results
+from dshm_e2e.run.report import allure_files
 from dshm_e2e.run.report.counts import ByPromise
 
 LABEL = "_result_v1"
@@ -38,7 +38,7 @@ class ScenarioResult:
 JSON = TypeAdapter(ScenarioResult)
 
 
-def of(entry: results.Entry) -> ScenarioResult:
+def of(entry: allure_files.Entry) -> ScenarioResult:
     """An earlier release's results, and those that stand for field bugs, have no such label."""
     labels = {label["name"]: label.get("value", "") for label in entry.get("labels", ())}
     if LABEL in labels:
@@ -48,4 +48,4 @@ def of(entry: results.Entry) -> ScenarioResult:
 
 
 def read(directory: Path) -> list[ScenarioResult]:
-    return list(map(of, results.read(directory)))
+    return list(map(of, allure_files.read(directory)))

@@ -14,7 +14,7 @@ from dshm_e2e.core.errors import Broken
 from dshm_e2e.run.report import scenario_result, trends
 from dshm_e2e.run.report.directory import ReportDirectory
 from dshm_e2e.run.report.html import write_html
-from dshm_e2e.run.report.record import Record, Shard
+from dshm_e2e.run.report.run_file import RunRecord, Shard
 from dshm_e2e.run.report.scenario_result import ScenarioResult
 
 NAMED_TESTS = 5
@@ -24,15 +24,15 @@ BUILDS = ("Plugin", "Relay", "DSH", "Patched with")
 
 
 @dataclass(frozen=True)
-class Part:
+class FinishedRun:
     directory: ReportDirectory
-    record: Record
+    record: RunRecord
     tests: list[ScenarioResult]
 
     @classmethod
-    def read(cls, path: Path) -> "Part":
+    def read(cls, path: Path) -> "FinishedRun":
         directory = ReportDirectory(path, path)
-        return cls(directory, Record.read(path), scenario_result.read(directory.results))
+        return cls(directory, RunRecord.read(path), scenario_result.read(directory.results))
 
     def copy_histories(self, target: ReportDirectory) -> None:
         """A run that judged nothing has none, and CI does not carry an empty directory."""
@@ -46,43 +46,43 @@ class Part:
         return str(self.directory.path)
 
 
-def check(parts: Sequence[Part]) -> None:
-    _same(parts, "commits", lambda record: f"{record.source.commit} {record.source.changes}".strip())
-    _same(parts, "lanes", lambda record: record.lane)
-    _same(parts, "builds", lambda record: ", ".join(record.facts[name] for name in BUILDS if name in record.facts))
-    _same(parts, "values of --splits", lambda record: str(record.shard.of))
-    _check_numbers(parts)
-    _check_tests(parts)
+def check(runs: Sequence[FinishedRun]) -> None:
+    _same(runs, "commits", lambda record: f"{record.source.commit} {record.source.changes}".strip())
+    _same(runs, "lanes", lambda record: record.lane)
+    _same(runs, "builds", lambda record: ", ".join(record.facts[name] for name in BUILDS if name in record.facts))
+    _same(runs, "values of --splits", lambda record: str(record.shard.of))
+    _check_numbers(runs)
+    _check_tests(runs)
 
 
-def merge(parts: Sequence[Part], target: ReportDirectory) -> Record:
+def merge(runs: Sequence[FinishedRun], target: ReportDirectory) -> RunRecord:
     """Leaves in `target` what one whole run would have."""
     suites, durations = ElementTree.Element("testsuites"), dict[str, float]()
-    for part in parts:
-        part.copy_histories(target)
+    for run in runs:
+        run.copy_histories(target)
         try:
-            shutil.copytree(part.directory.results, target.results, dirs_exist_ok=True)
-            suites.extend(ElementTree.parse(part.directory.junit).getroot())
-            durations |= json.loads(part.directory.durations.read_bytes())
+            shutil.copytree(run.directory.results, target.results, dirs_exist_ok=True)
+            suites.extend(ElementTree.parse(run.directory.junit).getroot())
+            durations |= json.loads(run.directory.durations.read_bytes())
         except (OSError, ValueError, ElementTree.ParseError) as error:
-            raise Broken(f"{part} is incomplete: {error}. Copy the whole directory of its run.") from None
+            raise Broken(f"{run} is incomplete: {error}. Copy the whole directory of its run.") from None
     ElementTree.ElementTree(suites).write(target.junit, encoding="utf-8", xml_declaration=True)
     target.write_durations(durations)
-    record = _whole(parts)
+    record = _whole(runs)
     record.write(target.path)
     store = trends.store_in(target.lasting, record.lane)
     write_html([target.results], target.html, record.title, record.heading(), store)
     return record
 
 
-def _whole(parts: Sequence[Part]) -> Record:
-    facts: dict[str, dict[str, None]] = {"Shards": {str(len(parts)): None}}
-    for part in parts:
-        for name, fact in part.record.facts.items():
+def _whole(runs: Sequence[FinishedRun]) -> RunRecord:
+    facts: dict[str, dict[str, None]] = {"Shards": {str(len(runs)): None}}
+    for run in runs:
+        for name, fact in run.record.facts.items():
             facts.setdefault(name, {})[fact] = None
-    records = [part.record for part in parts]
+    records = [run.record for run in runs]
     statuses = {record.exit_status for record in records}
-    return Record(
+    return RunRecord(
         lane=records[0].lane,
         source=min((record.source for record in records), key=lambda source: source.clean),
         shard=Shard(),
@@ -92,32 +92,32 @@ def _whole(parts: Sequence[Part]) -> Record:
     )
 
 
-def _same(parts: Sequence[Part], what: str, value_of: Callable[[Record], str | None]) -> None:
+def _same(runs: Sequence[FinishedRun], what: str, value_of: Callable[[RunRecord], str | None]) -> None:
     """A shard that has nothing to say, having started no stack, agrees with all."""
-    values = {str(part): value for part in parts if (value := value_of(part.record))}
+    values = {str(run): value for run in runs if (value := value_of(run.record))}
     if len(set(values.values())) > 1:
-        listing = "".join(f"\n  {part}: {value}" for part, value in values.items())
+        listing = "".join(f"\n  {run}: {value}" for run, value in values.items())
         raise Broken(f"These runs have different {what}, so they are not shards of one. Run them alike.{listing}")
 
 
-def _check_numbers(parts: Sequence[Part]) -> None:
-    total, seen = parts[0].record.shard.of, dict[int, Part]()
-    for part in parts:
-        number = part.record.shard.number
-        if (other := seen.setdefault(number, part)) is not part:
-            raise Broken(f"{other} and {part} are both shard {number} of {total}. Name only one of them.")
-        if part.record.exit_status not in WHOLE:
-            raise Broken(f"{part}, shard {number} of {total}, was interrupted. Run it again.")
+def _check_numbers(runs: Sequence[FinishedRun]) -> None:
+    total, seen = runs[0].record.shard.of, dict[int, FinishedRun]()
+    for run in runs:
+        number = run.record.shard.number
+        if (other := seen.setdefault(number, run)) is not run:
+            raise Broken(f"{other} and {run} are both shard {number} of {total}. Name only one of them.")
+        if run.record.exit_status not in WHOLE:
+            raise Broken(f"{run}, shard {number} of {total}, was interrupted. Run it again.")
     if missing := [str(number) for number in range(1, total + 1) if number not in seen]:
         cure = f"Add its directory, or run it with --splits {total} --group {missing[0]}"
         raise Broken(f"Shard {' and '.join(missing)} of {total} is missing. {cure}.")
 
 
-def _check_tests(parts: Sequence[Part]) -> None:
-    chosen = set(parts[0].record.chosen)
-    if other := next((part for part in parts if set(part.record.chosen) != chosen), None):
-        raise Broken(f"{parts[0]} and {other} chose different scenarios. Give every shard the same -k, -m and paths.")
-    shares = Counter(test for part in parts for test in {result.node_id for result in part.tests})
+def _check_tests(runs: Sequence[FinishedRun]) -> None:
+    chosen = set(runs[0].record.chosen)
+    if other := next((run for run in runs if set(run.record.chosen) != chosen), None):
+        raise Broken(f"{runs[0]} and {other} chose different scenarios. Give every shard the same -k, -m and paths.")
+    shares = Counter(test for run in runs for test in {result.node_id for result in run.tests})
     cure = "Give every shard the same --durations-path, and let each run to its end"
     if absent := sorted(chosen - set(shares)):
         raise Broken(f"No shard ran {_some(absent)}. {cure}.")

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from PIL import Image
 
-from dshm_e2e.run.report import results
-from dshm_e2e.run.report.results import Entry
+from dshm_e2e.run.report import allure_files
+from dshm_e2e.run.report.allure_files import Entry
 
 # Allure itself, and the steps, timelines and trends of 330 tests, take 19 MB. With base64 this adds 4.7 MB.
 BUDGET_BYTES = 3_500_000
@@ -19,7 +19,7 @@ HARNESS_LOGS = {"Log: toxiproxy", "Log: mitmproxy", "Log: model", "Log: phone's 
 
 
 @dataclass
-class _Piece:
+class _AttachmentFile:
     attachment: Entry
     content: bytes
     red: bool
@@ -32,31 +32,29 @@ class _Piece:
         self.attachment.update(type=media_type, source=Path(self.attachment["source"]).stem + suffix)
 
 
-class Luggage:
+class AttachmentBudget:
     """The attachments of a report. It rewrites their entries to match what it makes of them."""
 
     def __init__(self) -> None:
-        self._pieces: list[_Piece] = []
+        self._files: list[_AttachmentFile] = []
 
     def add(self, attachment: Entry, directory: Path, *, red: bool) -> None:
-        piece = _Piece(attachment, results.content(attachment, directory), red)
-        if not red and attachment["name"] in HARNESS_LOGS:
-            piece.leave_out()
-        elif attachment.get("type") == "text/plain":
-            piece.content = _ends(piece.content, RED_TEXT_BYTES if red else GREEN_TEXT_BYTES, attachment["source"])
+        file = _AttachmentFile(attachment, allure_files.content(attachment, directory), red)
+        if attachment.get("type") == "text/plain":
+            file.content = _ends(file.content, RED_TEXT_BYTES if red else GREEN_TEXT_BYTES, attachment["source"])
         elif attachment.get("type") == "image/png" and not red:
-            piece.content = _small(piece.content)
-            piece.retype("image/webp", ".webp")
-        self._pieces.append(piece)
+            file.content = _small(file.content)
+            file.retype("image/webp", ".webp")
+        self._files.append(file)
 
     def pack(self, target: Path) -> None:
         """What is over the budget goes: that of green tests before that of red ones, and the largest first."""
         room = BUDGET_BYTES
-        for piece in sorted(self._pieces, key=lambda piece: (not piece.red, len(piece.content))):
-            if len(piece.content) > room:
-                piece.leave_out()
-            room = max(0, room - len(piece.content))
-            (target / Path(piece.attachment["source"]).name).write_bytes(piece.content)
+        for file in sorted(self._files, key=lambda file: (not file.red, len(file.content))):
+            if len(file.content) > room:
+                file.leave_out()
+            room = max(0, room - len(file.content))
+            (target / Path(file.attachment["source"]).name).write_bytes(file.content)
 
 
 def _ends(text: bytes, limit: int, source: str) -> bytes:

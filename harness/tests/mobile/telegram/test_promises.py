@@ -7,7 +7,7 @@ from dshm_e2e.mobile.telegram.answers import finished_answers
 from dshm_e2e.mobile.telegram.calls import BotCall, Place
 from dshm_e2e.mobile.telegram.events import RunBlocked, RunDeleted, TaskWritten
 from dshm_e2e.mobile.telegram.promises import delivered_or_blocked
-from dshm_e2e.run.report import picture
+from dshm_e2e.run.report import timeline
 
 MARKER = "task-0123456789"
 RUN = "1a2b3c4d"
@@ -102,4 +102,4 @@ def test_a_breach_is_named(unsound, said):
 
 def test_the_report_shows_each_send():
     assert f"telegram sendMessage 'Run {RUN} · part 2/3" in history(ONE, TWO).text()
-    assert "part 2/3" in picture.draw(history(ONE, TWO))
+    assert "part 2/3" in timeline.draw(history(ONE, TWO))

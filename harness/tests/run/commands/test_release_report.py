@@ -5,13 +5,13 @@ from pathlib import Path
 import pytest
 
 from dshm_e2e.core.errors import Broken
-from dshm_e2e.run.report.record import Record, Shard, Source
+from dshm_e2e.run.report.run_file import Checkout, RunRecord, Shard
 
 
 @pytest.mark.parametrize(
     ("changes", "arguments", "complaint"),
     [
-        ({"source": Source(commit="0123abcd")}, [], "run tested 0123abcd, clean tree, but this is"),
+        ({"source": Checkout(commit="0123abcd")}, [], "run tested 0123abcd, clean tree, but this is"),
         ({"shard": Shard(number=1, of=2)}, [], "run is one shard of 2"),
         ({}, ["-m", "core"], "-m core can choose nothing"),
         ({}, ["--out", "run"], "whose results would be lost"),
@@ -22,7 +22,7 @@ from dshm_e2e.run.report.record import Record, Shard, Source
 def test_it_says_why_and_writes_nothing(invoke, tmp_path, monkeypatch, changes, arguments, complaint):
     monkeypatch.chdir(tmp_path)
     Path("run").mkdir()
-    Record(**{"lane": "local", "source": Source.of(), **changes}).write(Path("run"))
+    RunRecord(**{"lane": "local", "source": Checkout.of(), **changes}).write(Path("run"))
     with pytest.raises(Broken, match=complaint):
         invoke("release-report", "--scenarios", "run", *arguments)
     assert [path.name for path in sorted(tmp_path.rglob("*"))] == ["run", "run.json"]

@@ -7,26 +7,37 @@ from hypothesis import strategies as st
 from lxml import html
 from markdown_it import MarkdownIt
 
+from dshm_e2e.run.field_bugs.attempts import BugAttempt
 from dshm_e2e.run.field_bugs.catalog import Bug
-from dshm_e2e.run.field_bugs.trial import Trial
-from dshm_e2e.run.release import matrix, summary
-from dshm_e2e.run.release.dossier import Dossier
-from dshm_e2e.run.report import results
-from dshm_e2e.run.report.record import Record, Source
+from dshm_e2e.run.release import bug_pages, summary
+from dshm_e2e.run.release.evidence import ReleaseEvidence
+from dshm_e2e.run.report import allure_files
+from dshm_e2e.run.report.counts import CaseCounts
+from dshm_e2e.run.report.run_file import Checkout, RunRecord
 from dshm_e2e.run.report.scenario_result import ScenarioResult
 
-SOURCE = Source(commit="0123456789abcdef")
+SOURCE = Checkout(commit="0123456789abcdef")
 IDS = ["test_a.py::test_one", "test_a.py::test_two"]
-RECORD = Record(lane="local", source=SOURCE, facts={"Phone": "embedded. No APK was run", "DSH": "0.2"}, chosen=IDS)
+RECORD = RunRecord(lane="local", source=SOURCE, facts={"Phone": "embedded. No APK was run", "DSH": "0.2"}, chosen=IDS)
 BUG = Bug(Path("not-sticky.patch"), "No alert", "It is not sticky", "test_a.py::test_one", "Wanted a card")
-CAUGHT = Trial(BUG, ScenarioResult("test_one", "failed", "Wanted a card"), ScenarioResult("test_one", "passed", ""))
+CAUGHT = BugAttempt(
+    BUG, ScenarioResult("test_one", "failed", "Wanted a card"), ScenarioResult("test_one", "passed", "")
+)
 ESCAPED = replace(CAUGHT, with_bug=CAUGHT.without)
+ONE_KEPT = CaseCounts(1)
 GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
-def ran(*statuses, message=""):
+def ran(*statuses, message="", cases=ONE_KEPT):
     return [
-        ScenarioResult(test.partition("::")[2], status, message, headline=message, node_id=test)
+        ScenarioResult(
+            test.partition("::")[2],
+            status,
+            message,
+            headline=message,
+            node_id=test,
+            promises={"No orphan": cases} if cases else {},
+        )
         for test, status in zip(IDS, statuses, strict=False)
     ]
 
@@ -35,7 +46,7 @@ def record(**changes):
     return RECORD.model_copy(update=changes)
 
 
-GREEN = Dossier(RECORD, ran("passed", "passed"), [CAUGHT], IDS, ["not-sticky"], "app.apk (sha256:ab12)", SOURCE)
+GREEN = ReleaseEvidence(RECORD, ran("passed", "passed"), [CAUGHT], IDS, ["not-sticky"], "app.apk (sha256:ab12)", SOURCE)
 
 
 def shown(**changes):
@@ -47,23 +58,39 @@ def test_a_green_summary_says_what_was_tested_and_that_the_apk_was_not():
     assert page.findtext("p/strong") == ("Passed: 2 scenarios passed; 1 field bug caught. The APK itself was not run.")
     rows = [[cell.text for cell in row] for row in page.iterfind(".//tbody/tr")]
     assert rows[:3] == [["Commit", "0123456789ab, clean tree"], ["Lane", "local"], ["APK", f"{GREEN.apk}, not run"]]
-    assert rows[-2:] == [["DSH", "0.2"], ["not-sticky", "No alert", "failed", "passed", "yes"]]
+    assert rows[-3:] == [
+        ["DSH", "0.2"],
+        ["No orphan", "2", "0", "0", "kept"],
+        ["not-sticky", "No alert", "failed", "passed", "yes"],
+    ]
     assert page.xpath("ul/li/text()") == ["The APK. The phone was embedded", "The compose and emulator lanes"]
 
 
 def test_a_phone_that_ran_an_apk_names_that_one():
-    dossier = replace(GREEN, record=record(lane="emulator", facts={"App": "other.apk (sha256:cd34)"}))
-    assert "APK" not in dossier.verdict
-    assert dossier.facts()["APK"] == "other.apk (sha256:cd34)"
+    evidence = replace(GREEN, record=record(lane="emulator", facts={"App": "other.apk (sha256:cd34)"}))
+    assert "APK" not in evidence.verdict
+    assert evidence.facts()["APK"] == "other.apk (sha256:cd34)"
 
 
 @pytest.mark.parametrize(
     ("changes", "finding", "words"),
     [
         ({"tests": ran("passed", "failed", message="No card")}, "Failed", "Two: No card\n"),
-        ({"trials": [replace(CAUGHT, without=CAUGHT.with_bug)]}, "Failed", "NO. Without the bug the scenario is fail"),
+        (
+            {"attempts": [replace(CAUGHT, without=CAUGHT.with_bug)]},
+            "Failed",
+            "NO. Without the bug the scenario is fail",
+        ),
         ({"tests": ran("passed", "broken")}, "Inconclusive", "1 scenario passed, 1 broken"),
-        ({"trials": [ESCAPED]}, "Inconclusive", "NO. The scenario passes with the bug"),
+        ({"attempts": [ESCAPED]}, "Inconclusive", "NO. The scenario passes with the bug"),
+        ({"tests": ran("passed", "passed", cases=CaseCounts())}, "Inconclusive", 'No case was checked of "No orphan".'),
+        ({"tests": ran("passed", "passed", cases=CaseCounts(0, ["off"]))}, "Inconclusive", "only excused"),
+        ({"tests": ran("passed", "passed", cases=None)}, "Inconclusive", "No case was checked of any promise."),
+        (
+            {"tests": ran("passed", "passed", cases=CaseCounts()), "all_scenarios": [*IDS, "test_b.py::test_three"]},
+            "Passed in part",
+            "nothing to check",
+        ),
         ({"tests": ran("passed")}, "Inconclusive", "The run did not finish."),
         ({"record": record(exit_status=2)}, "Inconclusive", "The run did not finish."),
         (
@@ -72,12 +99,12 @@ def test_a_phone_that_ran_an_apk_names_that_one():
             "0 scenarios passed, 2 not run",
         ),
         ({"record": record(facts={"Patched with": "x.patch"})}, "Inconclusive", "The source was patched."),
-        ({"source": Source(commit="fedc")}, "Inconclusive", "The source changed during the run."),
+        ({"source": Checkout(commit="fedc")}, "Inconclusive", "The source changed during the run."),
         ({"tests": ran("passed", "skipped", message="no root")}, "Passed in part", "Two: no root"),
         ({"all_scenarios": [*IDS, "test_b.py::test_three"]}, "Passed in part", "Scenarios left out: Three"),
         ({"all_bugs": ["not-sticky", "dead-poll"]}, "Passed in part", "Field bugs left out: dead-poll"),
         (
-            {"all_bugs": ["dead-poll"], "trials": [ESCAPED]},
+            {"all_bugs": ["dead-poll"], "attempts": [ESCAPED]},
             "Inconclusive",
             "0 field bugs caught, 1 not caught, 1 not tried",
         ),
@@ -106,11 +133,11 @@ def test_the_report_shows_a_caught_bug_green_with_the_steps_of_its_red_run(tmp_p
     (run := tmp_path / "not-sticky/allure-results").mkdir(parents=True)
     (run / "shot.png").write_bytes(b"picture")
     steps = [{"name": "Expect a card", "status": "failed", "attachments": [{"source": "shot.png"}]}]
-    results.write(run, {"uuid": "1", "name": "test_one", "status": "failed", "steps": steps})
+    allure_files.write(run, {"uuid": "1", "name": "test_one", "status": "failed", "steps": steps})
 
-    matrix.write([CAUGHT, ESCAPED], tmp_path, tmp_path)
+    bug_pages.write([CAUGHT, ESCAPED], tmp_path, tmp_path)
 
-    escaped, caught = sorted(results.read(tmp_path), key=lambda result: result["status"])
+    escaped, caught = sorted(allure_files.read(tmp_path), key=lambda result: result["status"])
     assert (caught["status"], caught["steps"], (tmp_path / "shot.png").read_bytes()) == ("passed", steps, b"picture")
     assert escaped["status"] == "broken"
     assert (

@@ -1,9 +1,9 @@
 import pytest
 
 from dshm_e2e.core.errors import Broken
-from dshm_e2e.run.report import ownership
+from dshm_e2e.run.report import reserved_names
 from dshm_e2e.run.report.directory import KEPT_RUNS, ReportDirectory
-from dshm_e2e.run.report.record import Record, Source
+from dshm_e2e.run.report.run_file import Checkout, RunRecord
 
 
 def test_latest_points_at_the_run_only_once_it_is_whole(tmp_path):
@@ -43,22 +43,24 @@ def test_a_named_directory_loses_its_old_report_and_keeps_the_users_files(tmp_pa
     earlier.claim()
     earlier.publish()
     if known_by == "its record":
-        Record(lane="local", source=Source()).write(tmp_path)
-        (tmp_path / ownership.LIST).unlink()
+        RunRecord(lane="local", source=Checkout()).write(tmp_path)
+        (tmp_path / reserved_names.LIST).unlink()
     for name in ("notes.txt", "report.html", "allure-results/old-result.json", "histories/old.json.gz"):
         (tmp_path / name).touch()
     run = ReportDirectory(tmp_path, tmp_path / "reports")
     run.claim()
     assert run.publish() == tmp_path
     assert sorted(path.name for path in tmp_path.rglob("*")) == [
-        ownership.LIST,
+        reserved_names.LIST,
         "allure-results",
         "histories",
         "notes.txt",
     ]
 
 
-@pytest.mark.parametrize("name", ["report.html", "run.json", "junit.xml", "allure-results/theirs.json"])
+@pytest.mark.parametrize(
+    "name", ["report.html", "run.json", "junit.xml", "allure-results/theirs.json", "histories/mine.txt"]
+)
 def test_another_tools_file_stops_the_run_and_stays(tmp_path, name):
     (tmp_path / name).parent.mkdir(exist_ok=True)
     (tmp_path / name).write_text("{}")
@@ -66,6 +68,14 @@ def test_another_tools_file_stops_the_run_and_stays(tmp_path, name):
         with pytest.raises(Broken, match=f"{name.partition('/')[0]}, which dshm-e2e did not write"):
             ReportDirectory(tmp_path, tmp_path).claim()
     assert (tmp_path / name).read_text() == "{}"
+
+
+def test_an_earlier_releases_report_gives_no_right_to_the_users_histories(tmp_path):
+    RunRecord(lane="local", source=Checkout()).write(tmp_path)
+    (tmp_path / "histories").mkdir()
+    (tmp_path / "histories/mine.txt").touch()
+    with pytest.raises(Broken, match="histories, which dshm-e2e did not write"):
+        ReportDirectory(tmp_path, tmp_path).claim()
 
 
 def test_a_run_in_a_directory_gives_no_right_to_its_other_names(invoke, tmp_path):

@@ -12,8 +12,15 @@ import pytest
 from dshm_e2e.core.errors import Broken
 
 TESTS = """
-def test_long(): pass
-def test_short(): pass
+from dshm_e2e.core.history import History
+from dshm_e2e.core.judgement import Judgement
+from dshm_e2e.core.promises import Verdict, kept
+from dshm_e2e.run.plugin.verdict import JUDGEMENT
+
+JUDGED = Judgement(History(), [Verdict("No orphan", (kept("the shade is empty"),))], True)
+
+def test_long(request): request.node.stash[JUDGEMENT] = JUDGED
+def test_short(request): request.node.stash[JUDGEMENT] = JUDGED
 def test_red(): assert 1 == 2
 """
 DURATIONS = {"test_them.py::test_long": 9, "test_them.py::test_short": 1, "test_them.py::test_red": 1}
@@ -46,7 +53,12 @@ def test_tests_are_shared_by_their_recorded_durations():
 
 def test_the_merged_run_is_whole_and_red_if_one_shard_is(invoke, capsys):
     assert invoke("report", "two", "one") == 1
-    assert capsys.readouterr().out == "2 passed, 1 failed\nReport: reports/latest/report.html\n"
+    totals = "No orphan  kept (2 checked, 0 excused, 0 breached)"
+    assert capsys.readouterr().out == f"{totals}\n2 passed, 1 failed\nReport: reports/latest/report.html\n"
+    assert sorted(file.name.partition(".")[0] for file in Path("reports/latest/histories").iterdir()) == [
+        "test_long",
+        "test_short",
+    ]
     assert names("reports/latest") == ["test_long", "test_red", "test_short"]
     assert json.loads(Path("reports/latest/durations.json").read_text()).keys() == DURATIONS.keys()
     assert Path("reports/latest/report.html").read_text().count('"data/test-results/') == 3
@@ -83,6 +95,12 @@ def test_a_shard_of_another_run_is_refused(invoke, change, complaint):
     record = Path("two/run.json")
     record.write_text(json.dumps(json.loads(record.read_text()) | change))
     with pytest.raises(Broken, match=complaint):
+        invoke("report", "one", "two")
+
+
+def test_a_shard_that_came_without_its_histories_is_refused(invoke):
+    shutil.rmtree("two/histories")
+    with pytest.raises(Broken, match="two is incomplete"):
         invoke("report", "one", "two")
 
 

@@ -8,13 +8,13 @@ from dshm_e2e.run.report import size_limit
 
 def packed(tmp_path, *pieces):
     """What the report holds of each (name, type, content, red)."""
-    luggage, entries = size_limit.Luggage(), []
+    budget, entries = size_limit.AttachmentBudget(), []
     for number, (name, media_type, content, red) in enumerate(pieces):
         entries.append({"name": name, "type": media_type, "source": f"{number}-attachment.bin"})
         (tmp_path / entries[-1]["source"]).write_bytes(content)
-        luggage.add(entries[-1], tmp_path, red=red)
+        budget.add(entries[-1], tmp_path, red=red)
     (out := tmp_path / "out").mkdir()
-    luggage.pack(out)
+    budget.pack(out)
     return [(out / entry["source"]).read_bytes() for entry in entries]
 
 

@@ -14,7 +14,7 @@ from dshm_e2e.core.errors import Broken
 FILE_NAME = "run.json"
 
 
-class Source(BaseModel, frozen=True):
+class Checkout(BaseModel, frozen=True):
     commit: str | None = None
     """None where the harness was installed, and is no checkout."""
     clean: bool = True
@@ -48,10 +48,10 @@ class Shard(BaseModel, frozen=True):
     of: int = 1
 
 
-class Record(BaseModel):
+class RunRecord(BaseModel):
     version: Literal[1] = 1
     lane: str
-    source: Source
+    source: Checkout
     shard: Shard = Shard()
     facts: dict[str, str] = {}
     chosen: list[str] = []

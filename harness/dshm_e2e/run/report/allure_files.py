@@ -1,7 +1,7 @@
 """Allure's raw results, as they lie on disk."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -21,12 +21,23 @@ def write(directory: Path, entry: Entry, kind: str = "result") -> None:
     (directory / f"{entry['uuid']}-{kind}.json").write_text(json.dumps(entry))
 
 
-def attachments(entry: Entry) -> Iterator[Entry]:
+def attachments(entry: Entry) -> list[Entry]:
     """Its own, and those of its steps and fixtures."""
-    yield from entry.get("attachments", ())
+    return [attachment for holder in _within(entry) for attachment in holder.get("attachments", ())]
+
+
+def detach(entry: Entry, names: Collection[str]) -> list[Entry]:
+    found = [attachment for attachment in attachments(entry) if attachment["name"] in names]
+    for holder in _within(entry):
+        holder["attachments"] = [each for each in holder.get("attachments", ()) if each not in found]
+    return found
+
+
+def _within(entry: Entry) -> Iterator[Entry]:
+    yield entry
     for kind in ("steps", "befores", "afters"):
         for part in entry.get(kind, ()):
-            yield from attachments(part)
+            yield from _within(part)
 
 
 def content(attachment: Entry, directory: Path) -> bytes:

@@ -6,45 +6,47 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from dshm_e2e.core.masking import mask
-from dshm_e2e.run.field_bugs.trial import Trial
+from dshm_e2e.run.field_bugs.attempts import BugAttempt
 from dshm_e2e.run.release.summary import literal
-from dshm_e2e.run.report import results, wording
+from dshm_e2e.run.report import allure_files, headlines
 from dshm_e2e.run.report.directory import ReportDirectory
 
 
-def write(trials: Iterable[Trial], runs: Path, target: Path) -> None:
+def write(attempts: Iterable[BugAttempt], runs: Path, target: Path) -> None:
     """`runs` holds the run of each bug, under its name."""
-    for trial in trials:
-        source = ReportDirectory(runs / trial.bug.name, runs).results
+    for attempt in attempts:
+        source = ReportDirectory(runs / attempt.bug.name, runs).results
         # After a run that broke, what lies there may be an earlier one's.
-        found = results.read(source) if trial.with_bug.status != "broken" else []
-        red = next((result for result in found if result["name"] == trial.bug.test_name), {})
-        for attachment in results.attachments(red):
+        found = allure_files.read(source) if attempt.with_bug.status != "broken" else []
+        red = next((result for result in found if result["name"] == attempt.bug.test_name), {})
+        for attachment in allure_files.attachments(red):
             shutil.copy(source / attachment["source"], target)
-        evidence: results.Entry = {key: red[key] for key in ("start", "stop", "steps", "attachments") if key in red}
-        results.write(target, {**evidence, **_judged(trial)})
+        evidence: allure_files.Entry = {
+            key: red[key] for key in ("start", "stop", "steps", "attachments") if key in red
+        }
+        allure_files.write(target, {**evidence, **_judged(attempt)})
 
 
-def _judged(trial: Trial) -> results.Entry:
-    bug = trial.bug
+def _judged(attempt: BugAttempt) -> allure_files.Entry:
+    bug = attempt.bug
     about = {
         "Symptom": bug.symptom,
         "Cause": bug.cause,
         "Scenario": bug.scenario,
-        "With the bug": trial.with_bug.status,
-        "Without": trial.without.status,
-        "Evidence": trial.evidence,
+        "With the bug": attempt.with_bug.status,
+        "Without": attempt.without.status,
+        "Evidence": attempt.evidence,
     }
     lines = "\n".join(f"- **{name}:** {literal(text)}" for name, text in about.items())
-    objection = mask(wording.with_repeat(str(trial.objection), f"dshm-e2e repro {bug.name}"))
+    objection = mask(headlines.with_repeat(str(attempt.objection), f"dshm-e2e repro {bug.name}"))
     return {
         "uuid": str(uuid.uuid4()),
         "name": f"{bug.name} is caught",
         "fullName": f"field_bugs#{bug.name}",
         "historyId": f"field-bug-{bug.name}",
         # A bug that escapes is the scenario's fault, and says nothing against the product.
-        "status": "passed" if trial.caught else "broken",
-        "statusDetails": {} if trial.caught else {"message": objection},
+        "status": "passed" if attempt.caught else "broken",
+        "statusDetails": {} if attempt.caught else {"message": objection},
         "description": f"{lines}\n\nThe timeline and the steps are those of the run with the bug.",
         "labels": [{"name": "epic", "value": "Field bugs"}],
     }

@@ -14,7 +14,7 @@ UNPATCHED = "without-bugs"
 
 
 @dataclass(frozen=True)
-class Trial:
+class BugAttempt:
     bug: Bug
     with_bug: ScenarioResult
     without: ScenarioResult
@@ -42,9 +42,9 @@ class Trial:
         return self.objection or next(line.strip() for line in lines if self.bug.expect in line)
 
 
-def try_bugs(
+def reproduce(
     bugs: Sequence[Bug], out: Path, *, arguments: Sequence[str], jobs: int, tell: Callable[[str], object]
-) -> list[Trial]:
+) -> list[BugAttempt]:
     """Each run leaves its report in a directory of `out`. `arguments` are for every `dshm-e2e run`."""
 
     def run(name: str, chosen: Sequence[Bug], *patch: str) -> dict[Bug, ScenarioResult]:
@@ -61,7 +61,7 @@ def try_bugs(
     try:
         green = pool.submit(run, UNPATCHED, bugs)
         red = {bug: pool.submit(run, bug.name, [bug], f"--patch={bug.patch}") for bug in bugs}
-        return [Trial(bug, red[bug].result()[bug], green.result()[bug]) for bug in bugs]
+        return [BugAttempt(bug, red[bug].result()[bug], green.result()[bug]) for bug in bugs]
     except KeyboardInterrupt:
         subrun.end_all()
         raise

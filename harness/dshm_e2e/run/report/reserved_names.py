@@ -5,10 +5,10 @@ from pathlib import Path
 
 from dshm_e2e.core import history_file
 from dshm_e2e.core.errors import Broken
-from dshm_e2e.run.report import record
+from dshm_e2e.run.report import run_file
 
 LIST = ".dshm-e2e-files-v1"
-OF_A_RUN = ("allure-results", history_file.DIRECTORY, "junit.xml", "report.html", "durations.json", record.FILE_NAME)
+OF_A_RUN = ("allure-results", history_file.DIRECTORY, "junit.xml", "report.html", "durations.json", run_file.FILE_NAME)
 SUMMARY = "summary.md"
 OF_CHAOS = ("output.log", "test_chaos.py", *OF_A_RUN)
 
@@ -47,5 +47,5 @@ def _lines(directory: Path) -> set[str]:
 
 def _is_run(directory: Path) -> bool:
     with suppress(Broken):
-        return bool(record.Record.read(directory))
+        return bool(run_file.RunRecord.read(directory))
     return False

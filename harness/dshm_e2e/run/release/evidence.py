@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from dshm_e2e.run.field_bugs.trial import Trial
+from dshm_e2e.run.field_bugs.attempts import BugAttempt
 from dshm_e2e.run.options import LANES
 from dshm_e2e.run.plugin.repeats import RUN
-from dshm_e2e.run.report import results, wording
-from dshm_e2e.run.report.record import Record, Source
+from dshm_e2e.run.report import allure_files, counts, headlines
+from dshm_e2e.run.report.run_file import Checkout, RunRecord
 from dshm_e2e.run.report.scenario_result import ScenarioResult
 from dshm_e2e.run.report.shards import WHOLE
 
@@ -16,22 +16,22 @@ NAMED_SCENARIOS = 5
 
 
 @dataclass(frozen=True)
-class Dossier:
-    record: Record
+class ReleaseEvidence:
+    record: RunRecord
     tests: Sequence[ScenarioResult]
-    trials: Sequence[Trial]
+    attempts: Sequence[BugAttempt]
     all_scenarios: Sequence[str]
     all_bugs: Sequence[str]
     apk: str
-    source: Source
+    source: Checkout
     """As it was when the last run ended."""
 
     @property
     def finding(self) -> str:
         """Only the product's own failure is “Failed”, and only a whole run “Passed”."""
         statuses = self._statuses()
-        escaped = [trial for trial in self.trials if not trial.caught]
-        if statuses["failed"] or any(trial.without.status == "failed" for trial in escaped):
+        escaped = [attempt for attempt in self.attempts if not attempt.caught]
+        if statuses["failed"] or any(attempt.without.status == "failed" for attempt in escaped):
             return "Failed"
         if escaped or statuses["broken"] or self.record.exit_status or self.doubts():
             return "Inconclusive"
@@ -40,21 +40,29 @@ class Dossier:
     @property
     def verdict(self) -> str:
         statuses = self._statuses()
-        rest = {status: statuses[status] for status in results.RED}
+        rest = {status: statuses[status] for status in allure_files.RED}
         rest["not run"] = statuses["skipped"] + len(self._left_out())
         scenarios = f"{_several(statuses['passed'], 'scenario')} passed{_counted(rest)}"
-        caught = sum(trial.caught for trial in self.trials)
-        rest = {"not caught": len(self.trials) - caught, "not tried": len(self._untried())}
+        caught = sum(attempt.caught for attempt in self.attempts)
+        rest = {"not caught": len(self.attempts) - caught, "not tried": len(self._untried())}
         bugs = f"{_several(caught, 'field bug')} caught{_counted(rest)}"
         apk = [] if self._apk_ran else ["The APK itself was not run."]
         return " ".join([f"{self.finding}: {scenarios}; {bugs}.", *self.doubts(), *apk])
 
+    @property
+    def totals(self) -> counts.ByPromise:
+        return counts.totals(test.promises for test in self.tests)
+
     def doubts(self) -> list[str]:
         unfinished = set(self.record.chosen) - {test.node_id for test in self.tests}
+        unchecked = [f'"{name}"' for name, total in self.totals.items() if not total.checked]
+        unchecked = unchecked if self.totals else ["any promise"]
         doubts = {
             "The run did not finish.": self.record.exit_status not in WHOLE or bool(unfinished),
             "The source changed during the run.": not self.source.is_same_as(self.record.source),
             "The source was patched.": "Patched with" in self.record.facts,
+            # A selection of scenarios cannot be expected to try every promise.
+            f"No case was checked of {' or '.join(unchecked)}.": bool(unchecked) and not self._left_out(),
         }
         return [doubt for doubt, holds in doubts.items() if holds]
 
@@ -64,8 +72,8 @@ class Dossier:
         return {"Commit": facts["Commit"], "Lane": facts["Lane"], "APK": apk, **facts}
 
     def red_lines(self) -> list[str]:
-        red = (test for test in self.tests if test.status in results.RED)
-        return sorted(f"{_name(test)}: {test.headline}" for test in red)
+        red = (test for test in self.tests if test.status in allure_files.RED)
+        return sorted(f"{headlines.sentence(test.name)}: {test.headline}" for test in red)
 
     def not_run(self) -> list[str]:
         lines = []
@@ -75,10 +83,10 @@ class Dossier:
         skipped = defaultdict(list)
         for test in self.tests:
             if test.status == "skipped":
-                skipped[test.first_line].append(_name(test))
+                skipped[test.first_line].append(headlines.sentence(test.name))
         lines += [f"{_some(names)}: {reason}" for reason, names in sorted(skipped.items())]
         if left_out := self._left_out():
-            lines.append(f"Scenarios left out: {_some([wording.sentence(t.partition('::')[2]) for t in left_out])}")
+            lines.append(f"Scenarios left out: {_some([headlines.sentence(t.partition('::')[2]) for t in left_out])}")
         if untried := self._untried():
             lines.append(f"Field bugs left out: {', '.join(untried)}")
         return lines
@@ -95,20 +103,16 @@ class Dossier:
         return [scenario for scenario in self.all_scenarios if scenario not in ran]
 
     def _untried(self) -> list[str]:
-        tried = {trial.bug.name for trial in self.trials}
+        tried = {attempt.bug.name for attempt in self.attempts}
         return [name for name in self.all_bugs if name not in tried]
-
-
-def _name(test: ScenarioResult) -> str:
-    return wording.sentence(test.name)
 
 
 def _several(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
 
 
-def _counted(counts: dict[str, int]) -> str:
-    return "".join(f", {count} {what}" for what, count in counts.items() if count)
+def _counted(numbers: dict[str, int]) -> str:
+    return "".join(f", {count} {what}" for what, count in numbers.items() if count)
 
 
 def _some(names: list[str]) -> str:

@@ -12,9 +12,8 @@ from dshm_e2e.mobile.exchanges import Exchange
 from dshm_e2e.mobile.notices import Answer, Stray
 from dshm_e2e.mobile.observers.app import AppRan
 from dshm_e2e.mobile.shade import Posted
-from dshm_e2e.run.report import picture
+from dshm_e2e.run.report import timeline
 
-ROWS = ["Faults", "Phone", "States", "Shade", "Requests", "Agent"]
 MARKER = "task-0123456789"
 PROMPT = {"id": "m", "source": {"kind": "user"}, "content": [{"type": "text", "text": f"Tidy up ({MARKER})"}]}
 JOURNAL = [
@@ -25,7 +24,7 @@ JOURNAL = [
 
 
 def texts(history):
-    return list(ElementTree.fromstring(picture.draw(history)).iter("{http://www.w3.org/2000/svg}text"))
+    return list(ElementTree.fromstring(timeline.draw(history)).iter("{http://www.w3.org/2000/svg}text"))
 
 
 def labels_by_row(history):
@@ -61,20 +60,20 @@ def test_each_event_is_in_its_row_in_plain_words():
 
 
 def test_a_token_is_masked_even_where_the_label_would_end_inside_it():
-    assert "AAAA" not in picture.draw(History([Injection(1, "", f"{'x ' * 15}{'A' * 43}", False)]))
+    assert "AAAA" not in timeline.draw(History([Injection(1, "", f"{'x ' * 15}{'A' * 43}", False)]))
 
 
 def test_thousands_of_requests_make_a_small_picture():
     flood = [Exchange(n / 100, "GET", "/v1/sessions", n / 100 + 0.3, 200, True) for n in range(5000)]
-    assert len(picture.draw(History(flood, taken=60))) < 20_000
+    assert len(timeline.draw(History(flood, taken=60))) < 20_000
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.lists(st.tuples(st.floats(0, 1e5), st.text()), max_size=12))
 def test_any_events_give_well_formed_rows_with_their_marks_in_the_order_of_time(events):
     history = History([Posted(time, Stray(text), None) for time, text in events], taken=1e5)
-    assert list(labels_by_row(history)) == ROWS
-    places = [int(x) for x in re.findall(r'<path class="bad" d="M(\d+)', picture.draw(history))]
+    assert list(labels_by_row(history)) == ["Shade"] * bool(events)
+    places = [int(x) for x in re.findall(r'<path class="bad" d="M(\d+)', timeline.draw(history))]
     assert bool(places) == bool(events)
     assert places == sorted(places)
-    assert all(0 <= x <= picture.WIDTH_PX for x in places)
+    assert all(0 <= x <= timeline.WIDTH_PX for x in places)

@@ -7,8 +7,6 @@ from dshm_e2e.core import sources
 from dshm_e2e.core.errors import Broken
 from dshm_e2e.run import patching
 from dshm_e2e.run.field_bugs import catalog
-from dshm_e2e.run.field_bugs.trial import Trial
-from dshm_e2e.run.report.scenario_result import ScenarioResult
 
 BUG = catalog.find("not-sticky")
 SERVICE = "app/src/main/kotlin/dev/dshmobile/app/data/NotificationService.kt"
@@ -64,21 +62,3 @@ def test_a_wrong_name_or_a_missing_header_is_explained(tmp_path):
     (file := tmp_path / "mine.patch").write_text(BUG.patch.read_text().replace("Expect:", "Except:"))
     with pytest.raises(Broken, match="lacks `Expect: …`"):
         catalog.find(str(file))
-
-
-@pytest.mark.parametrize(
-    ("with_bug", "message", "without", "caught"),
-    [
-        ("failed", BUG.expect, "passed", True),
-        ("failed", "Something else", "passed", False),
-        ("broken", BUG.expect, "passed", False),
-        ("skipped", BUG.expect, "passed", False),
-        ("passed", "", "passed", False),
-        ("failed", BUG.expect, "failed", False),
-        ("failed", BUG.expect, "skipped", False),
-    ],
-)
-def test_only_the_expected_failure_beside_a_green_run_counts(with_bug, message, without, caught):
-    trial = Trial(BUG, ScenarioResult("test", with_bug, message), ScenarioResult("test", without, ""))
-    assert trial.caught is caught
-    assert trial.evidence

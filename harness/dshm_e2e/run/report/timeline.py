@@ -4,13 +4,18 @@ import math
 from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import accumulate, pairwise
+from operator import itemgetter
 
+import allure
+
+from dshm_e2e.core.attachments import attach_text
 from dshm_e2e.core.events import Mark
 from dshm_e2e.core.history import History
 from dshm_e2e.core.masking import mask
 
+TIMELINE = "Timeline"
 ROWS = ("Faults", "Phone", "States", "Shade", "Requests", "Agent")
-"""Any other comes below these."""
+"""Any other comes below these, and an empty one is left out."""
 WIDTH_PX = 860
 LEFT_PX = 76
 RIGHT_PX = WIDTH_PX - 30
@@ -33,6 +38,11 @@ STYLE = (
 type Span = tuple[int, int]
 
 
+def attach_history(history: History) -> None:
+    allure.attach(draw(history), TIMELINE, allure.attachment_type.SVG)
+    attach_text("History", history.text())
+
+
 def draw(history: History) -> str:
     marks: dict[str, list[Mark]] = {row: [] for row in ROWS}
     for event in history.events:
@@ -41,8 +51,8 @@ def draw(history: History) -> str:
     times = {time for row in marks.values() for mark in row for time in (mark.start, mark.end or mark.start)}
     x = _scale(times or {history.began})
     shapes, top = [], 0
-    for name, row in marks.items():
-        layout = _Row(top)
+    for name, row in filter(itemgetter(1), marks.items()):
+        layout = _RowLayout(top)
         shapes += [shape for mark in sorted(row, key=lambda m: (m.routine, m.start)) for shape in layout.add(mark, x)]
         shapes.append(f'<text class="row" x="6" y="{top + 18}">{name}</text>')
         top = layout.bottom
@@ -74,7 +84,7 @@ def _axis(x: dict[float, int], began: float, top: int) -> Iterator[str]:
     yield f'<text class="axis" x="{LEFT_PX - 10}" y="{top + 31}">Seconds. Long pauses are drawn shorter.</text>'
 
 
-class _Row:
+class _RowLayout:
     """Puts each mark on the first line with room for it and its label. The rest share one more line, unlabelled."""
 
     def __init__(self, top: int) -> None:
