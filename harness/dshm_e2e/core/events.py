@@ -76,6 +76,17 @@ class Injection(Event):
 
 
 @dataclass(frozen=True)
+class Miss(Event):
+    """An injected fault struck nothing, in a scenario that allows this."""
+
+    fault: str
+    text: str
+
+    def lines(self) -> Iterator[Line]:
+        yield Line(self.time, "miss", self.text)
+
+
+@dataclass(frozen=True)
 class Stretch(Event):
     """A time during which a state held, for one subject or for all. Promises take their excuses from these."""
 

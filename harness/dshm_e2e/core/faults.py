@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 import allure
 
 from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.events import Injection
+from dshm_e2e.core.events import Injection, Miss
 from dshm_e2e.core.given import Collaborators, needs
 from dshm_e2e.core.history import EventLog
 
@@ -101,16 +101,26 @@ class Injector:
         self._collaborators = collaborators
         self._unhealed: list[tuple[Fault, Injection]] = []
         self._unentered: dict[object, str] = {}
+        self._misses_allowed = False
+
+    def allow_misses(self) -> None:
+        """From now on a fault that misses is written into the history, and the scenario goes on."""
+        self._misses_allowed = True
 
     def inject(self, kind: type[Fault], *arguments: object, **named: object) -> Any:
+        try:
+            kind.signature().bind(*arguments, **named)
+        except TypeError as error:
+            raise Broken(f"Call it as `{kind.call}{kind.signature()}`: {error}.") from None
         fault = kind(*(self._collaborators[name] for name in needs(kind)), *arguments, **named)
         if kind.lasts == "block":
             return self.block(kind.call, self._lasting(fault))
         injection, result = self._strike(fault)
-        self._unhealed.append((fault, injection))
-        if kind.lasts == "moment":
-            self._log.end(injection)
-            fault.prove()
+        if injection:
+            self._unhealed.append((fault, injection))
+            if kind.lasts == "moment":
+                self._log.end(injection)
+                self._prove(fault)
         return result
 
     def block[T](self, call: str, manager: AbstractContextManager[T]) -> AbstractContextManager[T]:
@@ -118,7 +128,7 @@ class Injector:
 
         @contextmanager
         def entered() -> Iterator[T]:
-            del self._unentered[manager]
+            self._unentered.pop(manager, None)
             with manager as value:
                 yield value
 
@@ -134,7 +144,7 @@ class Injector:
         """Those that last to the end of the scenario."""
         for fault, _ in self._unhealed:
             if fault.lasts == "scenario":
-                fault.prove()
+                self._prove(fault)
 
     def heal(self) -> None:
         """All that are left, newest first, even if one of them cannot be healed."""
@@ -145,21 +155,36 @@ class Injector:
                     healing.callback(self._log.end, injection)
                 healing.callback(fault.heal)
 
-    def _strike(self, fault: Fault) -> tuple[Injection, object]:
+    def _strike(self, fault: Fault) -> tuple[Injection | None, object]:
         injection = self._log.add(Injection(time.time(), fault.call, str(fault), fault.lasts != "moment"))
         try:
             with allure.step(f"Fault: {fault}"):
                 return injection, fault.strike()
-        except BaseException:
+        except BaseException as error:
             self._log.end(injection)
-            raise
+            self._raise_or_note(fault, error)
+            return None, None
+
+    def _prove(self, fault: Fault) -> None:
+        try:
+            fault.prove()
+        except Missed as error:
+            self._raise_or_note(fault, error)
+
+    def _raise_or_note(self, fault: Fault, error: BaseException) -> None:
+        if not (self._misses_allowed and isinstance(error, Missed)):
+            raise error
+        self._log.add(Miss(time.time(), fault.call, str(error)))
 
     @contextmanager
     def _lasting(self, fault: Fault) -> Iterator[object]:
         injection, result = self._strike(fault)
+        if not injection:
+            yield None
+            return
         try:
             yield result
-            fault.prove()
+            self._prove(fault)
         except BaseException as error:
             try:
                 self._heal(fault, injection)

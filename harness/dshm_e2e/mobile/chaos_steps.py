@@ -9,7 +9,6 @@ class Effect(Flag):
     """What chaos must know of a fault, to place it where it can strike and to go on after it."""
 
     NONE = 0
-    DROPS_CONNECTIONS = auto()
     CUTS_OFF = auto()
     KILLS_APP = auto()
     FORCE_STOPS_APP = auto()
@@ -32,4 +31,4 @@ class ChaosStep:
     brief: bool = False
     """It uses the fault's `brief_call`."""
     needs: str = ""
-    """What a schedule file is told if the step is impossible, where its effect does not say it well."""
+    """What a schedule is told that has the step again while it still lasts."""

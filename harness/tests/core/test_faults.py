@@ -4,7 +4,7 @@ import pytest
 
 from dshm_e2e.core import faults
 from dshm_e2e.core.errors import Broken, Failed
-from dshm_e2e.core.events import Injection
+from dshm_e2e.core.events import Injection, Miss
 from dshm_e2e.core.faults import Fault, FaultOwner, Injector, Missed
 from dshm_e2e.core.given import Given
 from dshm_e2e.core.history import EventLog
@@ -28,6 +28,8 @@ def lamp(monkeypatch):
         text = "The lamp is dimmed ({trouble})"
 
         def strike(self):
+            if self.trouble == "misses at once":
+                raise Missed("there is no lamp")
             self.done.append("strike")
             return "dimmer"
 
@@ -90,3 +92,28 @@ def test_those_that_last_for_the_scenario_are_proved_at_its_end_and_all_healed(l
         lamp.faults.heal()
     assert lamp.done.count("heal") == 2
     assert all(injection.until for injection in lamp.log.history().of(Injection))
+
+
+def test_where_misses_are_allowed_each_is_recorded_and_the_scenario_goes_on(lamp):
+    lamp.faults.allow_misses()
+    lamp.flicker("misses")
+    lamp.flicker("none")
+    with lamp.dimmed("misses at once"):
+        lamp.done.append("body")
+    lamp.age("misses")
+    lamp.faults.prove()
+    assert [miss.fault for miss in lamp.log.history().of(Miss)] == ["lamp.dimmed", "lamp.dimmed", "lamp.age"]
+    assert lamp.done == [*["strike", "prove", "heal"] * 2, "body", "strike", "prove"]
+
+
+def test_allowing_misses_hides_no_error_of_the_block_or_of_healing(lamp):
+    lamp.faults.allow_misses()
+    with pytest.raises(Missed, match="a step"), lamp.dimmed():
+        raise Missed("a step")
+    with pytest.raises(Broken, match="stuck"):
+        lamp.flicker("sticks")
+
+
+def test_wrong_arguments_are_refused_with_the_right_ones(lamp):
+    with pytest.raises(Broken, match=r"Call it as `lamp.dimmed\(trouble: str = ''\)`: too many"):
+        lamp.dimmed("one", "two")

@@ -28,8 +28,8 @@ class Down(Fault):
 
     call, brief_call, lasts = "computer.down", "computer.restart", "block"
     chaos = (
-        ChaosStep("kill-plugin", 2, Effect.DROPS_CONNECTIONS, {"part": "plugin"}, brief=True),
-        ChaosStep("kill-relay", 2, Effect.ENDS_RELAY | Effect.CUTS_OFF, {"part": "relay"}),
+        ChaosStep("kill-plugin", 2, arguments={"part": "plugin"}, brief=True),
+        ChaosStep("kill-relay", 2, Effect.ENDS_RELAY, {"part": "relay"}),
         ChaosStep("kill-dsh", 1, Effect.ENDS_TURNS, {"part": "dsh"}, brief=True),
     )
 

@@ -22,7 +22,7 @@ class SwitchOff(Fault):
 
     call, brief_call, lasts = "phone.switched_off", "phone.reboot", "block"
     text = "The phone is switched off"
-    chaos = (ChaosStep("switch-off", 2, Effect.SWITCHES_OFF | Effect.CUTS_OFF, needs="a phone that is on"),)
+    chaos = (ChaosStep("switch-off", 2, Effect.SWITCHES_OFF),)
 
     def strike(self) -> None:
         with ExitStack() as off:

@@ -15,8 +15,8 @@ from dshm_e2e.core.errors import Broken, Failed
 from dshm_e2e.core.masking import mask
 from dshm_e2e.phone.device import Unsupported
 from dshm_e2e.run.by_hand import lan, markup
-from dshm_e2e.run.by_hand.hands import ManualControls
-from dshm_e2e.run.by_hand.playground import INVITATION_TTL_S, Playground
+from dshm_e2e.run.by_hand.controls import ManualControls
+from dshm_e2e.run.by_hand.session import INVITATION_TTL_S, ManualSession
 
 FRAME_PAUSE_S = 0.3
 LARGEST_FORM_BYTES = 2**20
@@ -33,10 +33,10 @@ BUTTONS: dict[str, Callable[[ManualControls], None]] = {
 
 
 @contextlib.contextmanager
-def served(playground: Playground) -> Iterator[str]:
+def served(session: ManualSession) -> Iterator[str]:
     """Yields its URL."""
     prefix = f"/{secrets.token_hex(8)}/"
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, playground, prefix, threading.Lock())) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, session, prefix, threading.Lock())) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}{prefix}"
@@ -45,9 +45,9 @@ def served(playground: Playground) -> Iterator[str]:
 
 
 class _Handler(BaseHTTPRequestHandler):
-    def __init__(self, playground: Playground, prefix: str, one_gesture: threading.Lock, *request: Any) -> None:
-        self._playground = playground
-        self._controls = playground.controls
+    def __init__(self, session: ManualSession, prefix: str, one_gesture: threading.Lock, *request: Any) -> None:
+        self._session = session
+        self._controls = session.controls
         self._prefix = prefix
         self._one_gesture = one_gesture
         # A browser hangs up on the screen's stream, and on any frame that it refreshes.
@@ -57,13 +57,13 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         match self._name():
             case "":
-                self._reply(markup.page(BUTTONS, on_lan=bool(self._playground.lan_url)))
+                self._reply(markup.page(BUTTONS, on_lan=bool(self._session.lan_url)))
             case "screen":
                 self._stream_screen()
             case "shade":
                 self._reply(self._shade())
-            case "pair" if self._playground.lan_url:
-                self._reply(markup.invitation(lan.compact(self._playground.invitation()), INVITATION_TTL_S // 60))
+            case "pair" if self._session.lan_url:
+                self._reply(markup.invitation(lan.compact(self._session.invitation()), INVITATION_TTL_S // 60))
             case _:
                 self.send_error(HTTPStatus.NOT_FOUND, explain="Open the address that `dshm-e2e up` printed")
 

@@ -1,59 +1,89 @@
 """Runs schedules as the scenarios of one module."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
+from dshm_e2e.core import history_file
 from dshm_e2e.core.errors import Broken
+from dshm_e2e.core.events import Injection, Miss
+from dshm_e2e.core.history import History
 from dshm_e2e.run import subrun
-from dshm_e2e.run.chaos.schedule import Schedule, module
+from dshm_e2e.run.chaos import scenario, schedule_file
+from dshm_e2e.run.chaos.schedule import Schedule
 from dshm_e2e.run.report.scenario_result import ScenarioResult
 
-_NUMBER = re.compile(r"test_schedule_(\d+)")
+_NAME = re.compile(r"test_schedule_(\d+)")
 
-
-def fault_of(result: ScenarioResult) -> str | None:
-    """What two failures must share to count as the same: the first promise that broke, if any did."""
-    if result.status != "failed":
-        return None
-    return next(iter(result.broken_promises), "A step")
+tell = partial(print, flush=True)
 
 
 @dataclass(frozen=True)
-class Runner:
-    arguments: Sequence[str]
-    """For every `dshm-e2e run`."""
-    jobs: int
+class ScheduleRun:
+    number: int
+    """Its place in the batch, from 1."""
+    schedule: Schedule
+    result: ScenarioResult
+    injected: int
+    misses: Sequence[Miss]
 
-    def run(
-        self, schedules: Sequence[Schedule], out: Path, *, stop: bool, tell: Callable[[str], object] = str
-    ) -> dict[int, ScenarioResult]:
-        """By place in `schedules`. With `stop`, those after the first red one may not have run."""
-
-        def on_line(line: str) -> None:
-            if line.startswith("setup:"):
-                tell(line.rstrip())
-
-        def on_result(result: ScenarioResult) -> None:
-            if number := _NUMBER.match(result.name):
-                tell(f"{number[1]:>4} {result.status:7} {schedules[int(number[1]) - 1]}")
-
-        jobs = min(self.jobs, len(schedules))
-        # One at a time to each worker, so that they run in their order.
-        spread = ["-n", str(jobs), "--maxschedchunk=1"] if jobs > 1 else []
-        arguments = [*self.arguments, *spread, *(["-x"] if stop else []), str(_write_module(schedules, out))]
-        results = subrun.run(arguments, out, on_line, on_result)
-        places = {int(number[1]) - 1: result for name, result in results.items() if (number := _NUMBER.match(name))}
-        return dict(sorted(places.items()))
+    @property
+    def failure(self) -> str | None:
+        """What two failures must share to count as the same: the first promise that broke, if any did."""
+        return next(iter(self.result.broken_promises), "A step") if self.result.status == "failed" else None
 
 
-def _write_module(schedules: Sequence[Schedule], out: Path) -> Path:
+def run(
+    schedules: Sequence[Schedule], out: Path, *, arguments: Sequence[str], jobs: int, stop: bool
+) -> list[ScheduleRun]:
+    """With `stop`, those after the first red one may not have run. `arguments` are for `dshm-e2e run`."""
+    runs = []
+
+    def on_line(line: str) -> None:
+        if line.startswith("setup:"):
+            tell(line.rstrip())
+
+    def on_result(result: ScenarioResult) -> None:
+        if name := _NAME.match(result.name):
+            number, history = int(name[1]), _history(out, name[0])
+            runs.append(
+                ScheduleRun(number, schedules[number - 1], result, len(history.of(Injection)), history.of(Miss))
+            )
+            tell(f"{number:>4} {result.status:7} {schedules[number - 1]}")
+            for miss in history.of(Miss):
+                tell(f"{'':12} {miss.fault}: {miss.text}")
+
+    jobs = min(jobs, len(schedules))
+    # One at a time to each worker, so that they run in their order.
+    spread = ["-n", str(jobs), "--maxschedchunk=1"] if jobs > 1 else []
+    subrun.run([*arguments, *spread, *(["-x"] if stop else []), str(_module(schedules, out))], out, on_line, on_result)
+    return sorted(runs, key=lambda each: each.number)
+
+
+def tell_faults(runs: Iterable[ScheduleRun]) -> None:
+    """Only a run that passed has put every one of its faults to the proof, and survived those that struck."""
+    if passed := [each for each in runs if each.result.status == "passed"]:
+        missed = Counter(miss.fault for each in passed for miss in each.misses)
+        struck = sum(each.injected for each in passed) - missed.total()
+        which = f" ({', '.join(f'{count} of {fault}' for fault, count in missed.most_common())})" if missed else ""
+        tell(f"Faults in the runs that passed: {struck} struck, {missed.total()} missed{which}")
+
+
+def _history(out: Path, test: str) -> History:
+    """One that broke in its setup may have saved none."""
+    files = (out / history_file.DIRECTORY).glob(f"{test}.*")
+    return next((history_file.load(file)[1] for file in files), History())
+
+
+def _module(schedules: Sequence[Schedule], out: Path) -> Path:
     file = out / "test_chaos.py"
-    tests = [schedule.scenario(f"test_schedule_{number}") for number, schedule in enumerate(schedules, 1)]
+    tests = (f"test_schedule_{n} = as_test({schedule_file.dumps(each)!r})\n" for n, each in enumerate(schedules, 1))
     try:
         out.mkdir(parents=True, exist_ok=True)
-        file.write_text(module(tests), encoding="utf-8")
+        file.write_text(f"from {scenario.__name__} import as_test\n\n{''.join(tests)}", encoding="utf-8")
     except OSError as error:
         raise Broken(f"Cannot write to {out}: {error.strerror}. Name another place with --out.") from None
     return file

@@ -1,37 +1,62 @@
-"""A schedule: how one is drawn, and the scenario that it stands for."""
+"""A schedule: what its steps can be, how one is drawn, and the statements that it stands for."""
 
+import functools
 import random
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
-from dshm_e2e.run.chaos.moves import MOVES
-from dshm_e2e.run.chaos.world import CHATS, World
+from dshm_e2e.core.errors import Broken
+from dshm_e2e.core.faults import FAULTS
+from dshm_e2e.mobile import catalog
+from dshm_e2e.run.chaos.actions import ACTIONS
+from dshm_e2e.run.chaos.fault_steps import kind_of
+from dshm_e2e.run.chaos.plan import CHATS, Plan, StepKind
+from dshm_e2e.run.chaos.statements import Invocation, Variable
 
 ROUTES = ("relay", "direct")
 ROUTE_WEIGHTS = (2, 1)
 CHAT_WEIGHTS = (4, 1)
 LENGTHS = (5, 10)
+# A seed's schedules depend on the order of the steps, so it must not depend on the file in which a fault lies.
+ORDER = """send delete stop answer look finish fail ask desktop-send desktop-delete desktop-stop desktop-answer
+    kill-app force-stop update-app switch-off airplane handover send-losing-reply send-and-die
+    unreachable black-hole slow-link kill-plugin kill-relay kill-dsh heal"""
+
+
+@functools.cache
+def step_kinds() -> dict[str, StepKind]:
+    """By their names, which are part of the schedule format. Those that `ORDER` does not know come last."""
+    catalog.load()
+    kinds = dict(ACTIONS)
+    for fault in FAULTS.values():
+        for step in vars(fault).get("chaos", ()):
+            if step.name in kinds or not re.fullmatch(r"[a-z0-9_-]+", step.name):
+                raise Broken(f"{fault.__name__} cannot call a step {step.name!r}. Give it an unused lower-case word.")
+            kinds[step.name] = kind_of(fault, step)
+    return {name: kinds[name] for name in [*ORDER.split(), *sorted(kinds)] if name in kinds}
 
 
 @dataclass(frozen=True)
-class Step:
-    move: str
+class ScheduleStep:
+    name: str
     chat: str = CHATS[0]
 
     def __str__(self) -> str:
-        return self.move if self.chat == CHATS[0] else f"{self.move} {self.chat}"
+        return self.name if self.chat == CHATS[0] else f"{self.name} {self.chat}"
 
     @property
-    def is_fault(self) -> bool:
-        return MOVES[self.move].is_fault
+    def kind(self) -> StepKind:
+        return step_kinds()[self.name]
 
-    def play(self, world: World) -> bool:
+    def lacks(self, plan: Plan) -> str | None:
+        return next((need.text for need in self.kind.needs if not need.is_met(plan, plan.chats[self.chat])), None)
+
+    def play(self, plan: Plan) -> bool:
         """Does nothing, and says so, if it is not possible now."""
-        move, chat = MOVES[self.move], world.chats[self.chat]
-        if possible := bool(move.possible(world, chat)):
-            move.play(world, chat)
+        if possible := not self.lacks(plan):
+            self.kind.play(plan, plan.chats[self.chat])
         return possible
 
 
@@ -40,49 +65,37 @@ class Schedule:
     """Every step is possible in its place."""
 
     route: str
-    steps: tuple[Step, ...]
+    steps: tuple[ScheduleStep, ...]
 
     @classmethod
-    def of_possible(cls, route: str, steps: Iterable[Step]) -> Self:
+    def of_possible(cls, route: str, steps: Iterable[ScheduleStep]) -> Self:
         """Leaves out the steps that are not."""
-        world = World(route == "relay")
-        return cls(route, tuple(step for step in steps if step.play(world)))
+        plan = Plan(route == "relay")
+        return cls(route, tuple(step for step in steps if step.play(plan)))
 
     @classmethod
     def draw(cls, seed: int, number: int) -> Self:
         """It begins with a send, since a phone that owes nothing can break few promises."""
-        chance = random.Random(f"{seed}/{number}")
+        chance, kinds = random.Random(f"{seed}/{number}"), step_kinds()
         [route] = chance.choices(ROUTES, ROUTE_WEIGHTS)
-        world, steps, length = World(route == "relay"), [Step("send")], chance.randint(*LENGTHS)
-        steps[0].play(world)
+        plan, steps, length = Plan(route == "relay"), [ScheduleStep("send")], chance.randint(*LENGTHS)
+        steps[0].play(plan)
         while len(steps) < length:
-            [move] = chance.choices(list(MOVES), [move.weight for move in MOVES.values()])
-            [chat] = chance.choices(CHATS, CHAT_WEIGHTS) if MOVES[move].in_chat else CHATS[:1]
-            if (step := Step(move, chat)).play(world):
+            [name] = chance.choices(list(kinds), [kind.weight for kind in kinds.values()])
+            [chat] = chance.choices(CHATS, CHAT_WEIGHTS) if kinds[name].in_chat else CHATS[:1]
+            if (step := ScheduleStep(name, chat)).play(plan):
                 steps.append(step)
         return cls(route, tuple(steps))
 
     def __str__(self) -> str:
         return f"{', '.join(map(str, self.steps))} ({self.route})"
 
-    def scenario(self, name: str) -> str:
-        """A test function, for `module`. It asserts little, since the promises are checked after it."""
-        world = World(self.route == "relay")
+    def statements(self) -> list[Invocation]:
+        """They assert little, since the promises are checked after them."""
+        plan = Plan(self.route == "relay")
         if any(step.chat != CHATS[0] for step in self.steps):
-            world.write(f'{CHATS[1]} = computer.create_chat("Other")')
+            plan.add(Variable("computer").create_chat("Other").into(Variable(CHATS[1])))
         for step in self.steps:
-            step.play(world)
-        world.wind_up()
-        body = "".join(f"    {line}\n" for line in world.lines)
-        wanted = [f"{each}: {each.title()}" for each in ("computer", "network") if re.search(rf"\b{each}\.", body)]
-        route = "" if world.relayed else '@pytest.mark.parametrize("route", ["direct"])\n'
-        fixtures = ", ".join(["phone: Phone", "chat: Chat", *wanted])
-        return f'{route}def {name}({fixtures}) -> None:\n    """{self}"""\n{body}'
-
-
-def module(scenarios: Iterable[str]) -> str:
-    """The scenarios under the imports that they need."""
-    text = "\n\n".join(scenarios)
-    types = [name for name in ("Chat", "Computer", "Network", "Phone") if f": {name}" in text]
-    marks = "import pytest\n\n" if "@pytest." in text else ""
-    return f"{marks}from dshm_e2e import {', '.join(types)}\n\n\n{text}"
+            step.play(plan)
+        plan.wind_up()
+        return plan.statements

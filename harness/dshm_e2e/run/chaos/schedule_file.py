@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from dshm_e2e.core.errors import Broken
-from dshm_e2e.run.chaos.moves import MOVES
-from dshm_e2e.run.chaos.schedule import ROUTES, Schedule, Step
-from dshm_e2e.run.chaos.world import CHATS, World
+from dshm_e2e.run.chaos.plan import CHATS, Plan
+from dshm_e2e.run.chaos.schedule import ROUTES, Schedule, ScheduleStep, step_kinds
 
 VERSION = 1
 MAX_BYTES = 2**20
@@ -44,18 +43,18 @@ def loads(text: str) -> Schedule:
             raise ValueError(f"begin it with the line `schedule {VERSION}`, then `route relay` or `route direct`")
     if not 1 <= len(lines) - 2 <= MAX_STEPS:
         raise ValueError(f"it has {len(lines) - 2} steps. Give it 1 to {MAX_STEPS}, one to a line")
-    world = World(route == "relay")
-    return Schedule(route, tuple(_step(number, words, world) for number, words in lines[2:]))
+    plan = Plan(route == "relay")
+    return Schedule(route, tuple(_step(number, words, plan) for number, words in lines[2:]))
 
 
-def _step(number: int, words: list[str], world: World) -> Step:
+def _step(number: int, words: list[str], plan: Plan) -> ScheduleStep:
     name, *rest = words
-    if name not in MOVES:
-        raise ValueError(f"line {number} has the unknown step {name!r}. Use one of {', '.join(MOVES)}")
-    chats = CHATS if MOVES[name].in_chat else ()
+    if name not in step_kinds():
+        raise ValueError(f"line {number} has the unknown step {name!r}. Use one of {', '.join(step_kinds())}")
+    chats = CHATS if step_kinds()[name].in_chat else ()
     if rest and " ".join(rest) not in chats:
         raise ValueError(f"on line {number}, put {' or '.join([*chats, 'nothing'])} after {name}")
-    step = Step(name, *rest)
-    if not step.play(world):
-        raise ValueError(f"on line {number}, {name} needs {MOVES[name].needs}. Remove it, or change what comes before")
+    step = ScheduleStep(name, *rest)
+    if not step.play(plan):
+        raise ValueError(f"on line {number}, {name} needs {step.lacks(plan)}. Remove it, or change what comes before")
     return step

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from dshm_e2e.run.chaos.schedule import Schedule, Step
-from dshm_e2e.run.chaos.world import CHATS
+from dshm_e2e.run.chaos.plan import CHATS
+from dshm_e2e.run.chaos.schedule import Schedule, ScheduleStep
 
 
 def shrink(schedule: Schedule, first_to_fail: Callable[[Sequence[Schedule]], Schedule | None]) -> Schedule:
@@ -26,13 +26,13 @@ def _smaller(schedule: Schedule) -> list[Schedule]:
     return [candidate for candidate in candidates if 0 < len(candidate.steps) < len(schedule.steps)]
 
 
-def _selections(steps: tuple[Step, ...]) -> Iterator[Sequence[Step]]:
+def _selections(steps: tuple[ScheduleStep, ...]) -> Iterator[Sequence[ScheduleStep]]:
     places = range(len(steps))
     # Most bugs need only a task and one more thing.
-    for place in places:
-        yield [steps[0], replace(steps[place], chat=steps[0].chat)]
-    plain = (replace(step, move="send") if step.move.startswith("send-") else step for step in steps)
-    yield [step for step in plain if not step.is_fault]
+    for step in steps:
+        yield [steps[0], replace(step, chat=steps[0].chat) if step.kind.in_chat else step]
+    plain = (replace(step, name="send") if step.kind.is_fault and step.kind.in_chat else step for step in steps)
+    yield [step for step in plain if not step.kind.is_fault]
     for chat in CHATS:
         yield [step for step in steps if step.chat == chat]
     for place in places:

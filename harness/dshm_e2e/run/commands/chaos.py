@@ -4,7 +4,7 @@ import itertools
 import secrets
 import shlex
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -12,17 +12,14 @@ from typing import Annotated
 from typer import BadParameter, Option
 
 from dshm_e2e.run import option_values
-from dshm_e2e.run.chaos import schedule_file
-from dshm_e2e.run.chaos.batch import Runner, fault_of
-from dshm_e2e.run.chaos.schedule import Schedule, module
+from dshm_e2e.run.chaos import batch, scenario, schedule_file
+from dshm_e2e.run.chaos.batch import ScheduleRun, tell
+from dshm_e2e.run.chaos.schedule import Schedule
 from dshm_e2e.run.chaos.shrink import shrink
 from dshm_e2e.run.options import JOBS, JobsOption, LaneOption, Options, OutOption, PatchOption, option
 from dshm_e2e.run.report import reserved_names
-from dshm_e2e.run.report.scenario_result import ScenarioResult
 
 MAX_RUNS = 10_000
-
-tell = partial(print, flush=True)
 
 
 def main(
@@ -40,43 +37,39 @@ def main(
     seed = secrets.randbelow(10**6) if seed is None else seed
     reserved_names.reserve(out, *reserved_names.OF_CHAOS)
     arguments = Options(lane, patch=patch or []).as_arguments()
-    runner = Runner(arguments, jobs)
-    schedules = [Schedule.draw(seed, number) for number in range(1, runs + 1)]
+    run = partial(batch.run, arguments=arguments, jobs=jobs)
     tell(f"Seed {seed}: {runs} schedules")
-    results = runner.run(schedules, out, stop=not keep_going, tell=tell)
-    statuses = Counter(result.status for result in results.values())
-    statuses["not run"] = len(schedules) - len(results)
-    tell(f"{', '.join(f'{count} {status}' for status, count in statuses.items() if count)}")
+    done = run([Schedule.draw(seed, number) for number in range(1, runs + 1)], out, stop=not keep_going)
+    statuses = Counter(each.result.status for each in done) + Counter({"not run": runs - len(done)})
+    tell(", ".join(f"{count} {status}" for status, count in statuses.items()))
+    batch.tell_faults(done)
     tell(f"Report: {out / 'report.html'}")
 
     shrunk = set()
-    for place, result in results.items():
-        if result.status != "passed":
-            schedule, fault = schedules[place], fault_of(result)
-            tell(f"\nSchedule {place + 1} is {result.status}: {result.first_line}")
-            if fault and fault not in shrunk and not no_shrink:
-                shrunk.add(fault)
-                schedule, result = _shrunk(runner, schedule, result, out / "shrinking")
-            _save(schedule, result, _free_name(out, f"seed-{seed}-run-{place + 1}"), arguments)
-    return 0 if statuses["passed"] == len(schedules) else 1
+    for red in (each for each in done if each.result.status != "passed"):
+        tell(f"\nSchedule {red.number} is {red.result.status}: {red.result.first_line}")
+        stem = f"seed-{seed}-run-{red.number}"
+        if red.failure and red.failure not in shrunk and not no_shrink:
+            shrunk.add(red.failure)
+            red = _shrunk(red, partial(run, out=out / "shrinking", stop=True))
+        _save(red, _free_name(out, stem), arguments)
+    return 0 if statuses["passed"] == runs else 1
 
 
-def _shrunk(runner: Runner, schedule: Schedule, result: ScenarioResult, out: Path) -> tuple[Schedule, ScenarioResult]:
-    failures = {schedule: result}
+def _shrunk(red: ScheduleRun, run: Callable[[Sequence[Schedule]], list[ScheduleRun]]) -> ScheduleRun:
+    failures = {red.schedule: red}
 
     def first_to_fail(candidates: Sequence[Schedule]) -> Schedule | None:
         tell(f"Shrinking: up to {len(candidates)} shorter schedules")
         while candidates:
-            results = runner.run(candidates, out, stop=True, tell=tell)
-            for place, shorter in results.items():
-                if fault_of(shorter) == fault_of(result):
-                    failures[candidates[place]] = shorter
-                    return candidates[place]
-            candidates = [candidate for place, candidate in enumerate(candidates) if place not in results]
+            done = {each.schedule: each for each in run(candidates)}
+            if same := next((each for each in done.values() if each.failure == red.failure), None):
+                failures[same.schedule] = same
+                return same.schedule
+            candidates = [candidate for candidate in candidates if candidate not in done]
         return None
 
-    shortest = shrink(schedule, first_to_fail)
-    return shortest, failures[shortest]
+    return failures[shrink(red.schedule, first_to_fail)]
 
 
 def _free_name(directory: Path, stem: str) -> Path:
@@ -85,8 +78,8 @@ def _free_name(directory: Path, stem: str) -> Path:
     return next(file for each in stems if not (file := directory / f"{each}.schedule").exists())
 
 
-def _save(schedule: Schedule, result: ScenarioResult, file: Path, arguments: Sequence[str]) -> None:
+def _save(red: ScheduleRun, file: Path, arguments: Sequence[str]) -> None:
     repeat = shlex.join(["dshm-e2e", "replay", str(file), *arguments])
-    file.write_text(schedule_file.dumps(schedule, [result.first_line, repeat]), encoding="utf-8")
-    tell(f"\nSteps ({len(schedule.steps)}): {schedule}\n{result.message}\n\nRepeat it with: {repeat}")
-    tell(f"Or paste it into scenarios/:\n\n{module([schedule.scenario('test_found_by_chaos')])}")
+    file.write_text(schedule_file.dumps(red.schedule, [red.result.first_line, repeat]), encoding="utf-8")
+    tell(f"\nSteps ({len(red.schedule.steps)}): {red.schedule}\n{red.result.message}\n\nRepeat it with: {repeat}")
+    tell(f"Or paste it into scenarios/:\n\n{scenario.as_text(red.schedule, missed=bool(red.misses))}")

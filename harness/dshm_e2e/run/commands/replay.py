@@ -1,16 +1,13 @@
 """Run a saved schedule several times, and say how often it failed."""
 
 from collections import Counter
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
 from dshm_e2e.run import option_values
-from dshm_e2e.run.chaos import schedule_file
-from dshm_e2e.run.chaos.batch import Runner
-from dshm_e2e.run.chaos.schedule import module
+from dshm_e2e.run.chaos import batch, scenario, schedule_file
 from dshm_e2e.run.options import JOBS, JobsOption, LaneOption, Options, OutOption, PatchOption, option
 from dshm_e2e.run.report import reserved_names
 
@@ -30,19 +27,20 @@ def main(
         raise BadParameter(f"--times may be at most {MAX_TIMES}")
     schedule = schedule_file.load(file)
     if only_print:
-        print(module([schedule.scenario("test_found_by_chaos")]), end="")
+        print(scenario.as_text(schedule), end="")
         return 0
 
     reserved_names.reserve(out, *reserved_names.OF_CHAOS)
-    runner = Runner(Options(lane, patch=patch or []).as_arguments(), jobs)
-    results = runner.run([schedule] * times, out, stop=False, tell=partial(print, flush=True))
-    for place, result in results.items():
-        if result.status != "passed":
-            print(f"Run {place + 1} is {result.status}: {result.first_line}")
-    statuses = Counter(result.status for result in results.values())
+    arguments = Options(lane, patch=patch or []).as_arguments()
+    done = batch.run([schedule] * times, out, arguments=arguments, jobs=jobs, stop=False)
+    for each in done:
+        if each.result.status != "passed":
+            print(f"Run {each.number} is {each.result.status}: {each.result.first_line}")
+    statuses = Counter(each.result.status for each in done)
     undecided = times - statuses["passed"] - statuses["failed"]
     print(f"It failed {statuses['failed']} of {times} times.")
     if undecided:
         print(f"{undecided} of the runs broke or did not run, and so say nothing.")
+    batch.tell_faults(done)
     print(f"Report: {out / 'report.html'}")
     return 0 if statuses["passed"] == times else 1

@@ -12,8 +12,9 @@ from dshm_e2e.core.errors import Broken, Failed
 from dshm_e2e.mobile.computer import Route
 from dshm_e2e.phone.device import Unsupported
 from dshm_e2e.run import option_values, options
-from dshm_e2e.run.by_hand import page, playground
+from dshm_e2e.run.by_hand import page
 from dshm_e2e.run.by_hand.lan import address
+from dshm_e2e.run.by_hand.session import ManualSession, opened
 from dshm_e2e.run.options import Options, option
 
 
@@ -29,32 +30,32 @@ def main(
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     print("Starting the stack and pairing the phone…", file=sys.stderr, flush=True)
     try:
-        with playground.opened(chosen, route, lan) as ground, page.served(ground) as url:
-            (_wait if as_json else _converse)(ground, url)
+        with opened(chosen, route, lan) as session, page.served(session) as url:
+            (_wait if as_json else _converse)(session, url)
     except (Failed, Unsupported) as error:
         raise Broken(f"The phone could not be paired: {error}") from None
     return 0
 
 
-def _wait(ground: playground.Playground, page_url: str) -> None:
+def _wait(session: ManualSession, page_url: str) -> None:
     line = {
         "version": 1,
-        "invitation": ground.invitation(),
+        "invitation": session.invitation(),
         "page": page_url,
-        "webdriver": ground.controls.webdriver_url,
-        "workspaceId": ground.scenario.stack.workspace_id,
-        "chat": {"id": ground.chat.id, "title": ground.chat.title},
+        "webdriver": session.controls.webdriver_url,
+        "workspaceId": session.scenario.stack.workspace_id,
+        "chat": {"id": session.chat.id, "title": session.chat.title},
     }
     print(json.dumps(line), flush=True)
     while True:
         signal.pause()
 
 
-def _converse(ground: playground.Playground, page_url: str) -> None:
+def _converse(session: ManualSession, page_url: str) -> None:
     # Importing readline can write to the terminal, which only this mode may do.
     from dshm_e2e.run.by_hand.prompt import PythonPrompt
 
-    print(f"The phone's screen and shade: {page_url}\nWebDriver: {ground.controls.webdriver_url}")
-    if ground.lan_url:
-        print(f"A QR code for a real phone, which will dial {ground.lan_url}: {page_url}pair")
-    PythonPrompt(ground).run()
+    print(f"The phone's screen and shade: {page_url}\nWebDriver: {session.controls.webdriver_url}")
+    if session.lan_url:
+        print(f"A QR code for a real phone, which will dial {session.lan_url}: {page_url}pair")
+    PythonPrompt(session).run()

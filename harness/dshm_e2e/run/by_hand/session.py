@@ -11,7 +11,7 @@ from dshm_e2e.mobile.chat import Chat
 from dshm_e2e.mobile.computer import Route
 from dshm_e2e.mobile.scenario import Scenario
 from dshm_e2e.run.by_hand import lan
-from dshm_e2e.run.by_hand.hands import ManualControls
+from dshm_e2e.run.by_hand.controls import ManualControls
 from dshm_e2e.run.lanes import startup
 from dshm_e2e.run.options import Options
 
@@ -20,7 +20,7 @@ INVITATION_TTL_S = 900
 
 
 @dataclass(frozen=True)
-class Playground:
+class ManualSession:
     scenario: Scenario
     chat: Chat
     controls: ManualControls
@@ -47,7 +47,7 @@ class Playground:
 
 
 @contextmanager
-def opened(options: Options, route: Route | None, lan_address: str | None) -> Iterator[Playground]:
+def opened(options: Options, route: Route | None, lan_address: str | None) -> Iterator[ManualSession]:
     """With a paired phone that shows the list of chats."""
     with startup.started(options, with_phone=True) as lane:
         lan_url = lan.open_to(lan_address, lane.stack, lane.sandbox.port()) if lan_address else None
@@ -58,4 +58,6 @@ def opened(options: Options, route: Route | None, lan_address: str | None) -> It
             phone = scenario.take_phone(handset)
             route = route or ("relay" if handset.trusts_test_relay else "direct")
             phone.pair(scenario.computer.invite(route))
-            yield Playground(scenario, chat, ManualControls(scenario.log, phone, scenario.foreground), route, lan_url)
+            yield ManualSession(
+                scenario, chat, ManualControls(scenario.log, phone, scenario.foreground), route, lan_url
+            )

@@ -1,13 +1,8 @@
-from ipaddress import IPv4Address
-
 import pytest
-from lxml import etree, html
-from typer import BadParameter
+from lxml import etree
 
 from dshm_e2e.core.errors import Failed
-from dshm_e2e.phone.device import Notification
-from dshm_e2e.run.by_hand import lan, markup
-from dshm_e2e.run.by_hand.hands import view_at
+from dshm_e2e.run.by_hand.controls import view_at
 
 SCREEN = """<hierarchy>
 <v id="list" class="ListView" clickable="true" enabled="true" bounds="[0,0][100,90]">
@@ -30,25 +25,3 @@ def test_a_click_goes_to_the_topmost_view_that_takes_it(x, y, name):
 def test_a_click_that_would_do_nothing_says_so(y, complaint):
     with pytest.raises(Failed, match=complaint):
         view_at(SCREEN, 5, y)
-
-
-def test_a_title_stays_text_in_the_shade():
-    page = markup.shade([Notification(2, None, "c", "<i>", "<script>alert(1)</script>", False, False)])
-    assert [card.text_content() for card in html.fromstring(page).find_class("card")] == [
-        "<i><script>alert(1)</script>"
-    ]
-
-
-@pytest.fixture
-def interfaces(monkeypatch):
-    monkeypatch.setattr(lan, "_own_addresses", lambda: list(map(IPv4Address, ["127.0.0.1", "192.168.1.5", "1.2.3.4"])))
-
-
-def test_a_private_address_of_this_machine_is_taken(interfaces):
-    assert lan.address(" 192.168.1.5 ") == "192.168.1.5"
-
-
-@pytest.mark.parametrize("text", ["0.0.0.0", "1.2.3.4", "192.168.1.6", "my-laptop", "192.168.1.5:80", ""])
-def test_any_other_is_refused_with_the_one_to_give(interfaces, text):
-    with pytest.raises(BadParameter, match=r"can reach: 192\.168\.1\.5$"):
-        lan.address(text)

@@ -19,7 +19,7 @@ from PIL import Image
 
 from dshm_e2e.core.control import http_session
 from dshm_e2e.core.waiting import until
-from dshm_e2e.run.by_hand.hands import PICTURE_PX
+from dshm_e2e.run.by_hand.controls import PICTURE_PX
 from dshm_e2e.run.by_hand.prompt import HELP
 
 UP = [Path(sys.executable).with_name("dshm-e2e"), "up"]
@@ -102,11 +102,13 @@ def test_a_program_pairs_plays_with_the_page_and_leaves_nothing_behind(up, http,
 
 
 def test_the_lines_that_the_prompt_suggests_work_and_a_failure_does_not_end_it(tmp_path):
-    lines = [line.strip() for line in HELP.splitlines()[1:]]
-    lines += ["phone.shade.expect(within_s=0.1)", "print('runs:', task.runs)"]
+    lines = [line.strip() for line in HELP.splitlines() if line.startswith(" ")]
+    lines += ["faults()", "network.black_hole()", "phone.shade.expect(within_s=0.1)", "print('runs:', task.runs)"]
     done = subprocess.run(UP, input="\n".join(lines) + "\n", cwd=tmp_path, capture_output=True, text=True, timeout=900)
     assert done.returncode == 0, done.stderr
     assert "posted Answer(" in done.stdout
     assert "runs: 1" in done.stdout
+    assert "with network.delayed(*, each_way_ms):" in done.stdout
+    assert "Write `with network.black_hole(…):`" in done.stderr
     assert done.stderr.count("Failed: ") == done.stderr.count("Failed: Wanted an empty shade") == 1
     assert "Traceback" not in done.stderr

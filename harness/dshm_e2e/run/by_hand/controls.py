@@ -45,7 +45,7 @@ class ManualControls:
 
     def touch(self, x: int, y: int, *, long: bool) -> None:
         """The view at this point of the picture."""
-        with self._in_hand("long press" if long else "tap"):
+        with self._gesture("long press" if long else "tap"):
             with self._screenshot() as image:
                 scale = max(image.size) / PICTURE_PX
             view = view_at(self._screen.source(), x * scale, y * scale)
@@ -53,25 +53,25 @@ class ManualControls:
 
     def type(self, text: str) -> None:
         """Into the field that was tapped last, or else the first."""
-        with self._in_hand("type"):
+        with self._gesture("type"):
             focused = Locator("the focused field", f"{_FIELD} and @focused='true'")
             field = focused if self._screen.shows(focused) else Locator("a text field", _FIELD)
             self._screen.fill(field, text, within_s=PATIENCE_S)
 
     def open_app(self) -> None:
-        with self._in_hand("open the app"):
+        with self._gesture("open the app"):
             self._foreground.launch()
 
     def go_back(self) -> None:
-        with self._in_hand("Back"):
+        with self._gesture("Back"):
             self._screen.back()
 
     def scroll(self, *, downwards: bool) -> None:
-        with self._in_hand("scroll"):
+        with self._gesture("scroll"):
             self._screen.scroll(downwards)
 
     def pull_down_shade(self) -> None:
-        with self._in_hand("pull down the shade"):
+        with self._gesture("pull down the shade"):
             self.device.session.mobile("openNotifications")
 
     def take_back(self) -> None:
@@ -83,7 +83,7 @@ class ManualControls:
         return Image.open(io.BytesIO(self._screen.screenshot()))
 
     @contextmanager
-    def _in_hand(self, gesture: str) -> Iterator[None]:
+    def _gesture(self, gesture: str) -> Iterator[None]:
         """Afterwards the scenario's steps cannot know which chat is open."""
         with self._log.step(f"By hand: {gesture}"), self._foreground.touching():
             self._foreground.leave()
