@@ -168,7 +168,7 @@ class Requests:
             transit, exchange = fields.pop("transit"), Exchange(**fields)
             way = exchange.way, self._links.impairments, cuts[exchange.relayed]
             if transit and (arrival := Transit(**transit).arrival(*way)):
-                exchange = replace(exchange, delivered=arrival <= now, transit_s=arrival - transit["last_byte"])
+                exchange = replace(exchange, delivered=arrival <= now, transit_s=max(arrival - transit["last_byte"], 0))
             found.append(exchange)
         return list(filter(holds, found))
 

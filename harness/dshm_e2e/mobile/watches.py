@@ -87,8 +87,8 @@ def _ends(history: History, watch: Watch, others: list[Watch]) -> Iterator[Watch
         if jump.time >= send.time and age_s(history, watch, jump.time) >= LIFETIME_S:
             yield WatchEnd(jump.time, "it is over 24 hours old", jump)
     for poll in watch.polls:
-        if poll.ended and any(map(poll.says_gone, watch.request_ids)):
-            yield WatchEnd(poll.ended, "its chat is gone", poll)
+        if poll.arrived and any(map(poll.says_gone, watch.request_ids)):
+            yield WatchEnd(poll.arrived, "its chat is gone", poll)
     newer = [other for other in others if other.send.time > send.time]
     for latest in newer[MAX_WATCHES - 1 :]:
         if sum(other.send.time <= latest.send.time < other.heard_over for other in newer) >= MAX_WATCHES:

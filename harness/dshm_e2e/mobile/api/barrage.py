@@ -23,7 +23,7 @@ LONGEST_DELAY_S = 0.05
 
 
 @dataclass
-class Shot:
+class BarragePrompt:
     """An unscripted prompt, which the model answers at once. Its text is its request id."""
 
     chat: Chat = field(repr=False)
@@ -38,22 +38,22 @@ class Barrage:
         self._computer = computer
         self._chats = chats
         self._seeds = random.Random(seed)
-        self.shots: list[Shot] = []
+        self.shots: list[BarragePrompt] = []
 
-    def kill(self, part: PartName) -> list[Shot]:
+    def kill(self, part: PartName) -> list[BarragePrompt]:
         """Sends prompts until a SIGKILL to this part ends them, waits for its return, and gives those prompts."""
         chance = random.Random(self._seeds.random())
         sends, delay_s = chance.randint(1, MOST_SENDS_BEFORE_A_KILL), chance.uniform(0, LONGEST_DELAY_S)
         due, killed = threading.Event(), threading.Event()
-        shots: list[Shot] = []
+        prompts: list[BarragePrompt] = []
 
-        def fire() -> None:
+        def keep_sending() -> None:
             try:
-                while not killed.is_set() and len(shots) < MOST_SENDS:
-                    shots.append(Shot(chance.choice(self._chats)))
-                    if len(shots) == sends:
+                while not killed.is_set() and len(prompts) < MOST_SENDS:
+                    prompts.append(BarragePrompt(chance.choice(self._chats)))
+                    if len(prompts) == sends:
                         due.set()
-                    self.send(shots[-1])
+                    self.send(prompts[-1])
             except NoReply:
                 if not due.is_set():
                     raise
@@ -61,31 +61,31 @@ class Barrage:
                 due.set()
 
         with ThreadPoolExecutor(1) as thread:
-            firing = thread.submit(fire)
+            sending = thread.submit(keep_sending)
             try:
                 due.wait(DEADLINE_S)
                 time.sleep(delay_s)
                 with self._computer.down(part):
                     killed.set()
-                    firing.result()
+                    sending.result()
             finally:
                 killed.set()
-        self.shots += shots
-        return shots
+        self.shots += prompts
+        return prompts
 
-    def send(self, shot: Shot) -> Reply:
+    def send(self, prompt: BarragePrompt) -> Reply:
         """Again, if it has been sent before."""
-        target = f"sessions/{shot.chat.id}/messages"
-        return self._told(shot, self._client.command(target, requestId=shot.request_id, text=shot.request_id))
+        target = f"sessions/{prompt.chat.id}/messages"
+        return self._told(prompt, self._client.command(target, requestId=prompt.request_id, text=prompt.request_id))
 
-    def ask(self, shot: Shot) -> Reply:
-        return self._told(shot, self._client.get(f"commands/{shot.request_id}"))
+    def ask(self, prompt: BarragePrompt) -> Reply:
+        return self._told(prompt, self._client.get(f"commands/{prompt.request_id}"))
 
-    def settle(self, shot: Shot) -> None:
+    def settle(self, prompt: BarragePrompt) -> None:
         """Sends it again, and waits for its final receipt."""
-        shot.receipts.append(self._client.settled(self.send(shot))["status"])
+        prompt.receipts.append(self._client.settled(self.send(prompt))["status"])
 
-    def _told(self, shot: Shot, reply: Reply) -> Reply:
+    def _told(self, prompt: BarragePrompt, reply: Reply) -> Reply:
         if "requestId" in reply.json:
-            shot.receipts.append(reply.json["status"])
+            prompt.receipts.append(reply.json["status"])
         return reply

@@ -94,7 +94,9 @@ class Client:
 
     def eventually(self, gist: str, request: Callable[[], Reply], *, within_s: float = DEADLINE_S) -> Reply:
         """Repeats a request until its reply has this gist."""
-        return until(f"the reply {gist}", request, lambda reply: reply.gist == gist, within_s=within_s, rationed=True)
+        return until(
+            f"the reply {gist}", request, lambda reply: reply.gist == gist, within_s=within_s, rate_limited=True
+        )
 
     def snapshot(self, chat: Chat, wanted: str = "a snapshot", holds: Callable[[Snapshot], object] = bool) -> Snapshot:
         """Asks until this holds."""
@@ -157,7 +159,7 @@ class Client:
 
 
 def _ask[T](wanted: str, look: Callable[[], T], holds: Callable[[T], object]) -> T:
-    return until(wanted, look, holds, rationed=True)
+    return until(wanted, look, holds, rate_limited=True)
 
 
 def _absolute(target: str) -> str:

@@ -36,34 +36,34 @@ type Items[T] = Annotated[list[T], Field(max_length=100), _distinct("id")]
 type Calls[T] = Annotated[list[T], Field(max_length=20), _distinct("callId")]
 
 
-class Error(TypedDict):
+class ErrorJson(TypedDict):
     code: str
     message: str
 
 
-class PlainError(Error):
+class PlainErrorJson(ErrorJson):
     retryable: bool
 
 
-class Refusal(TypedDict):
-    error: PlainError
+class RefusalJson(TypedDict):
+    error: PlainErrorJson
 
 
-class RelayAccess(TypedDict):
+class RelayAccessJson(TypedDict):
     accessId: Uuid
     accessToken: Token
     expiresAt: int
 
 
-class Pairing(TypedDict):
+class PairingJson(TypedDict):
     deviceId: Uuid
     deviceToken: Token
     hostName: NonBlank
     protocolVersion: Literal[1]
-    relayAccess: NotRequired[RelayAccess]
+    relayAccess: NotRequired[RelayAccessJson]
 
 
-class Capabilities(TypedDict):
+class CapabilitiesJson(TypedDict):
     protocolVersion: Literal[1]
     hostVersion: str
     hostName: Annotated[NonBlank, _bytes_at_most(128)]
@@ -73,43 +73,43 @@ class Capabilities(TypedDict):
     storage: dict[str, Count]
 
 
-class Named(TypedDict):
+class NamedJson(TypedDict):
     id: Id
     name: str
 
 
-class Workspace(Named):
+class WorkspaceJson(NamedJson):
     canExecute: bool
 
 
-class Listing[T](TypedDict):
+class ListingJson[T](TypedDict):
     items: Items[T]
 
 
-class Model(Named):
+class ModelJson(NamedJson):
     provider: Id
     supportsImages: bool | None
-    reasoningEfforts: NotRequired[list[Named]]
+    reasoningEfforts: NotRequired[list[NamedJson]]
 
 
-class DefaultModel(TypedDict):
+class DefaultModelJson(TypedDict):
     provider: Id
     model: Id
     reasoningEffort: NotRequired[str]
 
 
-class Models(TypedDict):
-    items: Annotated[list[Model], Field(max_length=1000)]
-    default: NotRequired[DefaultModel]
+class ModelsJson(TypedDict):
+    items: Annotated[list[ModelJson], Field(max_length=1000)]
+    default: NotRequired[DefaultModelJson]
 
 
-class ChosenModel(TypedDict):
+class ChosenModelJson(TypedDict):
     provider: Id
     id: Id
     reasoningEffort: NotRequired[str]
 
 
-class Session(TypedDict):
+class SessionJson(TypedDict):
     id: Id
     title: Annotated[str, Field(max_length=256)]
     workspaceId: Id
@@ -119,17 +119,17 @@ class Session(TypedDict):
     waitingForAnswer: bool
     blank: NotRequired[bool]
     runningSubagents: NotRequired[Count]
-    model: NotRequired[ChosenModel | None]
+    model: NotRequired[ChosenModelJson | None]
 
 
-class Sessions(TypedDict):
-    items: Items[Session]
+class SessionsJson(TypedDict):
+    items: Items[SessionJson]
     nextCursor: str | None
-    activeItems: NotRequired[Annotated[Items[Session], Field(max_length=50)]]
+    activeItems: NotRequired[Annotated[Items[SessionJson], Field(max_length=50)]]
     activeItemsTruncated: NotRequired[bool]
 
 
-class Attachment(TypedDict):
+class AttachmentJson(TypedDict):
     id: Id
     name: Annotated[Id, Field(pattern=r"^[^/\\]+$")]
     size: Count
@@ -145,20 +145,20 @@ class Attachment(TypedDict):
     kind: Literal["image", "file"]
 
 
-class Upload(TypedDict):
+class UploadJson(TypedDict):
     uploadId: Id
     expiresAt: int
-    attachment: Attachment
+    attachment: AttachmentJson
 
 
-class Text(TypedDict):
+class TextJson(TypedDict):
     id: Id
     text: str
     requestId: NotRequired[Uuid]
-    attachments: NotRequired[list[Attachment]]
+    attachments: NotRequired[list[AttachmentJson]]
 
 
-class Message(Text):
+class MessageJson(TextJson):
     role: Literal["user", "assistant", "system"]
     createdAt: int
     provisional: NotRequired[bool]
@@ -166,85 +166,85 @@ class Message(Text):
     delivery: NotRequired[Delivery]
 
 
-class QueueItem(Text):
+class QueueItemJson(TextJson):
     delivery: Delivery
 
 
-class Option(TypedDict):
+class OptionJson(TypedDict):
     label: Annotated[NonBlank, _bytes_at_most(4096)]
     displayLabel: str
     recommended: bool
     description: NotRequired[str]
 
 
-class Question(TypedDict):
+class QuestionJson(TypedDict):
     id: Id
     question: Annotated[str, _bytes_at_most(32 * KIB)]
     header: NotRequired[str]
     detail: NotRequired[str]
-    options: Annotated[list[Option], Field(max_length=100), _distinct("label")]
+    options: Annotated[list[OptionJson], Field(max_length=100), _distinct("label")]
     multiSelect: bool
     allowFreeText: Literal[True]
 
 
-class PendingQuestion(TypedDict):
+class PendingQuestionJson(TypedDict):
     callId: Id
     state: Literal["open", "continued"]
-    questions: Annotated[list[Question], Field(min_length=1, max_length=20), _distinct("id")]
+    questions: Annotated[list[QuestionJson], Field(min_length=1, max_length=20), _distinct("id")]
 
 
-class Answer(TypedDict):
+class AnswerJson(TypedDict):
     id: Id
     selected: list[str]
     custom: NotRequired[NonBlank]
 
 
-class ResolvedQuestion(TypedDict):
+class ResolvedQuestionJson(TypedDict):
     callId: Id
     outcome: Literal["answered", "skipped"]
-    answers: list[Answer]
+    answers: list[AnswerJson]
 
 
-class Failure(TypedDict):
+class FailureJson(TypedDict):
     message: Annotated[str, Field(max_length=512)]
     code: NotRequired[Annotated[str, Field(pattern="^[A-Za-z0-9_.:-]{1,64}$")]]
 
 
-class ActivityDetail(TypedDict):
+class ActivityDetailJson(TypedDict):
     turnStartedAt: int
     tool: NotRequired[Annotated[str, Field(pattern="^[A-Za-z0-9_.:/-]{1,128}$")]]
 
 
-class Snapshot(TypedDict):
-    session: Session
-    messages: Items[Message]
+class SnapshotJson(TypedDict):
+    session: SessionJson
+    messages: Items[MessageJson]
     cursor: Annotated[int, Field(ge=-1)]
     hasMore: bool
     activity: Literal["idle", "running", "waiting", "unknown"]
     notice: NotRequired[str]
-    failure: NotRequired[Failure]
-    activityDetail: NotRequired[ActivityDetail]
+    failure: NotRequired[FailureJson]
+    activityDetail: NotRequired[ActivityDetailJson]
     runningSubagents: NotRequired[Count]
-    model: NotRequired[ChosenModel | None]
-    pendingQueue: NotRequired[Items[QueueItem]]
-    pendingQuestions: NotRequired[Calls[PendingQuestion]]
-    resolvedQuestions: NotRequired[Calls[ResolvedQuestion]]
+    model: NotRequired[ChosenModelJson | None]
+    pendingQueue: NotRequired[Items[QueueItemJson]]
+    pendingQuestions: NotRequired[Calls[PendingQuestionJson]]
+    resolvedQuestions: NotRequired[Calls[ResolvedQuestionJson]]
     resolvedAskedAt: NotRequired[list[int]]
 
 
-class Result(TypedDict):
+class ResultJson(TypedDict):
     sessionId: Id
 
 
-class Receipt(TypedDict):
+class ReceiptJson(TypedDict):
     requestId: Uuid
     status: Literal["pending", "accepted", "rejected", "uncertain"]
     updatedAt: int
-    result: NotRequired[Result]
-    error: NotRequired[Error]
+    result: NotRequired[ResultJson]
+    error: NotRequired[ErrorJson]
 
 
-class Outcome(TypedDict):
+class OutcomeJson(TypedDict):
     requestId: Uuid
     status: Literal["unknown", "queued", "running", "waiting", "completed", "failed", "rejected"]
     updatedAt: Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z$")]
@@ -254,25 +254,25 @@ class Outcome(TypedDict):
     gone: NotRequired[Literal[True]]
 
 
-class Outcomes(TypedDict):
+class OutcomesJson(TypedDict):
     token: NonBlank
-    outcomes: Annotated[list[Outcome], _distinct("requestId")]
+    outcomes: Annotated[list[OutcomeJson], _distinct("requestId")]
 
 
-REFUSAL = TypeAdapter(Refusal)
-RECEIPT = TypeAdapter(Receipt)
-SNAPSHOT = TypeAdapter(Snapshot)
+REFUSAL = TypeAdapter(RefusalJson)
+RECEIPT = TypeAdapter(ReceiptJson)
+SNAPSHOT = TypeAdapter(SnapshotJson)
 
 _ROUTES: dict[str, tuple[TypeAdapter[Any], int]] = {
-    "POST /v1/pairings": (TypeAdapter(Pairing), 64 * KIB),
-    "GET /v1/capabilities": (TypeAdapter(Capabilities), 64 * KIB),
-    "GET /v1/workspaces": (TypeAdapter(Listing[Workspace]), 64 * KIB),
-    "GET /v1/presets": (TypeAdapter(Listing[Named]), 64 * KIB),
-    "GET /v1/models": (TypeAdapter(Models), 2 * MIB),
-    "GET /v1/sessions": (TypeAdapter(Sessions), 2 * MIB),
+    "POST /v1/pairings": (TypeAdapter(PairingJson), 64 * KIB),
+    "GET /v1/capabilities": (TypeAdapter(CapabilitiesJson), 64 * KIB),
+    "GET /v1/workspaces": (TypeAdapter(ListingJson[WorkspaceJson]), 64 * KIB),
+    "GET /v1/presets": (TypeAdapter(ListingJson[NamedJson]), 64 * KIB),
+    "GET /v1/models": (TypeAdapter(ModelsJson), 2 * MIB),
+    "GET /v1/sessions": (TypeAdapter(SessionsJson), 2 * MIB),
     "GET /v1/sessions/[^/]+": (SNAPSHOT, 2 * MIB),
-    "GET /v1(/sessions/[^/]+)?/prompt-outcomes": (TypeAdapter(Outcomes), 128 * KIB),
-    "POST /v1/sessions/[^/]+/uploads": (TypeAdapter(Upload), 64 * KIB),
+    "GET /v1(/sessions/[^/]+)?/prompt-outcomes": (TypeAdapter(OutcomesJson), 128 * KIB),
+    "POST /v1/sessions/[^/]+/uploads": (TypeAdapter(UploadJson), 64 * KIB),
     "GET /v1/commands/[^/]+": (RECEIPT, 64 * KIB),
     "POST /v1/sessions(/[^/]+/(messages|cancellations|queue|title|model|answers))?": (RECEIPT, 64 * KIB),
 }

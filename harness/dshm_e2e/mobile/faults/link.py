@@ -25,7 +25,7 @@ OVERHEAD_BYTES, OVERHEAD_SHARE = 8192, 0.05
 
 @dataclass
 class LinkFault(Fault):
-    """What it has changed is undone even if `strike` fails halfway. Subclasses give `impair` and `has_met`."""
+    """What it has changed is undone even if `strike` fails halfway. A subclass gives `impair`."""
 
     log: Given[EventLog]
     links: Given[Links]
@@ -68,6 +68,10 @@ class LinkFault(Fault):
                 name = self.links.add_toxic(link, kind, stream, **attributes)
                 self._undo.callback(self.links.remove_toxic, link, name)
                 self._toxics[link].add(name)
+
+    def moved(self) -> list[Exchange]:
+        """Those of which bytes have crossed a struck link since the strike."""
+        return self.requests.all(lambda each: each.moved >= self._since and each.way.keys() & PHONE_LINKS)
 
     def cut_off(self) -> None:
         self._undo.callback(self.log.end, self.log.enter(State.CUT_OFF))
@@ -120,8 +124,7 @@ class Slowing(LinkFault):
 
     def has_met(self) -> bool:
         still_open, ended = self.connections.on(PHONE_LINKS)
-        moved = self.requests.all(lambda each: each.moved >= self._since and each.way.keys() & PHONE_LINKS)
-        return bool((still_open | ended) - self._open - self._ended or (moved and self._open))
+        return bool((still_open | ended) - self._open - self._ended or (self._open and self.moved()))
 
 
 @dataclass(kw_only=True)
@@ -178,7 +181,7 @@ class Cutting(LinkFault):
         self.add("limit_data", ("upstream",), bytes=self.after_bytes)
 
     def has_met(self) -> bool:
-        met = self.requests.all(lambda each: each.moved >= self._since and each.way.keys() & PHONE_LINKS)
+        met = self.moved()
         most = sum((each.announced_bytes or each.sent_bytes) * (1 + OVERHEAD_SHARE) + OVERHEAD_BYTES for each in met)
         return most >= self.after_bytes and any(map(self._has_cut, met))
 

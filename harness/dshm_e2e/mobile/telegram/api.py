@@ -3,7 +3,7 @@
 import time
 from collections.abc import Mapping
 
-from dshm_e2e.mobile.telegram.groups import BOT, Group, Json, Refusal, bad_request, person
+from dshm_e2e.mobile.telegram.groups import BOT, BotApiError, Group, Json, bad_request, person
 from dshm_e2e.mobile.telegram.updates import Updates
 
 MAX_TOAST_CHARACTERS = 200
@@ -48,22 +48,18 @@ class BotApi:
 
     async def call(self, token: str, method: str, parameters: Parameters) -> object:
         if token != self.token:
-            raise Refusal(401, "Unauthorized")
+            raise BotApiError(401, "Unauthorized")
         match method:
             case "getMe":
                 return {**BOT, "can_join_groups": True, "can_read_all_group_messages": False}
             case "getWebhookInfo":
                 return {"url": self.webhook, "has_custom_certificate": False, "pending_update_count": 0}
             case "getUpdates" if self.webhook:
-                raise Refusal(409, "Conflict: can't use getUpdates method while webhook is active")
+                raise BotApiError(409, "Conflict: can't use getUpdates method while webhook is active")
             case "getUpdates":
                 return await self.updates.poll(parameters)
             case "answerCallbackQuery":
                 return self._answer(parameters)
-        return self._in_group(method, parameters)
-
-    def _in_group(self, method: str, parameters: Parameters) -> object:
-        match method:
             case "sendMessage":
                 return self.group(parameters).send(parameters, time.time())
             case "editMessageText":
@@ -79,7 +75,7 @@ class BotApi:
             case "getChatAdministrators":
                 group = self.group(parameters)
                 return [group.member(group.members[0])]
-        raise Refusal(404, "Not Found")
+        raise BotApiError(404, "Not Found")
 
     def _answer(self, parameters: Parameters) -> bool:
         if len(parameters.get("text", "")) > MAX_TOAST_CHARACTERS:

@@ -28,15 +28,15 @@ ANONYMOUS: dict[str, Any] = {
 type Json = dict[str, Any]
 
 
-class Refusal(Exception):
+class BotApiError(Exception):
     def __init__(self, code: int, description: str, **parameters: int) -> None:
         super().__init__(description)
         self.code = code
         self.parameters = parameters
 
 
-def bad_request(why: str, **parameters: int) -> Refusal:
-    return Refusal(400, f"Bad Request: {why}", **parameters)
+def bad_request(why: str, **parameters: int) -> BotApiError:
+    return BotApiError(400, f"Bad Request: {why}", **parameters)
 
 
 def person(user_id: int) -> Json:
@@ -65,7 +65,7 @@ class Group:
         if self.migrated_to:
             raise bad_request("group chat was upgraded to a supergroup chat", migrate_to_chat_id=self.migrated_to)
         if self.bot_status == "kicked":
-            raise Refusal(403, "Forbidden: bot was kicked from the supergroup chat")
+            raise BotApiError(403, "Forbidden: bot was kicked from the supergroup chat")
 
     def member(self, user_id: int) -> Json:
         if user_id == BOT["id"] and self.bot_status == "administrator":
@@ -121,7 +121,7 @@ class Group:
     def refuse_in_flood(self, now: float) -> None:
         if now < self.flood_until:
             seconds = math.ceil(round(self.flood_until - now, 3))
-            raise Refusal(429, f"Too Many Requests: retry after {seconds}", retry_after=seconds)
+            raise BotApiError(429, f"Too Many Requests: retry after {seconds}", retry_after=seconds)
 
     def _count(self, now: float) -> None:
         recent = self._sent_at[-PER_MINUTE:]

@@ -13,11 +13,11 @@ from typer import Option
 from dshm_e2e.core.browsers import refuse_pages
 from dshm_e2e.core.command_line import plain_typer
 from dshm_e2e.mobile.telegram.api import BotApi, Parameters
-from dshm_e2e.mobile.telegram.groups import Group, Json, Refusal
+from dshm_e2e.mobile.telegram.groups import BotApiError, Group, Json
 
 
 @dataclass
-class Trap:
+class CallTrap:
     """Catches the calls of a method in whose parameters `saying` stands, until it is healed or has caught `times`."""
 
     action: Literal["hold", "lose_reply", "refuse", "garble", "flood"]
@@ -37,7 +37,7 @@ class Trap:
 
 class StandIn:
     def __init__(self) -> None:
-        self._traps: list[Trap] = []
+        self._traps: list[CallTrap] = []
         self.reset("")
 
     async def serve(self, request: web.Request) -> web.Response:
@@ -47,9 +47,9 @@ class StandIn:
         self._calls.append(call)
         try:
             response = await self._reply(request, call)
-        except Refusal as refusal:
-            call["description"] = str(refusal)
-            response = _refused(refusal)
+        except BotApiError as error:
+            call["description"] = str(error)
+            response = _refused(error)
         finally:
             call["ended"] = time.time()
         if request.transport and not request.transport.is_closing():
@@ -63,14 +63,14 @@ class StandIn:
             trap.caught += 1
             call["trap"] = self._traps.index(trap)
         match trap:
-            case Trap(action="hold"):
+            case CallTrap(action="hold"):
                 await trap.healed.wait()
-            case Trap(action="refuse"):
-                raise Refusal(trap.code, trap.description)
-            case Trap(action="garble"):
+            case CallTrap(action="refuse"):
+                raise BotApiError(trap.code, trap.description)
+            case CallTrap(action="garble"):
                 # As a proxy's error page does, it quotes the address.
                 return web.Response(status=trap.code, text=f"<html>{request.path}</html>", content_type="text/html")
-            case Trap(action="flood"):
+            case CallTrap(action="flood"):
                 self.api.group(parameters).flood_until = time.time() + trap.seconds
         call["result"] = await self.api.call(request.match_info["token"], method, parameters)
         if trap and trap.action == "lose_reply" and request.transport:
@@ -78,7 +78,9 @@ class StandIn:
         return web.json_response({"ok": True, "result": call["result"]})
 
     async def control(self, request: web.Request) -> web.Response:
-        return web.json_response(getattr(self, request.match_info["operation"])(**await request.json()))
+        """An operation is one of the methods below, or a person's `write`, `rewrite` or `press`."""
+        name = request.match_info["operation"]
+        return web.json_response(getattr(self if hasattr(self, name) else self.api, name)(**await request.json()))
 
     def ping(self) -> bool:
         return True
@@ -101,17 +103,8 @@ class StandIn:
     def delete_topic(self, group_id: int, thread_id: int) -> None:
         self.api.groups[group_id].topics.remove(thread_id)
 
-    def write(self, **message: Any) -> int:
-        return self.api.write(**message)
-
-    def rewrite(self, update: int, text: str) -> int:
-        return self.api.rewrite(update, text)
-
     def as_replied_to(self, group_id: int, message_id: int) -> Json:
         return self.api.groups[group_id].as_replied_to(message_id)
-
-    def press(self, **press: Any) -> int:
-        return self.api.press(**press)
 
     def unconfirmed(self) -> list[int]:
         return [each["update_id"] for each in self.api.updates.unconfirmed]
@@ -120,7 +113,7 @@ class StandIn:
         return self._calls
 
     def trap(self, **settings: Any) -> int:
-        self._traps.append(Trap(**settings))
+        self._traps.append(CallTrap(**settings))
         return len(self._traps) - 1
 
     def heal(self, trap: int | None = None) -> None:
@@ -135,11 +128,11 @@ async def _parameters(request: web.Request) -> dict[str, str]:
     return {name: value if isinstance(value, str) else json.dumps(value) for name, value in given.items()}
 
 
-def _refused(refusal: Refusal) -> web.Response:
-    body = {"ok": False, "error_code": refusal.code, "description": str(refusal)}
-    body |= {"parameters": refusal.parameters} if refusal.parameters else {}
-    headers = {"Retry-After": str(wait_s)} if (wait_s := refusal.parameters.get("retry_after")) else {}
-    return web.json_response(body, status=refusal.code, headers=headers)
+def _refused(error: BotApiError) -> web.Response:
+    body = {"ok": False, "error_code": error.code, "description": str(error)}
+    body |= {"parameters": error.parameters} if error.parameters else {}
+    headers = {"Retry-After": str(wait_s)} if (wait_s := error.parameters.get("retry_after")) else {}
+    return web.json_response(body, status=error.code, headers=headers)
 
 
 def api_application(stand_in: StandIn) -> web.Application:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
-from dshm_e2e.mobile.telegram.groups import Json, Refusal
+from dshm_e2e.mobile.telegram.groups import BotApiError, Json
 
 FIRST_UPDATE_ID = 500_000
 MAX_BATCH = 100
@@ -48,6 +48,6 @@ class Updates:
             with suppress(TimeoutError):
                 await asyncio.wait_for(woken.wait(), int(parameters.get("timeout", 0)))
         if self._poller is not woken:
-            raise Refusal(409, "Conflict: terminated by other getUpdates request")
+            raise BotApiError(409, "Conflict: terminated by other getUpdates request")
         limit = min(max(int(parameters.get("limit", MAX_BATCH)), 1), MAX_BATCH)
         return [each for each in self.unconfirmed if each["update_id"] >= offset][:limit]

@@ -16,37 +16,37 @@ from typer import Option
 
 from dshm_e2e.core.browsers import refuse_pages
 from dshm_e2e.core.command_line import plain_typer
+from dshm_e2e.net.recorder.exchange_log import ExchangeEnds, ExchangeLog
 from dshm_e2e.net.recorder.impostor import Impostor
-from dshm_e2e.net.recorder.recording import Recording, RecordingOfEnds
 from dshm_e2e.net.recorder.traps import ArmedTrap, Traps
 
 
 class ControlServer:
     """An addon, so that it answers only once the proxy listens."""
 
-    def __init__(self, record: Recording, traps: Traps, impostor: Impostor, bind: str, port: int) -> None:
+    def __init__(self, log: ExchangeLog, traps: Traps, impostor: Impostor, bind: str, port: int) -> None:
         self._address = (bind, port)
         self._traps = traps
         self._impostor = impostor
         self._operations: dict[str, Callable[..., object]] = {
             "ping": lambda: True,
-            "exchanges": lambda: [exchange.as_json(number) for number, exchange in enumerate(record.exchanges)],
-            "body": lambda number: base64.b64encode(record.exchanges[number].sent).decode(),
-            "set_trap": lambda name, **rule: traps.set.update({name: ArmedTrap(**rule)}),
-            "caught": lambda name: traps.set[name].caught,
-            "decide": lambda name, **decision: traps.set[name].decide(**decision),
+            "exchanges": lambda: [exchange.as_json(number) for number, exchange in enumerate(log.exchanges)],
+            "body": lambda number: base64.b64encode(log.exchanges[number].sent).decode(),
+            "set_trap": lambda name, **rule: traps.by_name.update({name: ArmedTrap(**rule)}),
+            "caught": lambda name: traps.by_name[name].caught,
+            "decide": lambda name, **decision: traps.by_name[name].decide(**decision),
             "impersonate": impostor.arrive,
             "stop_impersonating": impostor.leave,
             "impostor_meetings": lambda: impostor.meetings,
             "heal": self._heal,
-            "forget": record.exchanges.clear,
+            "forget": log.exchanges.clear,
         }
 
     def _heal(self) -> None:
         self._impostor.leave()
-        for trap in self._traps.set.values():
+        for trap in self._traps.by_name.values():
             trap.decide(forward=True)
-        self._traps.set.clear()
+        self._traps.by_name.clear()
 
     async def _handle(self, request: web.Request) -> web.Response:
         return web.json_response(self._operations[request.match_info["operation"]](**await request.json()))
@@ -62,18 +62,18 @@ class ControlServer:
 async def serve(port: int, control_port: int, upstream_port: int, cert: Path, bind: str, identity: Path) -> None:
     scratch = identity.parent
     master = Master(Options(confdir=str(scratch)))
-    record, traps, impostor = Recording(), Traps(), Impostor(cert, scratch)
+    log, traps, impostor = ExchangeLog(), Traps(), Impostor(cert, scratch)
     master.addons.add(
         core.Core(),
         proxyserver.Proxyserver(),
         next_layer.NextLayer(),
         tlsconfig.TlsConfig(),
         errorcheck.ErrorCheck(),
-        record,
+        log,
         traps,
         impostor,
-        RecordingOfEnds(),
-        ControlServer(record, traps, impostor, bind, control_port),
+        ExchangeEnds(),
+        ControlServer(log, traps, impostor, bind, control_port),
     )
     master.options.update(
         mode=[f"reverse:https://127.0.0.1:{upstream_port}@{bind}:{port}"],

@@ -43,7 +43,7 @@ class ArmedTrap:
 
 class Traps:
     def __init__(self) -> None:
-        self.set: dict[str, ArmedTrap] = {}
+        self.by_name: dict[str, ArmedTrap] = {}
 
     async def requestheaders(self, flow: http.HTTPFlow) -> None:
         if traps := self._awaiting("request", flow):
@@ -59,4 +59,4 @@ class Traps:
             await traps[0].hold(flow)
 
     def _awaiting(self, stage: str, flow: http.HTTPFlow) -> list[ArmedTrap]:
-        return [trap for trap in self.set.values() if trap.awaits(stage, flow.request)]
+        return [trap for trap in self.by_name.values() if trap.awaits(stage, flow.request)]

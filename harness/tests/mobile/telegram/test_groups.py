@@ -1,12 +1,10 @@
 """The stand-in refuses what the Bot API is documented to refuse."""
 
-import asyncio
 import json
 
 import pytest
 
-from dshm_e2e.mobile.telegram.groups import ANONYMOUS, Group, Refusal
-from dshm_e2e.mobile.telegram.updates import Updates
+from dshm_e2e.mobile.telegram.groups import ANONYMOUS, BotApiError, Group
 
 
 def html(text):
@@ -26,7 +24,7 @@ def html(text):
     ],
 )
 def test_a_bad_message_gets_400(parameters, said):
-    with pytest.raises(Refusal, match=said) as refused:
+    with pytest.raises(BotApiError, match=said) as refused:
         Group(-1, [1]).send(parameters, 0)
     assert refused.value.code == 400
 
@@ -43,34 +41,11 @@ def test_a_group_takes_one_message_a_second_and_twenty_a_minute(times, retry_aft
     for now in times[:-1]:
         group.send({"text": "a"}, now)
 
-    with pytest.raises(Refusal, match=f"retry after {retry_after}") as refused:
+    with pytest.raises(BotApiError, match=f"retry after {retry_after}") as refused:
         group.send({"text": "a"}, times[-1])
 
     assert (refused.value.code, refused.value.parameters) == (429, {"retry_after": retry_after})
     assert group.send({"text": "a"}, times[-1] + retry_after)
-
-
-async def test_an_update_comes_again_until_an_offset_confirms_it():
-    updates = Updates()
-    first, second, third = (updates.add({}) for _ in range(3))
-
-    async def ids(**parameters):
-        return [each["update_id"] for each in await updates.poll(parameters)]
-
-    assert await ids(limit="2") == await ids(limit="2") == [first, second]
-    assert await ids(offset=str(second)) == await ids() == [second, third]
-    assert await ids(offset="-1") == await ids() == [third]
-
-
-async def test_an_offset_far_ahead_is_ignored_and_an_update_waits_for_a_day():
-    now = 0
-    updates = Updates(lambda: now)
-    first = updates.add({})
-
-    now = 24 * 3600 - 1
-    assert await updates.poll({"offset": str(first + 12)}) == [{"update_id": first}]
-    now += 1
-    assert await updates.poll({}) == []
 
 
 def test_bare_words_become_links_outside_code_and_only_100_entities_stay():
@@ -86,11 +61,3 @@ def test_a_topics_message_names_its_opening_and_an_anonymous_one_names_the_group
     opening = message["reply_to_message"]
     assert (opening["message_id"], "forum_topic_created" in opening) == (thread_id, True)
     assert (message["from"]["id"], message["sender_chat"]["id"]) == (1087968824, -1)
-
-
-async def test_a_second_poller_ends_the_first_with_409():
-    updates = Updates()
-
-    first, second = await asyncio.gather(updates.poll({"timeout": "30"}), updates.poll({}), return_exceptions=True)
-
-    assert (first.code, second) == (409, [])

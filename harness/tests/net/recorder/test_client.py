@@ -85,7 +85,7 @@ def test_a_request_and_its_reply_are_recorded(chain):
     chain.post("/v1/messages", json={"requestId": "R1", "text": "hi"}, headers={"Authorization": "Bearer t"})
     exchange = only_exchange(chain)
     assert (exchange["request"]["text"], exchange["reply"]["status"], exchange["token"]) == ("hi", "accepted", "t")
-    assert exchange["transit"]["last_byte"] == exchange["ended"]
+    assert exchange["time"] < exchange["transit"]["last_byte"] <= exchange["ended"]
 
 
 def test_a_large_body_passes_whole_and_is_hashed(chain):

@@ -52,8 +52,8 @@ class RecordedExchange:
         closes = any("close" in each.headers.get("Connection", "").lower() for each in (self.flow.request, response))
         return {
             "asked": self.started,
-            "first_byte": response.timestamp_start if response.stream else self.ended,
-            "last_byte": self.ended,
+            "first_byte": response.timestamp_start if response.stream else self.moved,
+            "last_byte": self.moved,
             "size": len(bytes(response.headers)) + len(self.received),
             "asked_again": self.asked_again,
             "hung_up": None if closes else self.flow.client_conn.timestamp_end,
@@ -79,7 +79,7 @@ def _json_body(message: http.Message, body: bytearray) -> dict[str, Any]:
     return parsed if isinstance(parsed, dict) else {}
 
 
-class Recording:
+class ExchangeLog:
     def __init__(self) -> None:
         self.exchanges: list[RecordedExchange] = []
 
@@ -104,13 +104,15 @@ class Recording:
         flow.metadata["exchange"].received.extend(flow.response.raw_content or b"")
 
 
-class RecordingOfEnds:
+class ExchangeEnds:
     """Comes after the faults, so that it sees what they did."""
 
     def response(self, flow: http.HTTPFlow) -> None:
         assert flow.response
         exchange = flow.metadata["exchange"]
-        exchange.ended = exchange.moved = time.time()
+        exchange.ended = time.time()
+        # A streamed reply has left already, and its client may even have hung up since.
+        exchange.moved = exchange.moved if flow.response.stream else exchange.ended
         exchange.written = not flow.error and (bool(flow.response.stream) or flow.client_conn.connected)
 
     def error(self, flow: http.HTTPFlow) -> None:
