@@ -24,9 +24,13 @@ class CaseCounts:
             return "broken" if self.breaches else "could not be judged"
         return "kept" if self.checked else "only excused" if self.excuses else "nothing to check"
 
-    def __str__(self) -> str:
+    @property
+    def numbers(self) -> str:
         numbers = f"{self.checked} checked, {len(self.excuses)} excused, {len(self.breaches)} breached"
-        return self.finding if self == CaseCounts() else f"{self.finding} ({numbers})"
+        return self.finding if self == CaseCounts() else numbers
+
+    def __str__(self) -> str:
+        return self.finding if self == CaseCounts() else f"{self.finding} ({self.numbers})"
 
 
 type ByPromise = dict[str, CaseCounts]

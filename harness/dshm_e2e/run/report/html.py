@@ -36,14 +36,16 @@ def write_html(
 ) -> None:
     """The promises' totals and `facts` head the first page, `store` keeps the trends, and `summary` is attached."""
     totals = counts.totals(test.promises for directory in results for test in scenario_result.read(directory))
-    heading = {**{name: str(total) for name, total in totals.items()}, **facts}
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         (scratch / "results").mkdir()
         scenario_pages.write(results, scratch / "results")
+        # Among the facts they would push the commit out of sight, since Allure folds a list after eight lines.
+        lines = (f"{promise.replace(' ', '\\ ')}={total.numbers}\n" for promise, total in totals.items())
+        (scratch / "results/environment.properties").write_text("".join(lines), encoding="utf-8")
         if summary:
             (scratch / "summary.md").write_text(summary, encoding="utf-8")
-        (scratch / "allurerc.json").write_text(json.dumps({**SETTINGS, "name": title, "variables": heading}))
+        (scratch / "allurerc.json").write_text(json.dumps({**SETTINGS, "name": title, "variables": facts}))
         options = ["--single-file", "--report-language", "en", "--group-by", "epic,feature"]
         with trends.lent(store, scratch / "trends.jsonl"):
             toolchain.run([*allure_cli(), "awesome", "results", *options], cwd=scratch)

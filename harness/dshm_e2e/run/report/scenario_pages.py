@@ -1,10 +1,10 @@
 """Copies raw results into the form in which the report shows them."""
 
+import base64
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from html import escape
 from pathlib import Path
-from urllib.parse import quote
 
 from markdown_it import MarkdownIt
 
@@ -39,9 +39,8 @@ def _readable(result: Entry, source: Path) -> Entry:
     description = result.pop("description", "")
     html = result.get("descriptionHtml") or _MARKDOWN.render(description)
     for attachment in allure_files.detach(result, {TIMELINE}):
-        # Allure encodes the page in base64, so a second layer of it would only add bytes.
-        data = quote(allure_files.content(attachment, source), safe=' "=:/<>{};,.')
-        html += f"<img alt='{TIMELINE}' style='max-width:100%' src='data:image/svg+xml,{data}'>"
+        data = base64.b64encode(allure_files.content(attachment, source)).decode()
+        html += f'<p><img alt="{TIMELINE}" style="max-width:100%" src="data:image/svg+xml;base64,{data}"></p>'
     if result["status"] not in RED:
         allure_files.detach(result, HARNESS_LOGS)
     html += "".join(_promises(scenario_result.of(result).promises))
@@ -52,7 +51,9 @@ def _readable(result: Entry, source: Path) -> Entry:
 
 def _promises(promises: ByPromise) -> Iterator[str]:
     for name, counts in promises.items():
-        details = [f"Breached: {escape(how)}<pre>{escape(events)}</pre>" for how, events in counts.breaches]
+        details = [
+            f"Breached: {escape(how)}" + (events and f"<pre>{escape(events)}</pre>") for how, events in counts.breaches
+        ]
         details += [f"Excused ({times}): {escape(why)}" for why, times in Counter(counts.excuses).items()]
         details += map(escape, counts.errors)
         items = "".join(f"<li>{detail}" for detail in details)

@@ -1,5 +1,3 @@
-from urllib.parse import unquote
-
 import pytest
 from lxml import html
 
@@ -7,11 +5,9 @@ from dshm_e2e.run.report import allure_files, scenario_pages, scenario_result
 from dshm_e2e.run.report.counts import CaseCounts
 from dshm_e2e.run.report.timeline import TIMELINE
 
-SVG = """<svg fill="#fff">it's 100% & more</svg>"""
-
 
 def shown(directory, **entry):
-    (directory / "file").write_text(SVG)
+    (directory / "file").write_text("<svg/>")
     (out := directory / "out").mkdir()
     allure_files.write(directory, {"uuid": "1", "name": "test_title", "status": "passed", **entry})
     scenario_pages.write([directory], out)
@@ -23,7 +19,7 @@ def test_a_description_stays_text_and_has_the_timeline_of_any_step_under_it(tmp_
     page = shown(tmp_path, description=text, steps=[{"attachments": [{"name": TIMELINE, "source": "file"}]}])
     paragraph, picture = html.fragments_fromstring(page["descriptionHtml"])
     assert (page["name"], paragraph.text, allure_files.attachments(page)) == ("Title", text, [])
-    assert unquote(picture.get("src")) == f"data:image/svg+xml,{SVG}"
+    assert picture.find("img").get("src") == "data:image/svg+xml;base64,PHN2Zy8+"
 
 
 @pytest.mark.parametrize(("status", "kept"), [("passed", 0), ("failed", 1)])

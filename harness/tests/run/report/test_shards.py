@@ -1,6 +1,8 @@
 """`dshm-e2e report` on real shards of tests that need no stack."""
 
+import base64
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -61,7 +63,12 @@ def test_the_merged_run_is_whole_and_red_if_one_shard_is(invoke, capsys):
     ]
     assert names("reports/latest") == ["test_long", "test_red", "test_short"]
     assert json.loads(Path("reports/latest/durations.json").read_text()).keys() == DURATIONS.keys()
-    assert Path("reports/latest/report.html").read_text().count('"data/test-results/') == 3
+    page = Path("reports/latest/report.html").read_text()
+    assert page.count('"data/test-results/') == 3
+    [heading] = re.findall(r'"widgets/allure_environment.json",\s*"([\w+/=]+)"', page)
+    assert json.loads(base64.b64decode(heading)) == [
+        {"name": "No orphan", "values": ["2 checked, 0 excused, 0 breached"]}
+    ]
 
 
 @pytest.mark.parametrize(
