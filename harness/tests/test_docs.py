@@ -3,8 +3,12 @@ from pathlib import Path
 
 import pytest
 
+from dshm_e2e.core.faults import FAULTS
+from dshm_e2e.core.promises import PROMISES
+from dshm_e2e.mobile import catalog
+
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def example(page):
@@ -16,12 +20,27 @@ def test_the_example_that_teaches_is_a_scenario_that_runs():
     assert example("docs/scenarios.md") in (ROOT / "scenarios/test_process_kill.py").read_text()
 
 
-def test_the_readme_shows_lines_of_that_scenario_in_their_order():
+@pytest.mark.parametrize("page", ["README.md", "docs/architecture.md"])
+def test_other_pages_show_lines_of_that_scenario_in_their_order(page):
     lines = iter(example("docs/scenarios.md").splitlines())
-    assert all(line in lines for line in example("README.md").splitlines())
+    assert all(line in lines for line in example(page).splitlines())
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_table_of_faults_is_the_registry():
+    catalog.load()
+    rows = {f"| `{'`, `'.join(fault.usages())}` | {fault.__doc__} |" for fault in FAULTS.values()}
+    owners = "|".join({call.partition(".")[0] for call in FAULTS})
+    listed = set(re.findall(rf"^\| `(?:with )?(?:{owners})\..*", (ROOT / "docs/faults.md").read_text(), re.MULTILINE))
+    assert not rows - listed, "Add to docs/faults.md:\n" + "\n".join(sorted(rows - listed))
+    assert not listed - rows
+
+
+def test_every_promise_is_described():
+    catalog.load()
+    assert [name for name in PROMISES if f"\n| {name} |" not in (ROOT / "docs/scenarios.md").read_text()] == []
