@@ -1,3 +1,4 @@
+import inspect
 import re
 from pathlib import Path
 
@@ -32,9 +33,17 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+def usages(fault):
+    parameters = [each.replace(annotation=each.empty) for each in fault.signature().parameters.values()]
+    signature = str(inspect.Signature(parameters)).replace("'", '"')
+    yield f"{'with ' * (fault.lasts == 'block')}{fault.call}{signature}"
+    if fault.brief_call:
+        yield f"{fault.brief_call}{signature}"
+
+
 def test_the_table_of_faults_is_the_registry():
     catalog.load()
-    rows = {f"| `{'`, `'.join(fault.usages())}` | {fault.__doc__} |" for fault in FAULTS.values()}
+    rows = {f"| `{'`, `'.join(usages(fault))}` | {fault.__doc__} |" for fault in FAULTS.values()}
     owners = "|".join({call.partition(".")[0] for call in FAULTS})
     listed = set(re.findall(rf"^\| `(?:with )?(?:{owners})\..*", (ROOT / "docs/faults.md").read_text(), re.MULTILINE))
     assert not rows - listed, "Add to docs/faults.md:\n" + "\n".join(sorted(rows - listed))

@@ -7,8 +7,6 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-import allure
-
 from dshm_e2e.core.errors import Broken
 from dshm_e2e.core.events import Injection, Miss
 from dshm_e2e.core.given import Collaborators, needs
@@ -158,7 +156,7 @@ class Injector:
     def _strike(self, fault: Fault) -> tuple[Injection | None, object]:
         injection = self._log.add(Injection(time.time(), fault.call, str(fault), fault.lasts != "moment"))
         try:
-            with allure.step(f"Fault: {fault}"):
+            with self._log.section(f"Fault: {fault}"):
                 return injection, fault.strike()
         except BaseException as error:
             self._log.end(injection)
@@ -195,7 +193,7 @@ class Injector:
 
     def _heal(self, fault: Fault, injection: Injection) -> None:
         try:
-            with allure.step(f"Heal: {fault}"):
+            with self._log.section(f"Heal: {fault}"):
                 fault.heal()
         finally:
             self._log.end(injection)

@@ -1,12 +1,10 @@
 """A history: every event of one scenario, in the order of their times."""
 
 import time
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from typing import Any
-
-import allure
 
 from dshm_e2e.core.events import Event, Injection, Secret, Step, Stretch
 
@@ -40,7 +38,9 @@ class History:
 class EventLog:
     """Where a scenario writes what it does, as it does it. Observers add the rest to a copy."""
 
-    def __init__(self) -> None:
+    def __init__(self, section: Callable[[str], AbstractContextManager[object]] = nullcontext) -> None:
+        """`section` gives a block a title in the report."""
+        self.section = section
         self._began = time.time()
         self._events: list[Event] = []
 
@@ -54,7 +54,7 @@ class EventLog:
     @contextmanager
     def step(self, text: str) -> Iterator[None]:
         self.add(Step(time.time(), text))
-        with allure.step(text):
+        with self.section(text):
             yield
 
     def happened(self, text: str) -> None:

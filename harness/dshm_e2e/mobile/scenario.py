@@ -1,8 +1,9 @@
 """Puts one scenario's objects together, for pytest's fixtures, `up` and the benchmarks alike."""
 
-import time
 from contextlib import ExitStack
 from functools import cached_property
+
+import allure
 
 from dshm_e2e.core import promises
 from dshm_e2e.core.events import Injection, Step, Stretch
@@ -14,6 +15,7 @@ from dshm_e2e.mobile import catalog
 from dshm_e2e.mobile.api.host import Host
 from dshm_e2e.mobile.chat import Chats
 from dshm_e2e.mobile.computer import Computer
+from dshm_e2e.mobile.events import State
 from dshm_e2e.mobile.exchanges import Requests
 from dshm_e2e.mobile.foreground import Foreground
 from dshm_e2e.mobile.handset import Handset
@@ -24,6 +26,9 @@ from dshm_e2e.mobile.receipts import Receipts
 from dshm_e2e.mobile.stack import Stack
 from dshm_e2e.mobile.user import User
 from dshm_e2e.net.connections import Connections
+
+# Just after a kill or a boot the app is quiet only because Android has not started it again yet.
+WAKING_S = 5.0
 
 
 class Scenario:
@@ -39,7 +44,7 @@ class Scenario:
         self.handset: Handset | None = None
         self.cleanup = ExitStack()
         self._collaborators: dict[str, object] = {}
-        self.log = EventLog()
+        self.log = EventLog(allure.step)
         self.faults = Injector(self.log, self._collaborators)
         self.observers = Observers(self.log)
         self.requests = Requests(stack.recorder, stack.links, self.log)
@@ -105,7 +110,9 @@ class Scenario:
         """Gives the product its time from that moment. If the time runs out, the promises will say what is missing."""
 
         def is_quiet() -> bool:
-            return promises.is_quiet(self.observers.history(whole=False)) or time.time() > since + DEADLINE_S
+            history = self.observers.history(whole=False)
+            is_waking = history.stretches({State.KILLED}, history.taken - WAKING_S, history.taken)
+            return (not is_waking and promises.is_quiet(history)) or history.taken > since + DEADLINE_S
 
         until("quiet", is_quiet, within_s=float("inf"))
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from dshm_e2e.core.events import Event
+from dshm_e2e.core.events import Event, Line
 from dshm_e2e.core.given import Given
 from dshm_e2e.core.history import History
 from dshm_e2e.core.observers import Observer
@@ -19,6 +19,10 @@ class ServiceSeen(Event):
 
     has_card: bool
     services: tuple[str, ...]
+
+    def lines(self) -> Iterator[Line]:
+        if left := ["the ongoing card"] * self.has_card + list(self.services):
+            yield Line(self.time, "shade", f"still there: {', '.join(left)}")
 
 
 @dataclass
