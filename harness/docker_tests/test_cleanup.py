@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-from dshm_e2e.core.waiting import until
+from dshm_e2e.core import until
 from dshm_e2e.run.lanes.compose import cleanup
 
 START_A_STACK = """

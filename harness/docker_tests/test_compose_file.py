@@ -5,8 +5,8 @@ import secrets
 
 import pytest
 
+from dshm_e2e.core import until
 from dshm_e2e.core.processes import Sandbox
-from dshm_e2e.core.waiting import until
 from dshm_e2e.run.lanes.compose import cleanup, engine
 from dshm_e2e.run.lanes.compose.containers import Container
 from dshm_e2e.run.lanes.compose.project import PORTS

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 from dshm_e2e.core.processes import Sandbox
 from dshm_e2e.run.lanes.compose import emulator, engine, images
 from dshm_e2e.run.lanes.compose.project import ComposeProject

@@ -2,8 +2,7 @@
 
 import pytest
 
-from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.waiting import until
+from dshm_e2e.core import Broken, until
 from dshm_e2e.run.lanes import startup
 from dshm_e2e.run.lanes.compose import images
 from dshm_e2e.run.options import Options

@@ -6,8 +6,7 @@ import urllib.request
 
 import pytest
 
-from dshm_e2e.core import certificates
-from dshm_e2e.core.waiting import until
+from dshm_e2e.core import certificates, until
 from dshm_e2e.run.lanes.compose import images
 
 STATE = ("--state", "/data/relay.sqlite")

@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
+from dshm_e2e.core import Broken
 from dshm_e2e.core.command_line import plain_typer
-from dshm_e2e.core.errors import Broken
 from dshm_e2e.core.sources import ANDROID
 from dshm_e2e.phone.apk import build, checks, kotlin
 from dshm_e2e.phone.apk.signing import PASSWORD_VARIABLE, Keystore

@@ -26,7 +26,7 @@ OPEN, GUARDED = "127.0.0.1", "127.0.0.2"
 SCENARIOS = """
 from pathlib import Path
 from dshm_e2e import Answer
-from dshm_e2e.core.waiting import until
+from dshm_e2e.core import until
 
 def test_loses_its_node(phone, chat):
     task = phone.send(chat, "Count the files")

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from dshm_e2e.core.faults import FAULTS
-from dshm_e2e.core.promises import PROMISES
+from dshm_e2e.core import FAULTS, PROMISES
 from dshm_e2e.mobile import catalog
 
 ROOT = Path(__file__).parents[2]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, dataclass_transform
 
 type Tone = Literal["plain", "good", "notable", "bad"]
 
@@ -30,14 +30,15 @@ class Mark(NamedTuple):
     """Its label is the first to go where there is little room."""
 
 
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
 @dataclass(frozen=True)
 class Event:
-    """One that takes time begins at `time`. A subclass's name and fields are part of the saved history's format."""
+    """One that takes time begins at `time`. A subclass is a frozen dataclass, and part of a stored format."""
 
     time: float
 
     def __init_subclass__(cls) -> None:
-        EVENT_TYPES[cls.__name__] = cls
+        EVENT_TYPES[cls.__name__] = dataclass(frozen=True)(cls)
 
     def lines(self) -> Iterable[Line]:
         return ()
@@ -46,7 +47,6 @@ class Event:
         return ()
 
 
-@dataclass(frozen=True)
 class Step(Event):
     """Something that the scenario did or expected."""
 
@@ -56,7 +56,6 @@ class Step(Event):
         yield Line(self.time, "step", self.text)
 
 
-@dataclass(frozen=True)
 class Injection(Event):
     """A fault, from its strike until it was over."""
 
@@ -75,7 +74,6 @@ class Injection(Event):
         yield Mark("Faults", self.text, "bad", self.time, (self.until or now) if self.lasting else None)
 
 
-@dataclass(frozen=True)
 class Miss(Event):
     """An injected fault struck nothing, in a scenario that allows this."""
 
@@ -86,7 +84,6 @@ class Miss(Event):
         yield Line(self.time, "miss", self.text)
 
 
-@dataclass(frozen=True)
 class Stretch(Event):
     """A time during which a state held, for one subject or for all. Promises take their excuses from these."""
 
@@ -106,14 +103,12 @@ class Stretch(Event):
         yield Mark("States", self.state, "notable", self.time, self.until or now)
 
 
-@dataclass(frozen=True)
 class Secret(Event):
     """A text that no log may hold."""
 
     value: str = field(repr=False)
 
 
-@dataclass(frozen=True)
 class LogRead(Event):
     """All that one part has logged since the scenario began."""
 
@@ -121,7 +116,6 @@ class LogRead(Event):
     text: str = field(repr=False)
 
 
-@dataclass(frozen=True)
 class Gap(Event):
     """A source could not be read, or the stack not healed, so the history cannot be judged."""
 

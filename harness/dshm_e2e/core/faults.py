@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, dataclass_transform
 
 from dshm_e2e.core.errors import Broken
 from dshm_e2e.core.events import Injection, Miss
@@ -24,9 +24,9 @@ class Missed(Broken):
         super().__init__(f"The fault missed: {why}")
 
 
-@dataclass
+@dataclass_transform()
 class Fault:
-    """Defining a subclass with a `call` registers it. Its fields that are not `Given` are the call's parameters.
+    """A subclass is a dataclass, and is registered by its `call`. Its fields that are not `Given` are the parameters.
 
     Its docstring is its row in the docs' table.
     """
@@ -38,7 +38,8 @@ class Fault:
     brief_call: ClassVar[str | None] = None
     """For one that lasts for a block, a second call that strikes and heals at once."""
 
-    def __init_subclass__(cls) -> None:
+    def __init_subclass__(cls, kw_only: bool = False) -> None:
+        dataclass(cls, kw_only=kw_only)
         if "call" in vars(cls):
             FAULTS[cls.call] = cls
             _offer(cls)

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, dataclass_transform
 
 from dshm_e2e.core.events import Event, Gap
 from dshm_e2e.core.given import Collaborators, needs
@@ -12,9 +12,9 @@ from dshm_e2e.core.history import EventLog, History
 OBSERVERS: list[type["Observer"]] = []
 
 
-@dataclass
+@dataclass_transform()
 class Observer:
-    """Defining a subclass registers it. It starts as soon as a scenario has all that its `Given` fields name."""
+    """A subclass is a dataclass, and is registered. It starts once a scenario has all that its `Given` fields name."""
 
     order: ClassVar[int] = 0
     """Effects are read before their causes, so that none is seen without what led to it."""
@@ -22,7 +22,7 @@ class Observer:
     """It is read only for the verdict, and not while waiting for quiet."""
 
     def __init_subclass__(cls) -> None:
-        OBSERVERS.append(cls)
+        OBSERVERS.append(dataclass(cls))
 
     def events(self, seen: History) -> Iterable[Event]:
         """All since the scenario began. `seen` has the scenario's own, and those of the observers before this one."""

@@ -5,8 +5,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from dshm_e2e.core.events import Injection, Stretch
-from dshm_e2e.core.history import History
+from dshm_e2e.core import History, Injection, Stretch
 from dshm_e2e.mobile.events import State
 from dshm_e2e.mobile.exchanges import Exchange
 from dshm_e2e.mobile.notices import Answer, Error, Notice, Question, Stopped

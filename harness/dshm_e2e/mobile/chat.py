@@ -3,10 +3,8 @@
 import secrets
 from dataclasses import dataclass, field
 
+from dshm_e2e.core import Broken, EventLog, until
 from dshm_e2e.core.control import Control
-from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.history import EventLog
-from dshm_e2e.core.waiting import until
 from dshm_e2e.mobile.dsh.probe import Probe
 from dshm_e2e.mobile.dsh.script import Script
 from dshm_e2e.mobile.events import State

@@ -5,11 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Any, Literal
 
-from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.events import Injection
-from dshm_e2e.core.faults import FaultOwner, Injector
-from dshm_e2e.core.history import EventLog
-from dshm_e2e.core.waiting import until
+from dshm_e2e.core import Broken, EventLog, FaultOwner, Injection, Injector, until
 from dshm_e2e.mobile.chat import Chat, Chats
 from dshm_e2e.mobile.exchanges import Requests
 from dshm_e2e.mobile.faults.owner import Restore, run_backup_script

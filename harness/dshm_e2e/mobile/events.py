@@ -1,10 +1,9 @@
 """What a scenario's own steps and faults tell the promises. Faults and promises know nothing else of each other."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import StrEnum
 
-from dshm_e2e.core.events import Event, Mark
+from dshm_e2e.core import Event, Mark
 
 
 class State(StrEnum):
@@ -26,7 +25,6 @@ class State(StrEnum):
     DAMAGED = "a record that the app needs for watching is damaged"
 
 
-@dataclass(frozen=True)
 class Sent(Event):
     """A tap on Send. From here on the phone owes its user the result."""
 
@@ -37,7 +35,6 @@ class Sent(Event):
         yield Mark("Phone", "tap on Send", "good", self.time)
 
 
-@dataclass(frozen=True)
 class ClockJumped(Event):
     """The phone's."""
 

@@ -3,12 +3,11 @@
 import re
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
-from dshm_e2e.core.events import Event, Injection, Line, Mark
-from dshm_e2e.core.history import EventLog
+from dshm_e2e.core import Event, EventLog, Injection, Line, Mark
 from dshm_e2e.mobile.events import State
 from dshm_e2e.net.links import Links
 from dshm_e2e.net.recorder.client import Recorder
@@ -22,7 +21,6 @@ RADIO_FAULTS = ("phone.switch_network", "phone.in_airplane_mode")
 _LONG_ID = re.compile(r"(\b[0-9a-f]{8}(?=-[0-9a-f]{4}-)|(?<=since=)[\w-]{8})[\w-]+")
 
 
-@dataclass(frozen=True)
 class Exchange(Event):
     method: str
     target: str

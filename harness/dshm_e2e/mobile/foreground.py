@@ -4,8 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from dshm_e2e.core.events import Stretch
-from dshm_e2e.core.history import EventLog
+from dshm_e2e.core import EventLog, Stretch
 from dshm_e2e.mobile import views
 from dshm_e2e.mobile.chat import Chats
 from dshm_e2e.mobile.events import State

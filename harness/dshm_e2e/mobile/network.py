@@ -3,10 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
-from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.faults import FaultOwner, Injector
-from dshm_e2e.core.history import EventLog
-from dshm_e2e.core.waiting import DEADLINE_S, until
+from dshm_e2e.core import DEADLINE_S, Broken, EventLog, FaultOwner, Injector, until
 from dshm_e2e.mobile.exchanges import Exchange, Requests
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
-from dshm_e2e.core.events import Tone
+from dshm_e2e.core import Tone
 
 type Why = Literal["revoked", "chat gone", "unsupported", "not sent", "too many", "expired", "damaged", "storage full"]
 

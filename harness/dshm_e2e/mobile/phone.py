@@ -6,12 +6,8 @@ import time
 from collections.abc import Mapping
 from typing import Any, Literal
 
+from dshm_e2e.core import DEADLINE_S, EventLog, Failed, FaultOwner, Injection, Injector, Stretch, until
 from dshm_e2e.core.attachments import attach_screenshot
-from dshm_e2e.core.errors import Failed
-from dshm_e2e.core.events import Injection, Stretch
-from dshm_e2e.core.faults import FaultOwner, Injector
-from dshm_e2e.core.history import EventLog
-from dshm_e2e.core.waiting import DEADLINE_S, until
 from dshm_e2e.mobile import views
 from dshm_e2e.mobile.chat import Chat
 from dshm_e2e.mobile.events import Sent, State

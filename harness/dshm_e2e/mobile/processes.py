@@ -2,10 +2,9 @@
 
 import time
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Literal
 
-from dshm_e2e.core.events import Event, Line
+from dshm_e2e.core import Event, Line
 from dshm_e2e.core.processes.managed import ManagedProcess
 
 type PartName = Literal["relay", "plugin", "dsh"]
@@ -13,7 +12,6 @@ type PartName = Literal["relay", "plugin", "dsh"]
 PARTS: tuple[PartName, ...] = ("relay", "plugin", "dsh")
 
 
-@dataclass(frozen=True)
 class PartStarted(Event):
     part: str
     instance: str
@@ -22,7 +20,6 @@ class PartStarted(Event):
         yield Line(self.time, "process", f"{self.part} runs as {self.instance}")
 
 
-@dataclass(frozen=True)
 class PartExited(Event):
     """Unasked. Its time is when this was noticed."""
 

@@ -1,6 +1,6 @@
 """The names that `dshm_e2e` offers to scenarios."""
 
-from dshm_e2e.core.errors import Broken, Failed
+from dshm_e2e.core import Broken, Failed
 from dshm_e2e.mobile.api.barrage import Barrage
 from dshm_e2e.mobile.api.calls import Call, NoReply
 from dshm_e2e.mobile.api.client import Client

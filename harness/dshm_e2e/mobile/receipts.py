@@ -4,9 +4,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from dshm_e2e.core import DEADLINE_S, Failed, until
 from dshm_e2e.core.control import http_session
-from dshm_e2e.core.errors import Failed
-from dshm_e2e.core.waiting import DEADLINE_S, until
 from dshm_e2e.mobile.exchanges import FINAL_OUTCOMES, Exchange, Requests
 
 # The harness's own requests count against the phone's 120 a minute.

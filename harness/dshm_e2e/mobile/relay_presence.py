@@ -10,8 +10,7 @@ import uuid
 from contextlib import closing
 from urllib.parse import urlsplit
 
-from dshm_e2e.core import certificates
-from dshm_e2e.core.errors import Failed
+from dshm_e2e.core import Failed, certificates
 
 # The connector's longest pause between two tries, and the time that it gives `hello` and the first `ack`.
 RECONNECT_DEADLINE_S = 30.25 + 10 + 5

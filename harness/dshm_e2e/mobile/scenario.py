@@ -5,12 +5,7 @@ from functools import cached_property
 
 import allure
 
-from dshm_e2e.core import promises
-from dshm_e2e.core.events import Injection, Step, Stretch
-from dshm_e2e.core.faults import Injector
-from dshm_e2e.core.history import EventLog, History
-from dshm_e2e.core.observers import Observers
-from dshm_e2e.core.waiting import DEADLINE_S, until
+from dshm_e2e.core import DEADLINE_S, EventLog, History, Injection, Injector, Observers, Step, Stretch, promises, until
 from dshm_e2e.mobile import catalog
 from dshm_e2e.mobile.api.host import Host
 from dshm_e2e.mobile.chat import Chats

@@ -2,22 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Annotated
 
 from pydantic import PlainSerializer, PlainValidator
 
-from dshm_e2e.core.errors import Failed
-from dshm_e2e.core.events import Event, Line, Mark
-from dshm_e2e.core.history import EventLog
-from dshm_e2e.core.waiting import DEADLINE_S, until
+from dshm_e2e.core import DEADLINE_S, Event, EventLog, Failed, Line, Mark, until
 from dshm_e2e.mobile.notices import Notice, Ongoing, Stopped, Stray, recognise
 from dshm_e2e.phone.device import Device, Notification
 
 CHAT_TAG = ":phone-chat:"
 
 
-@dataclass(frozen=True)
 class Posted(Event):
     """One call that showed or replaced a notification."""
 

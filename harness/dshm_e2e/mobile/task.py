@@ -5,9 +5,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from dshm_e2e.core.errors import Failed
-from dshm_e2e.core.history import EventLog
-from dshm_e2e.core.waiting import until
+from dshm_e2e.core import EventLog, Failed, until
 from dshm_e2e.mobile.dsh.journal import Prompt, read_prompts
 from dshm_e2e.mobile.dsh.probe import JournalEvent, Probe
 from dshm_e2e.mobile.dsh.script import Script

@@ -3,10 +3,8 @@
 from collections.abc import Mapping
 from typing import Literal
 
+from dshm_e2e.core import EventLog, Failed, until
 from dshm_e2e.core.attachments import attach_screenshot
-from dshm_e2e.core.errors import Failed
-from dshm_e2e.core.history import EventLog
-from dshm_e2e.core.waiting import until
 from dshm_e2e.mobile import views
 from dshm_e2e.phone.device import Device
 

@@ -9,9 +9,7 @@ from typing import cast
 from lxml import etree
 from PIL import Image
 
-from dshm_e2e.core.errors import Broken, Failed
-from dshm_e2e.core.history import EventLog
-from dshm_e2e.core.waiting import until
+from dshm_e2e.core import Broken, EventLog, Failed, until
 from dshm_e2e.mobile import views
 from dshm_e2e.mobile.events import State
 from dshm_e2e.mobile.foreground import Foreground

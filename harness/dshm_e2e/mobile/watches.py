@@ -5,8 +5,7 @@ import math
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
-from dshm_e2e.core.events import Event, Stretch
-from dshm_e2e.core.history import History
+from dshm_e2e.core import Event, History, Stretch
 from dshm_e2e.mobile.dsh.journal import Prompt
 from dshm_e2e.mobile.events import ClockJumped, Sent, State
 from dshm_e2e.mobile.exchanges import FINAL_OUTCOMES, Exchange

@@ -10,8 +10,8 @@ from typing import Any
 from typer.core import TyperCommand, TyperGroup, TyperOption
 from typer.main import get_command
 
+from dshm_e2e.core import Broken
 from dshm_e2e.core.command_line import plain_typer
-from dshm_e2e.core.errors import Broken
 from dshm_e2e.run import commands, entry
 
 _FLAG = re.compile(r"-\D\S*")

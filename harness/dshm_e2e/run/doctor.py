@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 from dshm_e2e.run.lanes import startup
 from dshm_e2e.run.options import LANES, Options
 

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from dshm_e2e.core import cache, sources, toolchain
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken, cache, sources, toolchain
 
 MAX_PATCH_BYTES = 16 * 2**20
 _PYTHON_PARTS = ("plugin/dshm_plugin", "relay/dshm_relay")

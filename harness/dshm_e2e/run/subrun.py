@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 from dshm_e2e.core.processes import Sandbox
 from dshm_e2e.core.processes.child import LOG_TAIL_LINES
 from dshm_e2e.run.report import allure_files, scenario_result

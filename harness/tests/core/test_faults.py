@@ -1,13 +1,6 @@
-from dataclasses import dataclass
-
 import pytest
 
-from dshm_e2e.core import faults
-from dshm_e2e.core.errors import Broken, Failed
-from dshm_e2e.core.events import Injection, Miss
-from dshm_e2e.core.faults import Fault, FaultOwner, Injector, Missed
-from dshm_e2e.core.given import Given
-from dshm_e2e.core.history import EventLog
+from dshm_e2e.core import Broken, EventLog, Failed, Fault, FaultOwner, Given, Injection, Injector, Miss, Missed, faults
 
 
 @pytest.fixture
@@ -19,7 +12,6 @@ def lamp(monkeypatch):
             self.done, self.log = [], EventLog()
             self.faults = Injector(self.log, {"done": self.done})
 
-    @dataclass
     class Dim(Fault):
         done: Given[list]
         trouble: str = ""

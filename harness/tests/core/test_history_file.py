@@ -6,10 +6,7 @@ from histories import broken, history, poll, send
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dshm_e2e.core import history_file
-from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.events import Injection, LogRead, Secret, Step, Stretch
-from dshm_e2e.core.history import History
+from dshm_e2e.core import Broken, History, Injection, LogRead, Secret, Step, Stretch, history_file
 from dshm_e2e.mobile.events import State
 from dshm_e2e.mobile.notices import Error, Stopped, Stray
 from dshm_e2e.mobile.shade import Posted

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dshm_e2e.core.masking import mask
+from dshm_e2e.core import mask
 
 
 @settings(derandomize=True, deadline=None)

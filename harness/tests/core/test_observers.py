@@ -1,16 +1,9 @@
-from dataclasses import dataclass
-
-from dshm_e2e.core import observers
-from dshm_e2e.core.events import Gap, Step
-from dshm_e2e.core.given import Given
-from dshm_e2e.core.history import EventLog
-from dshm_e2e.core.observers import Observer, Observers
+from dshm_e2e.core import EventLog, Gap, Given, Observer, Observers, Step, observers
 
 
 def test_each_starts_once_it_has_what_it_needs_and_one_that_fails_leaves_a_gap(monkeypatch):
     monkeypatch.setattr(observers, "OBSERVERS", [])
 
-    @dataclass
     class Late(Observer):
         word: Given[str]
 

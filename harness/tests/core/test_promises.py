@@ -1,7 +1,6 @@
 from histories import broken, history
 
-from dshm_e2e.core.events import Gap
-from dshm_e2e.core.history import History
+from dshm_e2e.core import Gap, History
 from dshm_e2e.core.promises import Promise, breached, excused, judge, kept
 
 

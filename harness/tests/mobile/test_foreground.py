@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from dshm_e2e.core.history import EventLog
+from dshm_e2e.core import EventLog
 from dshm_e2e.mobile import views
 from dshm_e2e.mobile.events import State
 from dshm_e2e.mobile.foreground import Foreground

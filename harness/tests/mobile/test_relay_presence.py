@@ -1,6 +1,6 @@
 import pytest
 
-from dshm_e2e.core.errors import Failed
+from dshm_e2e.core import Failed
 from dshm_e2e.mobile import relay_presence
 
 

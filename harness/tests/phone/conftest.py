@@ -7,9 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from dshm_e2e.core import toolchain
+from dshm_e2e.core import toolchain, until
 from dshm_e2e.core.sources import ANDROID
-from dshm_e2e.core.waiting import until
 
 # It lists one phone, and not the one that we ask for, so Appium's search ends at once.
 ADB = """#!/bin/sh

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 from dshm_e2e.run.lanes import startup
 from dshm_e2e.run.lanes.compose import emulator, engine
 from dshm_e2e.run.options import Options

@@ -6,7 +6,7 @@ TESTS = """
 import pytest
 from pathlib import Path
 from dshm_e2e import Failed
-from dshm_e2e.core.waiting import until
+from dshm_e2e.core import until
 
 def test_red(): raise Failed("no alert came. Repeat with: nothing\\nThe last events: were none")
 def test_waits_to_be_heard(): until("the first result to be heard", Path(__file__).with_name("test_red").exists)

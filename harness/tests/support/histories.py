@@ -1,7 +1,6 @@
 """A sound history of one task, for tests that show a promise the same history with one thing wrong."""
 
-from dshm_e2e.core.events import Secret
-from dshm_e2e.core.history import History
+from dshm_e2e.core import History, Secret
 from dshm_e2e.core.promises import judge
 from dshm_e2e.mobile import catalog
 from dshm_e2e.mobile.dsh.journal import read_prompts

@@ -3,9 +3,7 @@
 import pytest
 
 from dshm_e2e import Failed, NoReply
-from dshm_e2e.core.events import Step
-from dshm_e2e.core.promises import promise
-from dshm_e2e.core.waiting import until
+from dshm_e2e.core import Step, promise, until
 
 
 @promise("Checks that raise")

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
-from dshm_e2e.core.waiting import DEADLINE_S
+from dshm_e2e.core import DEADLINE_S
 from dshm_e2e.mobile.api.calls import NoReply
 from dshm_e2e.mobile.api.client import Client
 from dshm_e2e.mobile.api.replies import Reply

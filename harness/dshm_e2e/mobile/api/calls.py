@@ -13,8 +13,7 @@ from urllib.parse import urlsplit
 from cryptography import x509
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
-from dshm_e2e.core.errors import Failed
-from dshm_e2e.core.waiting import DEADLINE_S, until
+from dshm_e2e.core import DEADLINE_S, Failed, until
 from dshm_e2e.mobile.api.replies import Reply
 
 # Longer than the longest held poll.

@@ -7,9 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import quote, urlencode
 
-from dshm_e2e.core.errors import Failed
-from dshm_e2e.core.history import EventLog
-from dshm_e2e.core.waiting import DEADLINE_S, until
+from dshm_e2e.core import DEADLINE_S, EventLog, Failed, until
 from dshm_e2e.mobile.api.calls import Call, Endpoint, take_first_over
 from dshm_e2e.mobile.api.events import Snapshot, Stream
 from dshm_e2e.mobile.api.replies import Reply

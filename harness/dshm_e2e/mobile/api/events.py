@@ -6,8 +6,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from dshm_e2e.core.errors import Failed
-from dshm_e2e.core.waiting import DEADLINE_S
+from dshm_e2e.core import DEADLINE_S, Failed
 from dshm_e2e.mobile.api import shapes
 from dshm_e2e.mobile.api.calls import Call
 from dshm_e2e.mobile.api.replies import PRIVATE, header_breaches, shape_breaches

@@ -6,10 +6,7 @@ from contextlib import ExitStack
 from pathlib import PurePosixPath
 from typing import Any
 
-from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.faults import FaultOwner, Injector
-from dshm_e2e.core.history import EventLog
-from dshm_e2e.core.waiting import until
+from dshm_e2e.core import Broken, EventLog, FaultOwner, Injector, until
 from dshm_e2e.mobile.api.calls import Endpoint
 from dshm_e2e.mobile.api.client import Client
 from dshm_e2e.mobile.chat import Chat, Chats

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from dshm_e2e.core.events import Event, Mark, Tone
+from dshm_e2e.core import Event, Mark, Tone
 from dshm_e2e.mobile.dsh.markers import MARKER
 
 type Ending = Literal["completed", "failed", "stopped"]
@@ -44,7 +44,6 @@ class Turn:
         return replace(self, waits=tuple(waits))
 
 
-@dataclass(frozen=True)
 class Prompt(Event):
     """From when it entered one chat's inbox."""
 

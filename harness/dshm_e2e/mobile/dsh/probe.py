@@ -5,9 +5,8 @@ import uuid
 from collections import Counter
 from typing import Any
 
+from dshm_e2e.core import Broken, until
 from dshm_e2e.core.control import Control
-from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.waiting import until
 
 type JournalEvent = dict[str, Any]
 

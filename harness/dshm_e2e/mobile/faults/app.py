@@ -2,12 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Literal
 
-from dshm_e2e.core.faults import Fault
-from dshm_e2e.core.given import Given
-from dshm_e2e.core.history import EventLog
+from dshm_e2e.core import EventLog, Fault, Given
 from dshm_e2e.mobile.chaos_steps import ChaosStep, Effect
 from dshm_e2e.mobile.events import State
 from dshm_e2e.phone.device import Device
@@ -22,7 +19,6 @@ def killing(log: EventLog) -> Iterator[None]:
     log.leave(State.ON_SCREEN)
 
 
-@dataclass
 class KillApp(Fault):
     """Sends SIGKILL to the app, as Android does when memory runs short."""
 
@@ -38,7 +34,6 @@ class KillApp(Fault):
             self.device.app.kill()
 
 
-@dataclass
 class ForceStopApp(Fault):
     """Force-stops the app. Nothing of it runs until the user opens it."""
 
@@ -55,7 +50,6 @@ class ForceStopApp(Fault):
             self.device.app.force_stop()
 
 
-@dataclass
 class UpdateApp(Fault):
     """Installs the app over itself."""
 
@@ -72,7 +66,6 @@ class UpdateApp(Fault):
         self.log.leave(State.NOT_WOKEN)
 
 
-@dataclass
 class DamageRecord(Fault):
     """Cuts one of the app's stored records short, and kills the app so that it has to read it."""
 
@@ -89,7 +82,6 @@ class DamageRecord(Fault):
             self.device.app.kill()
 
 
-@dataclass
 class RevokeNotifications(Fault):
     """Takes away the permission to notify, which kills the app. `allow_notifications()` gives it back."""
 

@@ -1,15 +1,11 @@
 """How DSH treats the plugin's calls of one method of its session controller."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
-from dshm_e2e.core.faults import Fault, Missed
-from dshm_e2e.core.given import Given
-from dshm_e2e.core.waiting import until
+from dshm_e2e.core import Fault, Given, Missed, until
 from dshm_e2e.mobile.dsh.probe import Probe
 
 
-@dataclass
 class HoldCalls(Fault):
     """Has DSH leave calls of this method unanswered. It gives a function that waits until so many are held."""
 
@@ -40,7 +36,6 @@ class SlowTo(HoldCalls):
     call = "computer.slow_to"
 
 
-@dataclass
 class FailCalls(Fault):
     """Has DSH fail calls of this method with this error code."""
 

@@ -2,13 +2,8 @@
 
 import time
 from contextlib import ExitStack
-from dataclasses import dataclass
 
-from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.faults import Fault, Missed
-from dshm_e2e.core.given import Given
-from dshm_e2e.core.history import EventLog
-from dshm_e2e.core.waiting import until
+from dshm_e2e.core import Broken, EventLog, Fault, Given, Missed, until
 from dshm_e2e.mobile.chaos_steps import ChaosStep, Effect
 from dshm_e2e.mobile.events import State
 from dshm_e2e.mobile.exchanges import Exchange, Requests
@@ -23,7 +18,6 @@ LINGERING_S = 5.0
 OVERHEAD_BYTES, OVERHEAD_SHARE = 8192, 0.05
 
 
-@dataclass
 class LinkFault(Fault):
     """What it has changed is undone even if `strike` fails halfway. A subclass gives `impair`."""
 
@@ -77,7 +71,6 @@ class LinkFault(Fault):
         self._undo.callback(self.log.end, self.log.enter(State.CUT_OFF))
 
 
-@dataclass
 class Unreachable(LinkFault):
     """Closes the phone's connections, and refuses new ones."""
 
@@ -103,7 +96,6 @@ class Unreachable(LinkFault):
         return not state["enabled"] or state["upstream"] == NOWHERE
 
 
-@dataclass
 class BlackHole(LinkFault):
     """Drops every byte and resets nothing, until the end of the block closes the connections."""
 
@@ -116,7 +108,6 @@ class BlackHole(LinkFault):
         self.cut_off()
 
 
-@dataclass
 class Slowing(LinkFault):
     """An idle connection does not feel one of these."""
 
@@ -127,8 +118,7 @@ class Slowing(LinkFault):
         return bool((still_open | ended) - self._open - self._ended or (self._open and self.moved()))
 
 
-@dataclass(kw_only=True)
-class Throttled(Slowing):
+class Throttled(Slowing, kw_only=True):
     """Limits the link's bandwidth."""
 
     kilobytes_per_s: int
@@ -140,8 +130,7 @@ class Throttled(Slowing):
         self.add("bandwidth", rate=self.kilobytes_per_s)
 
 
-@dataclass(kw_only=True)
-class Delayed(Slowing):
+class Delayed(Slowing, kw_only=True):
     """Adds latency to the link."""
 
     each_way_ms: int
@@ -154,8 +143,7 @@ class Delayed(Slowing):
         self.add("latency", latency=self.each_way_ms)
 
 
-@dataclass(kw_only=True)
-class Slicing(Slowing):
+class Slicing(Slowing, kw_only=True):
     """Delivers the link's bytes in small pieces."""
 
     piece_bytes: int
@@ -167,8 +155,7 @@ class Slicing(Slowing):
         self.add("slicer", average_size=self.piece_bytes, size_variation=0, delay=50)
 
 
-@dataclass(kw_only=True)
-class Cutting(LinkFault):
+class Cutting(LinkFault, kw_only=True):
     """Closes each connection once the phone has sent so much on it. It must cut an upload."""
 
     after_bytes: int

@@ -3,13 +3,10 @@
 import base64
 import json
 from contextlib import nullcontext
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from dshm_e2e.core.faults import Fault, Injector, Missed
-from dshm_e2e.core.given import Given
-from dshm_e2e.core.history import EventLog
+from dshm_e2e.core import EventLog, Fault, Given, Injector, Missed
 from dshm_e2e.mobile import backup_script
 from dshm_e2e.mobile.dsh.probe import Probe
 from dshm_e2e.mobile.events import State
@@ -26,7 +23,6 @@ def write_file(probe: Probe, path: str, data: bytes | None) -> None:
     probe.call("writeFile", path=path, data=None if data is None else base64.b64encode(data).decode())
 
 
-@dataclass
 class RecoveryHold(Fault):
     """Puts the plugin on hold, as after a restore. Afterwards the owner releases it."""
 
@@ -46,7 +42,6 @@ class RecoveryHold(Fault):
         self.plugin.command("recovery-release", "--new-epoch")
 
 
-@dataclass
 class Restore(Fault):
     """Stops DSH and puts back the `"database"` from `back_up()`, its `"ledger"` too, or the whole `"directory"`."""
 
@@ -65,7 +60,6 @@ class Restore(Fault):
             run_backup_script(self.plugin, "restore", self.backup, self.extent)
 
 
-@dataclass
 class RevokePhone(Fault):
     """Revokes the device that the phone last paired as."""
 
@@ -83,7 +77,6 @@ class RevokePhone(Fault):
         self.plugin.command("revoke", "--device", devices[-1])
 
 
-@dataclass
 class WriteState(Fault):
     """Overwrites the file whose path is the plugin's `statePath` with this suffix. `None` removes it."""
 

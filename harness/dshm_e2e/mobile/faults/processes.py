@@ -1,12 +1,9 @@
 """Ending the relay, the plugin or DSH."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 
-from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.faults import Fault, Injector, Missed
-from dshm_e2e.core.given import Given
-from dshm_e2e.core.history import EventLog
+from dshm_e2e.core import Broken, EventLog, Fault, Given, Injector, Missed
 from dshm_e2e.core.processes.managed import ManagedProcess
 from dshm_e2e.mobile.chaos_steps import ChaosStep, Effect
 from dshm_e2e.mobile.events import State
@@ -14,7 +11,6 @@ from dshm_e2e.mobile.hosts import PluginHost
 from dshm_e2e.mobile.processes import PARTS, PartName, ProcessWatch
 
 
-@dataclass
 class Down(Fault):
     """Ends the `"plugin"`, `"dsh"` or `"relay"`. It is over when the computer is on the relay again."""
 
@@ -62,7 +58,6 @@ class Down(Fault):
             self.wait_until_relayed()
 
 
-@dataclass
 class OldPlugin(Fault):
     """Runs a plugin that has this field bug. Afterwards the owner upgrades it, and keeps its database."""
 

@@ -1,11 +1,9 @@
 """Faults at the recorder, which can tell one request from another."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from typing import Literal
 
-from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.faults import Fault, Missed
-from dshm_e2e.core.given import Given
+from dshm_e2e.core import Broken, Fault, Given, Missed
 from dshm_e2e.net.links import Links
 from dshm_e2e.net.recorder.client import Recorder, Trap
 
@@ -25,7 +23,6 @@ def _pattern(kind: RequestKind) -> tuple[str, str]:
     return REQUESTS[kind]
 
 
-@dataclass
 class HoldRequest(Fault):
     """Stops the next such request short of the plugin, and gives a trap."""
 
@@ -46,7 +43,6 @@ class HoldRequest(Fault):
         self._trap.release()
 
 
-@dataclass
 class HoldReply(HoldRequest):
     """Stops the next reply to such a request that holds `saying` short of the phone, and gives a trap."""
 
@@ -61,7 +57,6 @@ class HoldReply(HoldRequest):
         return self._trap
 
 
-@dataclass
 class Impersonate(Fault):
     """Shows new connections a certificate with the plugin's names and another key."""
 
@@ -81,7 +76,6 @@ class Impersonate(Fault):
         self.recorder.stop_impersonating()
 
 
-@dataclass
 class LoginPage(Impersonate):
     """Cuts the connections to the relay, and shows new ones a certificate that no authority signed."""
 

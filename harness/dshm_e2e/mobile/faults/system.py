@@ -2,18 +2,14 @@
 
 import time
 from contextlib import ExitStack
-from dataclasses import dataclass
 from datetime import timedelta
 
-from dshm_e2e.core.faults import Fault
-from dshm_e2e.core.given import Given
-from dshm_e2e.core.history import EventLog
+from dshm_e2e.core import EventLog, Fault, Given
 from dshm_e2e.mobile.chaos_steps import ChaosStep, Effect
 from dshm_e2e.mobile.events import ClockJumped, State
 from dshm_e2e.phone.device import Device, Network
 
 
-@dataclass
 class SwitchOff(Fault):
     """Switches the phone off. It boots afterwards and opens nothing. After `set_pin()` it waits for `unlock()`."""
 
@@ -37,7 +33,6 @@ class SwitchOff(Fault):
             self.log.enter(State.LOCKED)
 
 
-@dataclass
 class SwitchNetwork(Fault):
     """Makes `"wifi"`, `"cellular"` or `"none"` the phone's network."""
 
@@ -61,7 +56,6 @@ class SwitchNetwork(Fault):
             self.device.radios.reset()
 
 
-@dataclass
 class AirplaneMode(Fault):
     """Switches airplane mode on."""
 
@@ -81,7 +75,6 @@ class AirplaneMode(Fault):
         self.device.radios.set_airplane_mode(False)
 
 
-@dataclass
 class Doze(Fault):
     """Puts the phone into Doze."""
 
@@ -98,7 +91,6 @@ class Doze(Fault):
             self.device.settings.leave_doze()
 
 
-@dataclass
 class JumpClock(Fault):
     """Moves the phone's clock ahead by a `timedelta`."""
 

@@ -1,17 +1,12 @@
 """The app's processes and the phone's logs."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from dshm_e2e.core.events import Event, Line, LogRead, Mark
-from dshm_e2e.core.given import Given
-from dshm_e2e.core.history import History
-from dshm_e2e.core.observers import Observer
+from dshm_e2e.core import Event, Given, History, Line, LogRead, Mark, Observer
 from dshm_e2e.mobile.events import State
 from dshm_e2e.mobile.handset import Handset
 
 
-@dataclass(frozen=True)
 class AppRan(Event):
     pid: int
     reason: str
@@ -30,7 +25,6 @@ class AppRan(Event):
         yield Mark("Phone", f"the app runs{woken}", "plain", self.time, self.ended or now)
 
 
-@dataclass
 class AppObserver(Observer):
     handset: Given[Handset]
 

@@ -1,19 +1,14 @@
 """DSH's journal of each of the scenario's chats."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
-from dshm_e2e.core.events import Event, Line
-from dshm_e2e.core.given import Given
-from dshm_e2e.core.history import History
-from dshm_e2e.core.observers import Observer
+from dshm_e2e.core import Event, Given, History, Line, Observer
 from dshm_e2e.mobile.chat import Chats
 from dshm_e2e.mobile.dsh.journal import marker_in, read_prompts
 from dshm_e2e.mobile.dsh.probe import Probe
 
 
-@dataclass(frozen=True)
 class JournalEntry(Event):
     """For the reader. Promises go by the `Prompt` events."""
 
@@ -23,7 +18,6 @@ class JournalEntry(Event):
         yield Line(self.time, "agent", self.text)
 
 
-@dataclass
 class JournalObserver(Observer):
     probe: Given[Probe]
     chats: Given[Chats]

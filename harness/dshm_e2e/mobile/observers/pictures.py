@@ -3,19 +3,15 @@
 import base64
 import hashlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 
-from dshm_e2e.core.events import Event
-from dshm_e2e.core.given import Given
-from dshm_e2e.core.history import History
-from dshm_e2e.core.observers import Observer
+from dshm_e2e.core import Event, Given, History, Observer
 from dshm_e2e.mobile.dsh.probe import Probe
 from dshm_e2e.mobile.exchanges import Exchange, Requests
 from dshm_e2e.mobile.watches import watches
 from dshm_e2e.phone import pictures
 
 
-@dataclass(frozen=True)
 class Thumbnail(Event):
     sha256: str
     """Of the whole image."""
@@ -27,7 +23,6 @@ class Thumbnail(Event):
         return base64.b32decode(self.base32)
 
 
-@dataclass
 class PictureObserver(Observer):
     probe: Given[Probe]
     requests: Given[Requests]

@@ -1,17 +1,12 @@
 """The processes and logs of the stack's services."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 
-from dshm_e2e.core.events import Event, LogRead
-from dshm_e2e.core.given import Given
-from dshm_e2e.core.history import History
-from dshm_e2e.core.observers import Observer
+from dshm_e2e.core import Event, Given, History, LogRead, Observer
 from dshm_e2e.core.processes.managed import ManagedProcess
 from dshm_e2e.mobile.processes import ProcessWatch
 
 
-@dataclass
 class ServiceObserver(Observer):
     services: Given[Mapping[str, ManagedProcess]]
     processes: Given[ProcessWatch]

@@ -2,18 +2,13 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from dshm_e2e.core.events import Event, Line
-from dshm_e2e.core.given import Given
-from dshm_e2e.core.history import History
-from dshm_e2e.core.observers import Observer
+from dshm_e2e.core import Event, Given, History, Line, Observer
 from dshm_e2e.mobile.notices import Ongoing
 from dshm_e2e.mobile.shade import Shade
 from dshm_e2e.phone.device import Device
 
 
-@dataclass(frozen=True)
 class ServiceSeen(Event):
     """How things stood when the history was taken."""
 
@@ -25,7 +20,6 @@ class ServiceSeen(Event):
             yield Line(self.time, "shade", f"still there: {', '.join(left)}")
 
 
-@dataclass
 class ShadeObserver(Observer):
     device: Given[Device]
     shade: Given[Shade]

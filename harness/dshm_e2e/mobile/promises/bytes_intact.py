@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from dshm_e2e.core.history import History
-from dshm_e2e.core.promises import Case, breached, kept, promise
+from dshm_e2e.core import Case, History, breached, kept, promise
 from dshm_e2e.mobile.exchanges import Exchange
 from dshm_e2e.mobile.observers.pictures import Thumbnail
 from dshm_e2e.mobile.watches import watches

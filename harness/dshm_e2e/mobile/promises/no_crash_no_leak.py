@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from dshm_e2e.core.events import LogRead, Secret
-from dshm_e2e.core.history import History
-from dshm_e2e.core.promises import Case, breached, kept, promise
+from dshm_e2e.core import Case, History, LogRead, Secret, breached, kept, promise
 from dshm_e2e.mobile.dsh.markers import MARKER
 from dshm_e2e.mobile.events import State
 from dshm_e2e.mobile.observers.app import AppRan

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from dshm_e2e.core.history import History
-from dshm_e2e.core.promises import Case, breached, excused, kept, promise
+from dshm_e2e.core import Case, History, breached, excused, kept, promise
 from dshm_e2e.mobile.alerts import CLOCK_SLACK_S, POSTING_S, concerns, due_alerts
 from dshm_e2e.mobile.events import State
 from dshm_e2e.mobile.notices import Ongoing, Question, Stopped

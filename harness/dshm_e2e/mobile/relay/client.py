@@ -11,9 +11,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from dshm_e2e.core.errors import Failed
+from dshm_e2e.core import Failed, until
 from dshm_e2e.core.processes.managed import ManagedProcess
-from dshm_e2e.core.waiting import until
 from dshm_e2e.mobile.hosts import RelayHost
 from dshm_e2e.mobile.relay.dialer import Dialer
 from dshm_e2e.mobile.relay.websocket import TIMEOUT_S, WebSocket

@@ -8,8 +8,7 @@ import time
 from collections.abc import Mapping
 from urllib.parse import urlsplit
 
-from dshm_e2e.core import certificates
-from dshm_e2e.core.errors import Failed
+from dshm_e2e.core import Failed, certificates
 from dshm_e2e.mobile.exchanges import Exchange
 from dshm_e2e.mobile.relay.websocket import TIMEOUT_S, HttpReply, WebSocket
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
-from dshm_e2e.core.errors import Failed
+from dshm_e2e.core import Failed
 
 TIMEOUT_S = 15.0
 READ_BYTES = 1 << 16

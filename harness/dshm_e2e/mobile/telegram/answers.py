@@ -1,15 +1,14 @@
 """A prompt's run and its answer, by DSH's journal alone."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
-from dshm_e2e.core.events import Event
+from dshm_e2e.core import Event
 from dshm_e2e.mobile.dsh.journal import marker_in
 from dshm_e2e.mobile.telegram.calls import LABEL_CHARACTERS
 
 
-@dataclass(frozen=True)
 class FinishedAnswer(Event):
     runs: dict[str, str]
     """The label of each marked prompt that the turn took."""

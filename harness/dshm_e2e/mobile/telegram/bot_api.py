@@ -1,7 +1,7 @@
 """The harness's side of the stand-in for the Bot API."""
 
+from dshm_e2e.core import until
 from dshm_e2e.core.control import Control
-from dshm_e2e.core.waiting import until
 from dshm_e2e.mobile.telegram.calls import BotCall
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
-from dshm_e2e.core.events import Event, Line, Mark, Tone
+from dshm_e2e.core import Event, Line, Mark, Tone
 from dshm_e2e.mobile.telegram import detection
 
 LABEL_CHARACTERS = 8
@@ -64,7 +64,6 @@ class Message:
         return [(e["type"], units[2 * e["offset"] :][: 2 * e["length"]].decode("utf-16-le")) for e in self.entities]
 
 
-@dataclass(frozen=True)
 class BotCall(Event):
     """`status` is None while no reply has left; `result` is there once the call has had its effect."""
 

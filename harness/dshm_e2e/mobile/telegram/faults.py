@@ -1,21 +1,16 @@
 """What can go wrong between the plugin and Telegram. `saying` picks the messages that hold that text."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import ClassVar
 
-from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.faults import Fault, Injector, Missed
-from dshm_e2e.core.given import Given
+from dshm_e2e.core import Broken, Fault, Given, Injector, Missed, until
 from dshm_e2e.core.processes.managed import ManagedProcess
-from dshm_e2e.core.waiting import until
 from dshm_e2e.mobile.faults.processes import Down
 from dshm_e2e.mobile.telegram.bot_api import BotApiControl
 from dshm_e2e.mobile.telegram.calls import BotCall, Place
 from dshm_e2e.net.links import Links
 
 
-@dataclass
 class TelegramUnreachable(Fault):
     """Closes the plugin's connections to Telegram, its poll among them, and refuses new ones."""
 
@@ -34,7 +29,6 @@ class TelegramUnreachable(Fault):
         self.links.set_enabled("telegram", True)
 
 
-@dataclass
 class BotTrap(Fault):
     """A fault of some of the bot's calls. It is also what its `with` gives."""
 
@@ -73,7 +67,6 @@ class BotTrap(Fault):
         until(wanted, self.wait_until_caught, lambda call: call.ended and call.status is None, error=Broken)
 
 
-@dataclass
 class HoldMessage(BotTrap):
     """Lets one such message get as far as Telegram, which neither posts it nor replies."""
 
@@ -83,7 +76,6 @@ class HoldMessage(BotTrap):
     text = "Telegram holds {message}"
 
 
-@dataclass
 class LoseAcknowledgement(BotTrap):
     """Has Telegram post one such message, and breaks the connection before the reply."""
 
@@ -93,7 +85,6 @@ class LoseAcknowledgement(BotTrap):
     text = "The acknowledgement of {message} is lost"
 
 
-@dataclass
 class LoseConfirmation(BotTrap):
     """Holds the next poll that confirms an update, so Telegram keeps that update."""
 
@@ -104,7 +95,6 @@ class LoseConfirmation(BotTrap):
     text = "The bot's confirmation of its updates is held"
 
 
-@dataclass
 class RefuseMessages(BotTrap):
     """Answers such messages with this error."""
 
@@ -116,7 +106,6 @@ class RefuseMessages(BotTrap):
     text = "Telegram refuses {message} with {code} {description}"
 
 
-@dataclass
 class ErrorPage(BotTrap):
     """Answers such messages with a proxy's HTML, which quotes the URL with the token."""
 
@@ -127,7 +116,6 @@ class ErrorPage(BotTrap):
     text = "A proxy answers {message} with its page for {code}"
 
 
-@dataclass
 class FloodLimit(BotTrap):
     """Answers one such message with 429, and so whatever else the bot writes to the group in that time."""
 
@@ -138,7 +126,6 @@ class FloodLimit(BotTrap):
     text = "Telegram answers {message} with a pause of {seconds} s"
 
 
-@dataclass
 class FreezePlugin(Fault):
     """Freezes the plugin with its connections open, and kills it at the end of the block."""
 
@@ -162,7 +149,6 @@ class FreezePlugin(Fault):
             pass
 
 
-@dataclass
 class KickBot(Fault):
     """Removes the bot from the group, until `invite_bot()`."""
 
@@ -176,7 +162,6 @@ class KickBot(Fault):
         self.bot_api.call("set_bot_status", group_id=self.general.group_id, status="kicked")
 
 
-@dataclass
 class DeleteTopic(Fault):
     """Deletes the topic."""
 

@@ -6,9 +6,8 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from dshm_e2e.core.faults import FaultOwner
+from dshm_e2e.core import FaultOwner, until
 from dshm_e2e.core.processes.managed import ManagedProcess
-from dshm_e2e.core.waiting import until
 from dshm_e2e.mobile.hosts import PluginHost
 from dshm_e2e.mobile.processes import ProcessWatch
 from dshm_e2e.mobile.task import Task

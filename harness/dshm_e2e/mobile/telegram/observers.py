@@ -3,12 +3,8 @@
 import json
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from dshm_e2e.core.events import Event
-from dshm_e2e.core.given import Given
-from dshm_e2e.core.history import History
-from dshm_e2e.core.observers import Observer
+from dshm_e2e.core import Event, Given, History, Observer
 from dshm_e2e.mobile.chat import Chats
 from dshm_e2e.mobile.dsh.probe import Probe
 from dshm_e2e.mobile.hosts import PluginHost
@@ -21,7 +17,6 @@ from dshm_e2e.mobile.telegram.topic_chats import TopicChats
 BLOCKED_STATES = ("exhausted", "rejected", "other_group")
 
 
-@dataclass
 class TelegramObserver(Observer):
     bot_api: Given[BotApiControl]
     topic_chats: Given[TopicChats]

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
 
-from dshm_e2e.core.history import History
-from dshm_e2e.core.promises import Case, breached, excused, kept, promise
+from dshm_e2e.core import Case, History, breached, excused, kept, promise
 from dshm_e2e.mobile.events import Sent
 from dshm_e2e.mobile.telegram.answers import FinishedAnswer
 from dshm_e2e.mobile.telegram.calls import BotCall, Place, posted

@@ -4,11 +4,8 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from dshm_e2e.core import DEADLINE_S, Broken, EventLog, Injector, until
 from dshm_e2e.core.control import Control
-from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.faults import Injector
-from dshm_e2e.core.history import EventLog
-from dshm_e2e.core.waiting import DEADLINE_S, until
 from dshm_e2e.mobile.chat import Chat
 from dshm_e2e.mobile.dsh.probe import Probe
 from dshm_e2e.mobile.dsh.script import Script

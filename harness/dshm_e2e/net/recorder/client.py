@@ -5,10 +5,8 @@ import uuid
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from dshm_e2e.core import Broken, Missed, until
 from dshm_e2e.core.control import Control
-from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.faults import Missed
-from dshm_e2e.core.waiting import until
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,7 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from dshm_e2e.core import certificates
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken, certificates
 from dshm_e2e.core.sources import ANDROID
 from dshm_e2e.phone.apk import resources
 from dshm_e2e.phone.apk.diagnostics import check

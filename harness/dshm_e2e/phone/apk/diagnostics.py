@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from dshm_e2e.core import toolchain
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken, toolchain
 
 # The first errors are the causes; the later ones often only follow from them.
 OUTPUT_HEAD_LINES = 300

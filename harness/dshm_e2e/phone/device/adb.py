@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.waiting import until
+from dshm_e2e.core import Broken, until
 from dshm_e2e.phone.device import emulator
 from dshm_e2e.phone.device.session import Unsupported
 from dshm_e2e.phone.device.settings import PIN_MARK

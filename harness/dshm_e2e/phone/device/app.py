@@ -3,8 +3,7 @@
 import base64
 from pathlib import Path
 
-from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.waiting import until
+from dshm_e2e.core import Broken, until
 from dshm_e2e.phone.device import dumpsys
 from dshm_e2e.phone.device.dumpsys import Service
 from dshm_e2e.phone.device.locator import Locator

@@ -3,7 +3,7 @@
 import math
 import time
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 from dshm_e2e.phone.device.session import Session, Unsupported
 
 # Within this a clock counts as right, and a jump as made.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 from dshm_e2e.phone.device.app import App
 from dshm_e2e.phone.device.clock import Clock
 from dshm_e2e.phone.device.console import Console

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 
 type Network = Literal["wifi", "cellular", "none"]
 

@@ -4,8 +4,7 @@ import base64
 import re
 from pathlib import PurePosixPath
 
-from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.waiting import until
+from dshm_e2e.core import Broken, until
 from dshm_e2e.phone.device.locator import Locator
 from dshm_e2e.phone.device.screen import Screen
 from dshm_e2e.phone.device.session import Session

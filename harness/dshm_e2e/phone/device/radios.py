@@ -2,8 +2,7 @@
 
 from typing import Literal
 
-from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.waiting import until
+from dshm_e2e.core import Broken, until
 from dshm_e2e.phone.device import dumpsys
 from dshm_e2e.phone.device.dumpsys import Network
 from dshm_e2e.phone.device.session import Session, Unsupported

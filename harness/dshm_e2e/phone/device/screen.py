@@ -9,8 +9,7 @@ from appium.webdriver.webelement import WebElement
 from lxml import etree
 from selenium.common.exceptions import StaleElementReferenceException
 
-from dshm_e2e.core.errors import Broken, Failed
-from dshm_e2e.core.waiting import DEADLINE_S, until
+from dshm_e2e.core import DEADLINE_S, Broken, Failed, until
 from dshm_e2e.phone.device.locator import Locator
 from dshm_e2e.phone.device.session import Session, explained
 

@@ -14,7 +14,7 @@ from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.common.proxy import Proxy, ProxyType
 from urllib3.exceptions import HTTPError
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 
 # The first session on an emulator installs Appium's own apps.
 REQUEST_TIMEOUT_S = 300

@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.waiting import until
+from dshm_e2e.core import Broken, until
 from dshm_e2e.phone.device import dumpsys
 from dshm_e2e.phone.device.clock import Clock
 from dshm_e2e.phone.device.dumpsys import Notification

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 from aiohttp import web
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 from dshm_e2e.core.sources import ANDROID
 from dshm_e2e.phone.embedded.identity import identity
 from dshm_e2e.phone.embedded.process.image import JvmImage, prepare

@@ -4,8 +4,8 @@ from typing import Any
 
 import requests
 
+from dshm_e2e.core import Broken
 from dshm_e2e.core.control import http_session
-from dshm_e2e.core.errors import Broken
 
 DEADLINE_S = 30
 

@@ -12,7 +12,7 @@ from appium.webdriver.webdriver import WebDriver
 from selenium.common.exceptions import InvalidSessionIdException, WebDriverException
 from urllib3.exceptions import HTTPError
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 from dshm_e2e.phone.device.session import SHELL_TIMEOUT_MS, Session
 from dshm_e2e.phone.grid import password, status
 

@@ -5,8 +5,7 @@ import hmac
 import os
 import re
 
-from dshm_e2e.core import certificates
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken, certificates
 
 VARIABLE = "DSHM_GRID_PASSWORD"
 USER = "dshm"

@@ -12,8 +12,7 @@ from pathlib import Path
 from typing import NoReturn
 from urllib.parse import urlsplit
 
-from dshm_e2e.core import cache, toolchain
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken, cache, toolchain
 from dshm_e2e.core.processes import Child, Sandbox
 from dshm_e2e.core.processes.child import LOG_TAIL_LINES
 from dshm_e2e.core.processes.ports import listening

@@ -6,9 +6,8 @@ from typing import Any
 
 import requests
 
+from dshm_e2e.core import Broken, until
 from dshm_e2e.core.control import http_session
-from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.waiting import until
 from dshm_e2e.phone.grid import password
 
 TIMEOUT_S = 15

@@ -9,7 +9,7 @@ import math
 
 from PIL import Image, ImageChops, ImageColor, ImageStat
 
-from dshm_e2e.core.errors import Failed
+from dshm_e2e.core import Failed
 from dshm_e2e.phone.pictures import reading
 
 THUMBNAIL_SIZE = (24, 24)

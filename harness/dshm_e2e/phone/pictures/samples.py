@@ -7,8 +7,7 @@ from pathlib import Path
 import pillow_heif
 from PIL import ExifTags, Image, ImageDraw
 
-from dshm_e2e.core import cache
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken, cache
 from dshm_e2e.phone.pictures import profiles
 from dshm_e2e.phone.pictures.comparison import CORNER_COLOURS
 

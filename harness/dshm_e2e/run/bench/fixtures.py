@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
 
-from dshm_e2e.core.errors import Failed
+from dshm_e2e.core import Failed
 from dshm_e2e.core.processes import Sandbox
 from dshm_e2e.mobile.api.host import Host
 from dshm_e2e.mobile.chat import Chat

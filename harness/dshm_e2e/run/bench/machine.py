@@ -9,9 +9,8 @@ from pathlib import Path
 
 import psutil
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken, until
 from dshm_e2e.core.processes import Child
-from dshm_e2e.core.waiting import until
 from dshm_e2e.run.bench.benchmark import MB
 
 LOAD_SAMPLE_S = 0.5

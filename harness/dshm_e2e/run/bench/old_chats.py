@@ -7,7 +7,7 @@ import sys
 import uuid
 from pathlib import Path
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 from dshm_e2e.core.processes import Child
 from dshm_e2e.mobile.stack import Stack
 

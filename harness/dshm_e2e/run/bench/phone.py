@@ -5,9 +5,8 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from dshm_e2e.core.errors import Failed
+from dshm_e2e.core import DEADLINE_S, Failed, until
 from dshm_e2e.core.processes import Sandbox
-from dshm_e2e.core.waiting import DEADLINE_S, until
 from dshm_e2e.mobile.handset import Handset
 from dshm_e2e.mobile.notices import Answer
 from dshm_e2e.mobile.phone import Phone

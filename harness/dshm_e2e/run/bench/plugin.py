@@ -4,7 +4,7 @@ import random
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from dshm_e2e.core.errors import Failed
+from dshm_e2e.core import Failed
 from dshm_e2e.mobile.api.client import Client
 from dshm_e2e.run.bench.benchmark import MB, Reading, Readings, percentile
 from dshm_e2e.run.bench.fixtures import BenchFixtures, fresh_fixtures, local_stack

@@ -8,7 +8,7 @@ import ssl
 import time
 from collections.abc import Callable, Iterator
 
-from dshm_e2e.core.errors import Broken, Failed
+from dshm_e2e.core import Broken, Failed
 from dshm_e2e.core.processes import Sandbox
 from dshm_e2e.run.bench import forwarders, machine
 from dshm_e2e.run.bench.benchmark import Reading, Readings, percentile

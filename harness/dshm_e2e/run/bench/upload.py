@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
-from dshm_e2e.core.errors import Failed
+from dshm_e2e.core import Failed
 from dshm_e2e.mobile.relay.dialer import Dialer
 from dshm_e2e.mobile.relay.websocket import READ_BYTES, TIMEOUT_S
 from dshm_e2e.run.bench.benchmark import Readings, in_turns

@@ -8,8 +8,7 @@ from contextlib import contextmanager
 from lxml import etree
 from PIL import Image
 
-from dshm_e2e.core.errors import Failed
-from dshm_e2e.core.history import EventLog
+from dshm_e2e.core import EventLog, Failed
 from dshm_e2e.mobile.foreground import Foreground
 from dshm_e2e.mobile.phone import Phone
 from dshm_e2e.phone.device import Locator

@@ -11,8 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from urllib.parse import parse_qsl
 
-from dshm_e2e.core.errors import Broken, Failed
-from dshm_e2e.core.masking import mask
+from dshm_e2e.core import Broken, Failed, mask
 from dshm_e2e.phone.device import Unsupported
 from dshm_e2e.run.by_hand import lan, markup
 from dshm_e2e.run.by_hand.controls import ManualControls

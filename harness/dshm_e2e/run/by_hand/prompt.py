@@ -7,9 +7,7 @@ import sys
 from collections.abc import Container, Iterator
 from types import CodeType
 
-from dshm_e2e.core.errors import Broken, Failed
-from dshm_e2e.core.faults import FAULTS
-from dshm_e2e.core.masking import mask
+from dshm_e2e.core import FAULTS, Broken, Failed, mask
 from dshm_e2e.phone.device import Unsupported
 from dshm_e2e.run.by_hand.session import ManualSession
 

@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from dshm_e2e.core.masking import mask
+from dshm_e2e.core import mask
 from dshm_e2e.mobile import catalog
 from dshm_e2e.mobile.chat import Chat
 from dshm_e2e.mobile.computer import Route

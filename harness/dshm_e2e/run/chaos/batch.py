@@ -7,10 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from dshm_e2e.core import history_file
-from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.events import Injection, Miss
-from dshm_e2e.core.history import History
+from dshm_e2e.core import Broken, History, Injection, Miss, history_file
 from dshm_e2e.run import subrun
 from dshm_e2e.run.chaos import scenario, schedule_file
 from dshm_e2e.run.chaos.schedule import Schedule

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from dshm_e2e.core.faults import Fault
+from dshm_e2e.core import Fault
 from dshm_e2e.mobile.chaos_steps import ChaosStep, Effect
 from dshm_e2e.run.chaos.plan import Need, Plan, PlannedChat, StepKind
 from dshm_e2e.run.chaos.statements import Invocation, Variable

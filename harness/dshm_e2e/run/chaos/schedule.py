@@ -7,8 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
-from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.faults import FAULTS
+from dshm_e2e.core import FAULTS, Broken
 from dshm_e2e.mobile import catalog
 from dshm_e2e.run.chaos.actions import ACTIONS
 from dshm_e2e.run.chaos.fault_steps import kind_of

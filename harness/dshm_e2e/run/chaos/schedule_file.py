@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 from dshm_e2e.run.chaos.plan import CHATS, Plan
 from dshm_e2e.run.chaos.schedule import ROUTES, Schedule, ScheduleStep, step_kinds
 

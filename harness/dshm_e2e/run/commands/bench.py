@@ -9,7 +9,7 @@ from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
-from dshm_e2e.core.errors import Broken, Failed
+from dshm_e2e.core import Broken, Failed
 from dshm_e2e.run import option_values
 from dshm_e2e.run.bench import machine
 from dshm_e2e.run.bench.catalog import BENCHMARKS, OTHERS, RATIOS

@@ -9,8 +9,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from dshm_e2e.core import history_file, promises
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken, history_file, promises
 from dshm_e2e.core.judgement import Judgement
 from dshm_e2e.mobile import catalog
 from dshm_e2e.run.report import counts

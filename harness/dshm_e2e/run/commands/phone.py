@@ -9,9 +9,8 @@ from typing import Annotated
 
 from typer import BadParameter
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken, until
 from dshm_e2e.core.processes import Child, Sandbox
-from dshm_e2e.core.waiting import until
 from dshm_e2e.phone.grid import servers, status
 from dshm_e2e.phone.grid.proxies import GridProxies
 from dshm_e2e.run import option_values

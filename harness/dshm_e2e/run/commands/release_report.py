@@ -11,9 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from dshm_e2e.core import toolchain
-from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.masking import mask
+from dshm_e2e.core import Broken, mask, toolchain
 from dshm_e2e.phone.apk import badging
 from dshm_e2e.run import options, subrun
 from dshm_e2e.run.field_bugs import catalog

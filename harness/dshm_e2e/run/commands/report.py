@@ -9,7 +9,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 from dshm_e2e.run.options import option
 from dshm_e2e.run.report import counts, shards
 from dshm_e2e.run.report.directory import ReportDirectory

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Option
 
-from dshm_e2e.core.errors import Broken, Failed
+from dshm_e2e.core import Broken, Failed
 from dshm_e2e.mobile.computer import Route
 from dshm_e2e.phone.device import Unsupported
 from dshm_e2e.run import option_values, options

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 from dshm_e2e.run import subrun
 from dshm_e2e.run.field_bugs.catalog import Bug
 from dshm_e2e.run.report.scenario_result import ScenarioResult

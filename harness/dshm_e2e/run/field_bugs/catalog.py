@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from email.parser import HeaderParser
 from pathlib import Path
 
-from dshm_e2e.core import sources
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken, sources
 from dshm_e2e.run import patching
 
 DIRECTORY = sources.SCENARIOS / "field_bugs"

@@ -13,7 +13,7 @@ import socket
 import sys
 from pathlib import Path
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 
 TIMEOUT_S = 30.0
 IN_MODIFY, IN_MOVED_TO, IN_CREATE = 0x2, 0x80, 0x100

@@ -4,10 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken, until
 from dshm_e2e.core.processes.child import START_DEADLINE_S, STOP_DEADLINE_S, start_failure
 from dshm_e2e.core.processes.managed import ManagedProcess
-from dshm_e2e.core.waiting import until
 from dshm_e2e.mobile.hosts import Terminal
 
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Protocol
 
-from dshm_e2e.core import certificates, toolchain
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken, certificates, toolchain
 from dshm_e2e.core.processes import Sandbox
 from dshm_e2e.mobile.handset import Handset
 from dshm_e2e.mobile.stack import Stack

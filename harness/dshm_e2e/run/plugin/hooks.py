@@ -7,7 +7,7 @@ from collections.abc import Generator
 
 import pytest
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 from dshm_e2e.mobile import catalog
 from dshm_e2e.mobile.fixtures import SCENARIO
 from dshm_e2e.run import options

@@ -15,10 +15,7 @@ import allure_commons
 import pytest
 from allure_commons.model2 import Label
 
-from dshm_e2e.core import history_file
-from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.history import History
-from dshm_e2e.core.masking import mask
+from dshm_e2e.core import Broken, History, history_file, mask
 from dshm_e2e.mobile.relay.fixtures import UPGRADES
 from dshm_e2e.run.options import Options
 from dshm_e2e.run.plugin.repeats import RUN

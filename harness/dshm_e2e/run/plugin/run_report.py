@@ -10,8 +10,7 @@ from typing import Any
 
 import pytest
 
-from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.masking import mask
+from dshm_e2e.core import Broken, mask
 from dshm_e2e.run.lanes import startup
 from dshm_e2e.run.options import Options
 from dshm_e2e.run.plugin.result_details import HISTORIES

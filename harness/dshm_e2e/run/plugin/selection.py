@@ -2,7 +2,7 @@
 
 import pytest
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 
 SETUP_FAILURE = pytest.StashKey[Broken]()
 """Why it could not be fetched or built. Each scenario then breaks with this, which puts it in the report."""

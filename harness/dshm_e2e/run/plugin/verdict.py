@@ -9,11 +9,8 @@ from pathlib import Path
 import allure
 import pytest
 
-from dshm_e2e.core import promises
+from dshm_e2e.core import Broken, Failed, Gap, History, LogRead, promises
 from dshm_e2e.core.attachments import attach_screenshot, attach_text, attach_video
-from dshm_e2e.core.errors import Broken, Failed
-from dshm_e2e.core.events import Gap, LogRead
-from dshm_e2e.core.history import History
 from dshm_e2e.core.judgement import Judgement
 from dshm_e2e.mobile.fixtures import SCENARIO
 from dshm_e2e.mobile.scenario import Scenario, last_disturbance

@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Iterable
 from pathlib import Path
 
-from dshm_e2e.core.masking import mask
+from dshm_e2e.core import mask
 from dshm_e2e.run.field_bugs.attempts import BugAttempt
 from dshm_e2e.run.release.summary import literal
 from dshm_e2e.run.report import allure_files, headlines

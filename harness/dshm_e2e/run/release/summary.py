@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from dshm_e2e.core.masking import mask
+from dshm_e2e.core import mask
 from dshm_e2e.run.release.evidence import ReleaseEvidence
 
 RED_LINES = 10

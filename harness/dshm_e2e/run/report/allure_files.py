@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 
 RED = ("failed", "broken")
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from dshm_e2e.core.history import History
+from dshm_e2e.core import History
 from dshm_e2e.core.judgement import Judgement
 
 BREACH_EVENTS = 15

@@ -11,8 +11,7 @@ from pathlib import Path
 
 import filelock
 
-from dshm_e2e.core import history_file
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken, history_file
 from dshm_e2e.run.report import reserved_names, run_file
 
 KEPT_RUNS = 10

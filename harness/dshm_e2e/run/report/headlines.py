@@ -3,8 +3,8 @@
 import textwrap
 from typing import NamedTuple
 
+from dshm_e2e.core import mask
 from dshm_e2e.core.judgement import Judgement
-from dshm_e2e.core.masking import mask
 
 HEADLINE_CHARACTERS = 240
 OWN_EXPECTATION = "The scenario's own expectation"

@@ -3,8 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from dshm_e2e.core import history_file
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken, history_file
 from dshm_e2e.run.report import run_file
 
 LIST = ".dshm-e2e-files-v1"

@@ -8,8 +8,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ValidationError
 
-from dshm_e2e.core import sources
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken, sources
 
 FILE_NAME = "run.json"
 

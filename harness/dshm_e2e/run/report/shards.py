@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 from dshm_e2e.run.report import scenario_result, trends
 from dshm_e2e.run.report.directory import ReportDirectory
 from dshm_e2e.run.report.html import write_html

@@ -8,10 +8,8 @@ from operator import itemgetter
 
 import allure
 
+from dshm_e2e.core import History, Mark, mask
 from dshm_e2e.core.attachments import attach_text
-from dshm_e2e.core.events import Mark
-from dshm_e2e.core.history import History
-from dshm_e2e.core.masking import mask
 
 TIMELINE = "Timeline"
 ROWS = ("Faults", "Phone", "States", "Shade", "Requests", "Agent")

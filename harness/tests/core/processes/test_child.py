@@ -1,6 +1,6 @@
 import pytest
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 
 
 def test_a_part_that_fails_to_start_is_named_with_the_end_of_its_log(sandbox):

@@ -6,8 +6,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from dshm_e2e.core import until
 from dshm_e2e.core.processes import Sandbox
-from dshm_e2e.core.waiting import until
 
 HARNESS = """
 import time

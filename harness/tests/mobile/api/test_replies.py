@@ -4,7 +4,7 @@ from email.message import Message
 
 import pytest
 
-from dshm_e2e.core.errors import Failed
+from dshm_e2e.core import Failed
 from dshm_e2e.mobile.api.replies import JSON, Reply
 
 ID = "7d444840-9dc0-41d1-b245-5ffdce74fad2"

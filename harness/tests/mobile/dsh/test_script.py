@@ -3,8 +3,8 @@
 import pytest
 from dshm_e2e.mobile.history.prompts import read_prompts
 
+from dshm_e2e.core import until
 from dshm_e2e.core.processes import Sandbox
-from dshm_e2e.core.waiting import until
 from dshm_e2e.mobile.dsh.launch import LocalDsh
 from dshm_e2e.mobile.dsh.script import Script
 

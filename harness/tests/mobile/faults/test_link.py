@@ -7,10 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from dshm_e2e.core import toolchain
-from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.faults import Injector, Missed
-from dshm_e2e.core.history import EventLog
+from dshm_e2e.core import Broken, EventLog, Injector, Missed, toolchain
 from dshm_e2e.core.processes import Sandbox
 from dshm_e2e.mobile.events import State
 from dshm_e2e.mobile.exchanges import Requests

@@ -1,7 +1,7 @@
 import pytest
 from histories import MARKER, broken, history
 
-from dshm_e2e.core.events import LogRead, Stretch
+from dshm_e2e.core import LogRead, Stretch
 from dshm_e2e.mobile.events import State
 from dshm_e2e.mobile.observers.app import AppRan
 from dshm_e2e.mobile.processes import PartExited

@@ -1,7 +1,7 @@
 import pytest
 from histories import ENDED, HEARD, POSTED, SENT, broken, ended, entry, findings, history, poll, running, send
 
-from dshm_e2e.core.events import Injection, Stretch
+from dshm_e2e.core import Injection, Stretch
 from dshm_e2e.core.promises import is_quiet
 from dshm_e2e.mobile.events import ClockJumped, Sent, State
 from dshm_e2e.mobile.exchanges import Exchange

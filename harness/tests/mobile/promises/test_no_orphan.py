@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from histories import OTHER, broken, findings, history, poll, prompts, running, send
 
-from dshm_e2e.core.events import Stretch
+from dshm_e2e.core import Stretch
 from dshm_e2e.mobile.events import ClockJumped, Sent, State
 from dshm_e2e.mobile.observers.shade import ServiceSeen
 from dshm_e2e.mobile.promises.no_orphan import no_orphan

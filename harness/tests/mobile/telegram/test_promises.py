@@ -2,7 +2,7 @@
 
 import pytest
 
-from dshm_e2e.core.history import History
+from dshm_e2e.core import History
 from dshm_e2e.mobile.telegram.answers import finished_answers
 from dshm_e2e.mobile.telegram.calls import BotCall, Place
 from dshm_e2e.mobile.telegram.events import RunBlocked, RunDeleted, TaskWritten

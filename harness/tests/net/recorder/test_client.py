@@ -12,11 +12,9 @@ from types import SimpleNamespace
 import pytest
 import requests
 
-from dshm_e2e.core import certificates, toolchain
+from dshm_e2e.core import Broken, certificates, toolchain, until
 from dshm_e2e.core.control import http_session
-from dshm_e2e.core.errors import Broken
 from dshm_e2e.core.processes import Sandbox
-from dshm_e2e.core.waiting import until
 from dshm_e2e.net.links import Link, Links
 from dshm_e2e.net.recorder.client import Recorder
 

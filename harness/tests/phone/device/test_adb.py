@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 from dshm_e2e.phone.device import Unsupported
 from dshm_e2e.phone.device.adb import AdbConsole, CommandResult
 

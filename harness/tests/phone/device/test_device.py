@@ -6,8 +6,7 @@ from types import SimpleNamespace
 import pytest
 from selenium.common.exceptions import WebDriverException
 
-from dshm_e2e.core import waiting
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken, waiting
 from dshm_e2e.phone.device import Device, Unsupported, app, radios
 from dshm_e2e.phone.device.session import Session
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 from dshm_e2e.phone.device import Crash, LogLine, ProcessDeath, ProcessStart, logcat
 
 PACKAGE = "dev.dshmobile.app"

@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 
 import dshm_e2e
-from dshm_e2e.core import toolchain
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken, toolchain
 from dshm_e2e.phone.device import emulator, radios
 from dshm_e2e.phone.device.session import Session
 

@@ -15,11 +15,10 @@ import pytest
 from PIL import Image
 from selenium.common.exceptions import StaleElementReferenceException
 
-from dshm_e2e.core import certificates
+from dshm_e2e.core import certificates, until
 from dshm_e2e.core.processes import Sandbox
 from dshm_e2e.core.processes.ports import listening
 from dshm_e2e.core.sources import ANDROID
-from dshm_e2e.core.waiting import until
 from dshm_e2e.phone.device import Device, Locator, Session
 from dshm_e2e.phone.embedded import prepare
 from dshm_e2e.phone.embedded.console import EmbeddedConsole

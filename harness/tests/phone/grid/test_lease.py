@@ -6,7 +6,7 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 from dshm_e2e.phone.device.session import ShellFailed
 from dshm_e2e.phone.grid import lease, status
 from dshm_e2e.run.lanes import real_phone

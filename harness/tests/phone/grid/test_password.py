@@ -1,4 +1,4 @@
-from dshm_e2e.core.masking import mask
+from dshm_e2e.core import mask
 from dshm_e2e.phone.grid import password
 
 

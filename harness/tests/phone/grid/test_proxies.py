@@ -8,7 +8,7 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 from dshm_e2e.core.processes import Sandbox
 from dshm_e2e.phone.grid import password, status
 from dshm_e2e.phone.grid.proxies import BUS_PATH, GridProxies

@@ -4,7 +4,7 @@ import random
 import pytest
 from PIL import ExifTags, Image, ImageDraw, ImageFont
 
-from dshm_e2e.core.errors import Failed
+from dshm_e2e.core import Failed
 from dshm_e2e.phone import pictures
 
 

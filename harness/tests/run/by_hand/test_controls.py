@@ -1,7 +1,7 @@
 import pytest
 from lxml import etree
 
-from dshm_e2e.core.errors import Failed
+from dshm_e2e.core import Failed
 from dshm_e2e.run.by_hand.controls import view_at
 
 SCREEN = """<hierarchy>

@@ -1,7 +1,7 @@
 import rlcompleter
 
 from dshm_e2e import Computer, Network, Phone
-from dshm_e2e.core.faults import FAULTS
+from dshm_e2e.core import FAULTS
 from dshm_e2e.run.by_hand.prompt import fault_list
 
 OWNERS = {"phone": Phone, "network": Network, "computer": Computer}

@@ -1,12 +1,10 @@
 """A fault that run/chaos has never heard of."""
 
-from dataclasses import dataclass
 from datetime import timedelta
 
 import pytest
 
-from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.faults import FAULTS, Fault
+from dshm_e2e.core import FAULTS, Broken, Fault
 from dshm_e2e.mobile.chaos_steps import ChaosStep, Effect
 from dshm_e2e.mobile.faults.link import Unreachable
 from dshm_e2e.run.chaos import schedule_file
@@ -28,8 +26,7 @@ def register(monkeypatch):
 
 @pytest.fixture
 def tunnel(register):
-    @dataclass(kw_only=True)
-    class Tunnel(Fault):
+    class Tunnel(Fault, kw_only=True):
         length: timedelta
 
         lasts = "block"

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 from dshm_e2e.run.chaos import schedule_file
 from dshm_e2e.run.chaos.schedule import Schedule, ScheduleStep
 

@@ -4,7 +4,7 @@ import json
 import pytest
 from typer import BadParameter
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 from dshm_e2e.run.bench.benchmark import Benchmark, Reading
 from dshm_e2e.run.bench.catalog import BENCHMARKS, RATIOS
 

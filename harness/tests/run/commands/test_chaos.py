@@ -5,8 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from dshm_e2e.core.events import Injection, Miss
-from dshm_e2e.core.history import History
+from dshm_e2e.core import History, Injection, Miss
 from dshm_e2e.run import subrun
 from dshm_e2e.run.chaos import batch, schedule_file
 from dshm_e2e.run.chaos.schedule import Schedule

@@ -4,9 +4,7 @@ from pathlib import Path
 import pytest
 from histories import ANSWER, history
 
-from dshm_e2e.core import history_file
-from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.events import Gap
+from dshm_e2e.core import Broken, Gap, history_file
 
 VERSION_1 = Path(__file__).with_name("history-v1.json.gz")
 """From a real run. Every later release must read it, so it is never saved afresh."""

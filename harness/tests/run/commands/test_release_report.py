@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 from dshm_e2e.run.report.run_file import Checkout, RunRecord, Shard
 
 

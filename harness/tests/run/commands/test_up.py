@@ -17,8 +17,8 @@ import psutil
 import pytest
 from PIL import Image
 
+from dshm_e2e.core import until
 from dshm_e2e.core.control import http_session
-from dshm_e2e.core.waiting import until
 from dshm_e2e.run.by_hand.controls import PICTURE_PX
 from dshm_e2e.run.by_hand.prompt import HELP
 

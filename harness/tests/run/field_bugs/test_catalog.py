@@ -3,8 +3,7 @@ import sys
 
 import pytest
 
-from dshm_e2e.core import sources
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken, sources
 from dshm_e2e.run import patching
 from dshm_e2e.run.field_bugs import catalog
 

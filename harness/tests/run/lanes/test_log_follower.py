@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 from dshm_e2e.run.lanes import log_follower
 
 

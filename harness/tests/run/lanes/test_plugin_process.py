@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from dshm_e2e.core.waiting import until
+from dshm_e2e.core import until
 
 DIAL = """
 import socket, sys, time

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 from dshm_e2e.phone.device.session import ShellFailed
 from dshm_e2e.run import cli, options
 from dshm_e2e.run.lanes import real_phone

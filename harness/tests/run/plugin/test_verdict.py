@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from dshm_e2e.core.errors import Failed
+from dshm_e2e.core import Failed
 from dshm_e2e.run.plugin.verdict import expectations_of
 
 HERE = Path(__file__)

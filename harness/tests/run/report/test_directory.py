@@ -1,6 +1,6 @@
 import pytest
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 from dshm_e2e.run.report import reserved_names
 from dshm_e2e.run.report.directory import KEPT_RUNS, ReportDirectory
 from dshm_e2e.run.report.run_file import Checkout, RunRecord

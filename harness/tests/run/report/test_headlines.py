@@ -1,9 +1,7 @@
 import pytest
 
-from dshm_e2e.core.errors import Broken, Failed
-from dshm_e2e.core.history import History
+from dshm_e2e.core import Broken, Failed, History, Verdict, breached
 from dshm_e2e.core.judgement import Judgement
-from dshm_e2e.core.promises import Verdict, breached
 from dshm_e2e.run.report.headlines import OWN_EXPECTATION, headline, sentence
 
 BREACH = '"No orphan" is broken: nothing is owed, yet the ongoing card is in the shade'

@@ -11,12 +11,12 @@ from xml.etree import ElementTree
 
 import pytest
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 
 TESTS = """
-from dshm_e2e.core.history import History
+from dshm_e2e.core import History
 from dshm_e2e.core.judgement import Judgement
-from dshm_e2e.core.promises import Verdict, kept
+from dshm_e2e.core import Verdict, kept
 from dshm_e2e.run.plugin.verdict import JUDGEMENT
 
 JUDGED = Judgement(History(), [Verdict("No orphan", (kept("the shade is empty"),))], True)

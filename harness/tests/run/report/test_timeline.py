@@ -4,8 +4,7 @@ from xml.etree import ElementTree
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dshm_e2e.core.events import Injection, Step, Stretch
-from dshm_e2e.core.history import History
+from dshm_e2e.core import History, Injection, Step, Stretch
 from dshm_e2e.mobile.dsh.journal import read_prompts
 from dshm_e2e.mobile.events import Sent, State
 from dshm_e2e.mobile.exchanges import Exchange

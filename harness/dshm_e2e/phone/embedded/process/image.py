@@ -7,8 +7,7 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from dshm_e2e.core import cache
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken, cache
 from dshm_e2e.core.sources import ANDROID
 from dshm_e2e.phone.apk import build, jvm
 from dshm_e2e.phone.apk.build import AppBuild, RuntimeBuild

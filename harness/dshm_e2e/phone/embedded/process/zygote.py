@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 from dshm_e2e.phone.embedded.process.image import JvmImage
 from dshm_e2e.phone.embedded.process.jvm import CallHandler, Jvm
 

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from docker.errors import NotFound
 
-from dshm_e2e.core.errors import Broken
+from dshm_e2e.core import Broken
 from dshm_e2e.run.lanes.compose import engine
 
 LABEL = "dshm-e2e.owner"

@@ -4,10 +4,8 @@ import signal
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.masking import mask
+from dshm_e2e.core import Broken, mask, until
 from dshm_e2e.core.processes.child import START_DEADLINE_S, STOP_DEADLINE_S, start_failure
-from dshm_e2e.core.waiting import until
 from dshm_e2e.run.lanes.compose import engine
 
 

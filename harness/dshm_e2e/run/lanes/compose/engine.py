@@ -12,9 +12,7 @@ import docker
 import requests
 from docker.errors import DockerException
 
-from dshm_e2e.core import sources
-from dshm_e2e.core.errors import Broken
-from dshm_e2e.core.masking import mask
+from dshm_e2e.core import Broken, mask, sources
 
 COMPOSE_FILE = sources.ROOT / "docker-compose.yml"
 TIMEOUT_S = 60

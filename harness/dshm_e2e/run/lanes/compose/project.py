@@ -7,9 +7,8 @@ import ssl
 from collections.abc import Sequence
 from functools import partial
 
-from dshm_e2e.core import certificates
+from dshm_e2e.core import Broken, certificates
 from dshm_e2e.core.control import Control
-from dshm_e2e.core.errors import Broken
 from dshm_e2e.core.processes import Sandbox
 from dshm_e2e.core.processes.child import start_failure
 from dshm_e2e.core.processes.managed import ManagedProcess

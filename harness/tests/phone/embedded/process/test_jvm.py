@@ -2,7 +2,7 @@ import asyncio
 import json
 from types import SimpleNamespace
 
-from dshm_e2e.core.waiting import until
+from dshm_e2e.core import until
 from dshm_e2e.phone.embedded.process.jvm import Jvm
 
 

@@ -8,8 +8,8 @@ import sys
 import psutil
 import pytest
 
+from dshm_e2e.core import until
 from dshm_e2e.core.sources import ANDROID
-from dshm_e2e.core.waiting import until
 
 # SIGUSR2 is Android shutting down; SIGHUP is a crash.
 STAND_IN = f"""#!{sys.executable}
