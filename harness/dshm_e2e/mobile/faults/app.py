@@ -67,7 +67,7 @@ class UpdateApp(Fault):
 
 
 class DamageRecord(Fault):
-    """Cuts one of the app's stored records short, and kills the app so that it has to read it."""
+    """Cuts the app's record `"watches"` or `"pairing"` short, and kills the app so that it has to read it."""
 
     log: Given[EventLog]
     device: Given[Device]

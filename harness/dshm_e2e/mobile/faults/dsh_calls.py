@@ -31,7 +31,7 @@ class HoldCalls(Fault):
 
 
 class SlowTo(HoldCalls):
-    """Is `host.holding`, for a scenario that has no `host`."""
+    """Does the same as `host.holding`, for a scenario that has no `host`."""
 
     call = "computer.slow_to"
 

@@ -163,12 +163,12 @@ class KickBot(Fault):
 
 
 class DeleteTopic(Fault):
-    """Deletes the topic."""
+    """Deletes the topic at this place, as `topic.delete()` does its own."""
 
     bot_api: Given[BotApiControl]
     place: Place
 
-    call = "topic.delete"
+    call = "telegram.delete_topic"
     text = "The owner deletes topic {place.thread_id}"
 
     def strike(self) -> None:
