@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from dshm_e2e.core import History, Injection, Stretch
+from dshm_e2e.mobile.app.notices import Answer, Error, Notice, Question, Stopped
+from dshm_e2e.mobile.app.shade import Posted
 from dshm_e2e.mobile.events import State
 from dshm_e2e.mobile.exchanges import Exchange
-from dshm_e2e.mobile.notices import Answer, Error, Notice, Question, Stopped
-from dshm_e2e.mobile.shade import Posted
 from dshm_e2e.mobile.watches import Watch, watches
 
 # How far the phone's clock may be off after correction. Android reports times in whole milliseconds.

@@ -9,7 +9,7 @@ from dshm_e2e.core import Broken, EventLog, FaultOwner, Injection, Injector, unt
 from dshm_e2e.mobile.chat import Chat, Chats
 from dshm_e2e.mobile.exchanges import Requests
 from dshm_e2e.mobile.faults.owner import Restore, run_backup_script
-from dshm_e2e.mobile.hosts import PluginHost
+from dshm_e2e.mobile.stack.hosts import PluginHost
 
 type Route = Literal["relay", "direct"]
 

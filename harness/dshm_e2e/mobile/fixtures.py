@@ -7,14 +7,14 @@ import pytest
 
 from dshm_e2e.mobile.api.client import Client
 from dshm_e2e.mobile.api.host import Host
+from dshm_e2e.mobile.app.phone import Phone
+from dshm_e2e.mobile.app.user import User
 from dshm_e2e.mobile.chat import Chat
 from dshm_e2e.mobile.computer import Computer, Route
-from dshm_e2e.mobile.handset import Handset
 from dshm_e2e.mobile.network import Network
-from dshm_e2e.mobile.phone import Phone
 from dshm_e2e.mobile.scenario import Scenario
-from dshm_e2e.mobile.stack import Stack
-from dshm_e2e.mobile.user import User
+from dshm_e2e.mobile.stack.handset import Handset
+from dshm_e2e.mobile.stack.stack import Stack
 
 SCENARIO = pytest.StashKey[Scenario]()
 

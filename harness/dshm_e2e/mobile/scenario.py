@@ -8,18 +8,18 @@ import allure
 from dshm_e2e.core import DEADLINE_S, EventLog, History, Injection, Injector, Observers, Step, Stretch, promises, until
 from dshm_e2e.mobile import catalog
 from dshm_e2e.mobile.api.host import Host
+from dshm_e2e.mobile.app.foreground import Foreground
+from dshm_e2e.mobile.app.phone import Phone
+from dshm_e2e.mobile.app.user import User
 from dshm_e2e.mobile.chat import Chats
 from dshm_e2e.mobile.computer import Computer
 from dshm_e2e.mobile.events import State
 from dshm_e2e.mobile.exchanges import Requests
-from dshm_e2e.mobile.foreground import Foreground
-from dshm_e2e.mobile.handset import Handset
 from dshm_e2e.mobile.network import Network
-from dshm_e2e.mobile.phone import Phone
-from dshm_e2e.mobile.processes import ProcessWatch
 from dshm_e2e.mobile.receipts import Receipts
-from dshm_e2e.mobile.stack import Stack
-from dshm_e2e.mobile.user import User
+from dshm_e2e.mobile.stack.handset import Handset
+from dshm_e2e.mobile.stack.processes import ProcessWatch
+from dshm_e2e.mobile.stack.stack import Stack
 from dshm_e2e.net.connections import Connections
 
 # Just after a kill or a boot the app is quiet only because Android has not started it again yet.

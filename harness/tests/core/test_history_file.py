@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dshm_e2e.core import Broken, History, Injection, LogRead, Secret, Step, Stretch, history_file
+from dshm_e2e.mobile.app.notices import Error, Stopped, Stray
+from dshm_e2e.mobile.app.shade import Posted
 from dshm_e2e.mobile.events import State
-from dshm_e2e.mobile.notices import Error, Stopped, Stray
-from dshm_e2e.mobile.shade import Posted
 
 TOKEN = "Aa" * 21 + "A"
 

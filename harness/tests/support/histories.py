@@ -3,11 +3,11 @@
 from dshm_e2e.core import History, Secret
 from dshm_e2e.core.promises import judge
 from dshm_e2e.mobile import catalog
+from dshm_e2e.mobile.app.notices import Answer, Ongoing
+from dshm_e2e.mobile.app.shade import Posted
 from dshm_e2e.mobile.dsh.journal import read_prompts
 from dshm_e2e.mobile.events import Sent
 from dshm_e2e.mobile.exchanges import Exchange
-from dshm_e2e.mobile.notices import Answer, Ongoing
-from dshm_e2e.mobile.shade import Posted
 
 MARKER = "task-0123456789"
 OTHER = "task-aaaaaaaaaa"

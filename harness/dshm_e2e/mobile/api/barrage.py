@@ -14,7 +14,7 @@ from dshm_e2e.mobile.api.client import Client
 from dshm_e2e.mobile.api.replies import Reply
 from dshm_e2e.mobile.chat import Chat
 from dshm_e2e.mobile.computer import Computer
-from dshm_e2e.mobile.processes import PartName
+from dshm_e2e.mobile.stack.processes import PartName
 
 # A device may send 30 commands a minute, which leaves a few for replays.
 MOST_SENDS = 25

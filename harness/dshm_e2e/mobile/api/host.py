@@ -13,7 +13,7 @@ from dshm_e2e.mobile.chat import Chat, Chats
 from dshm_e2e.mobile.dsh.probe import Probe
 from dshm_e2e.mobile.faults.owner import write_file
 from dshm_e2e.mobile.faults.processes import Down
-from dshm_e2e.mobile.hosts import PluginHost
+from dshm_e2e.mobile.stack.hosts import PluginHost
 
 
 class Host(FaultOwner, name="host"):

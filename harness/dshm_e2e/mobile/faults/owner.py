@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Literal
 
 from dshm_e2e.core import EventLog, Fault, Given, Injector, Missed
-from dshm_e2e.mobile import backup_script
 from dshm_e2e.mobile.dsh.probe import Probe
 from dshm_e2e.mobile.events import State
 from dshm_e2e.mobile.exchanges import Requests
 from dshm_e2e.mobile.faults.processes import Down
-from dshm_e2e.mobile.hosts import PluginHost
+from dshm_e2e.mobile.stack import backup_script
+from dshm_e2e.mobile.stack.hosts import PluginHost
 
 
 def run_backup_script(plugin: PluginHost, verb: str, *arguments: str) -> str:

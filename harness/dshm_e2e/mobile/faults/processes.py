@@ -7,8 +7,8 @@ from dshm_e2e.core import Broken, EventLog, Fault, Given, Injector, Missed
 from dshm_e2e.core.processes.managed import ManagedProcess
 from dshm_e2e.mobile.chaos_steps import ChaosStep, Effect
 from dshm_e2e.mobile.events import State
-from dshm_e2e.mobile.hosts import PluginHost
-from dshm_e2e.mobile.processes import PARTS, PartName, ProcessWatch
+from dshm_e2e.mobile.stack.hosts import PluginHost
+from dshm_e2e.mobile.stack.processes import PARTS, PartName, ProcessWatch
 
 
 class Down(Fault):

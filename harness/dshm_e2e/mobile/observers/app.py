@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from dshm_e2e.core import Event, Given, History, Line, LogRead, Mark, Observer
 from dshm_e2e.mobile.events import State
-from dshm_e2e.mobile.handset import Handset
+from dshm_e2e.mobile.stack.handset import Handset
 
 
 class AppRan(Event):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from dshm_e2e.core import Event, Given, History, LogRead, Observer
 from dshm_e2e.core.processes.managed import ManagedProcess
-from dshm_e2e.mobile.processes import ProcessWatch
+from dshm_e2e.mobile.stack.processes import ProcessWatch
 
 
 class ServiceObserver(Observer):

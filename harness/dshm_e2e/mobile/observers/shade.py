@@ -4,8 +4,8 @@ import time
 from collections.abc import Iterator
 
 from dshm_e2e.core import Event, Given, History, Line, Observer
-from dshm_e2e.mobile.notices import Ongoing
-from dshm_e2e.mobile.shade import Shade
+from dshm_e2e.mobile.app.notices import Ongoing
+from dshm_e2e.mobile.app.shade import Shade
 from dshm_e2e.phone.device import Device
 
 

@@ -7,7 +7,7 @@ from dshm_e2e.core import Case, History, LogRead, Secret, breached, kept, promis
 from dshm_e2e.mobile.dsh.markers import MARKER
 from dshm_e2e.mobile.events import State
 from dshm_e2e.mobile.observers.app import AppRan
-from dshm_e2e.mobile.processes import PartExited
+from dshm_e2e.mobile.stack.processes import PartExited
 
 PRODUCT = ("plugin", "relay", "app")
 EVIDENCE_LINES = 25

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from dshm_e2e.core import Case, History, breached, excused, kept, promise
 from dshm_e2e.mobile.alerts import CLOCK_SLACK_S, POSTING_S, concerns, due_alerts
+from dshm_e2e.mobile.app.notices import Ongoing, Question, Stopped
+from dshm_e2e.mobile.app.shade import Posted
 from dshm_e2e.mobile.events import State
-from dshm_e2e.mobile.notices import Ongoing, Question, Stopped
-from dshm_e2e.mobile.shade import Posted
 from dshm_e2e.mobile.watches import watches
 
 

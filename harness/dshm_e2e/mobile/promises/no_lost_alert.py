@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from dshm_e2e.core import Case, History, breached, excused, kept, promise
 from dshm_e2e.mobile.alerts import due_alerts, stop_told, unable_to_post
-from dshm_e2e.mobile.notices import Stopped
+from dshm_e2e.mobile.app.notices import Stopped
 from dshm_e2e.mobile.watches import watches
 
 

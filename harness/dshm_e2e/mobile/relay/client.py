@@ -13,9 +13,9 @@ from typing import Any
 
 from dshm_e2e.core import Failed, until
 from dshm_e2e.core.processes.managed import ManagedProcess
-from dshm_e2e.mobile.hosts import RelayHost
 from dshm_e2e.mobile.relay.dialer import Dialer
 from dshm_e2e.mobile.relay.websocket import TIMEOUT_S, WebSocket
+from dshm_e2e.mobile.stack.hosts import RelayHost
 
 RENEWAL_DEADLINE_S = 10
 

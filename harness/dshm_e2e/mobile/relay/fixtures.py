@@ -7,7 +7,7 @@ import pytest
 from dshm_e2e.core.attachments import attach_text
 from dshm_e2e.mobile.exchanges import Exchange
 from dshm_e2e.mobile.relay.client import Relay, RelayRoute
-from dshm_e2e.mobile.stack import Stack
+from dshm_e2e.mobile.stack.stack import Stack
 
 UPGRADES = pytest.StashKey[list[Exchange]]()
 """A test of the relay alone has no other history."""

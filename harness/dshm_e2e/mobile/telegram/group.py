@@ -8,8 +8,8 @@ from typing import Any
 
 from dshm_e2e.core import FaultOwner, until
 from dshm_e2e.core.processes.managed import ManagedProcess
-from dshm_e2e.mobile.hosts import PluginHost
-from dshm_e2e.mobile.processes import ProcessWatch
+from dshm_e2e.mobile.stack.hosts import PluginHost
+from dshm_e2e.mobile.stack.processes import ProcessWatch
 from dshm_e2e.mobile.task import Task
 from dshm_e2e.mobile.telegram.answers import prompt_texts
 from dshm_e2e.mobile.telegram.calls import BotCall, Message, Place

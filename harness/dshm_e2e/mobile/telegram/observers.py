@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dshm_e2e.core import Event, Given, History, Observer
 from dshm_e2e.mobile.chat import Chats
 from dshm_e2e.mobile.dsh.probe import Probe
-from dshm_e2e.mobile.hosts import PluginHost
+from dshm_e2e.mobile.stack.hosts import PluginHost
 from dshm_e2e.mobile.telegram.answers import finished_answers
 from dshm_e2e.mobile.telegram.bot_api import BotApiControl
 from dshm_e2e.mobile.telegram.events import RunBlocked

@@ -10,7 +10,7 @@ from dshm_e2e.mobile.api.host import Host
 from dshm_e2e.mobile.chat import Chat
 from dshm_e2e.mobile.computer import Computer
 from dshm_e2e.mobile.scenario import Scenario
-from dshm_e2e.mobile.stack import Stack
+from dshm_e2e.mobile.stack.stack import Stack
 from dshm_e2e.run import subrun
 from dshm_e2e.run.lanes import startup
 from dshm_e2e.run.options import Options

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from dshm_e2e.core import Broken
 from dshm_e2e.core.processes import Child
-from dshm_e2e.mobile.stack import Stack
+from dshm_e2e.mobile.stack.stack import Stack
 
 if sys.version_info >= (3, 14):
     from compression import zstd

@@ -7,10 +7,10 @@ from contextlib import closing, contextmanager
 
 from dshm_e2e.core import DEADLINE_S, Failed, until
 from dshm_e2e.core.processes import Sandbox
-from dshm_e2e.mobile.handset import Handset
-from dshm_e2e.mobile.notices import Answer
-from dshm_e2e.mobile.phone import Phone
-from dshm_e2e.mobile.stack import Stack
+from dshm_e2e.mobile.app.notices import Answer
+from dshm_e2e.mobile.app.phone import Phone
+from dshm_e2e.mobile.stack.handset import Handset
+from dshm_e2e.mobile.stack.stack import Stack
 from dshm_e2e.mobile.task import Task
 from dshm_e2e.phone.device import Device
 from dshm_e2e.run.bench import machine

@@ -9,8 +9,8 @@ from lxml import etree
 from PIL import Image
 
 from dshm_e2e.core import EventLog, Failed
-from dshm_e2e.mobile.foreground import Foreground
-from dshm_e2e.mobile.phone import Phone
+from dshm_e2e.mobile.app.foreground import Foreground
+from dshm_e2e.mobile.app.phone import Phone
 from dshm_e2e.phone.device import Locator
 
 PICTURE_PX = 780

@@ -13,7 +13,7 @@ from cryptography import x509
 from typer import BadParameter
 
 from dshm_e2e.core import certificates
-from dshm_e2e.mobile.stack import Stack
+from dshm_e2e.mobile.stack.stack import Stack
 from dshm_e2e.net.links import Link
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from dshm_e2e.core.processes import RETURN_LARGE_BLOCKS, Child, Sandbox
 from dshm_e2e.core.processes.ports import listening
 from dshm_e2e.core.sources import ANDROID
-from dshm_e2e.mobile.handset import Handset
+from dshm_e2e.mobile.stack.handset import Handset
 from dshm_e2e.phone.device import Device, Session
 
 PACKAGE = "dev.dshmobile.app"

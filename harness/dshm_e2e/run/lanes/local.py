@@ -17,8 +17,8 @@ from dshm_e2e.core.processes import Child, Sandbox
 from dshm_e2e.core.processes.managed import ManagedProcess
 from dshm_e2e.core.processes.ports import listening
 from dshm_e2e.mobile.dsh.launch import LocalDsh
-from dshm_e2e.mobile.hosts import PluginHost, RelayHost, RelayInstallation
-from dshm_e2e.mobile.stack import Addresses, Stack, StandInAddresses
+from dshm_e2e.mobile.stack.hosts import PluginHost, RelayHost, RelayInstallation
+from dshm_e2e.mobile.stack.stack import Addresses, Stack, StandInAddresses
 from dshm_e2e.net.links import Link, Links
 from dshm_e2e.net.recorder.client import Recorder
 from dshm_e2e.run import patching

@@ -7,7 +7,7 @@ from pathlib import Path
 from dshm_e2e.core import Broken, until
 from dshm_e2e.core.processes.child import START_DEADLINE_S, STOP_DEADLINE_S, start_failure
 from dshm_e2e.core.processes.managed import ManagedProcess
-from dshm_e2e.mobile.hosts import Terminal
+from dshm_e2e.mobile.stack.hosts import Terminal
 
 
 @dataclass

@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from dshm_e2e.core import Broken
-from dshm_e2e.mobile.handset import Handset
+from dshm_e2e.mobile.stack.handset import Handset
 from dshm_e2e.phone.apk import badging, build
 from dshm_e2e.phone.device import Console, Device, Session, emulator
 from dshm_e2e.phone.device.adb import AdbConsole

@@ -8,8 +8,8 @@ from typing import Protocol
 
 from dshm_e2e.core import Broken, certificates, toolchain
 from dshm_e2e.core.processes import Sandbox
-from dshm_e2e.mobile.handset import Handset
-from dshm_e2e.mobile.stack import Stack
+from dshm_e2e.mobile.stack.handset import Handset
+from dshm_e2e.mobile.stack.stack import Stack
 from dshm_e2e.run import patching
 from dshm_e2e.run.lanes import embedded_phone, real_phone
 from dshm_e2e.run.lanes.local import LocalLane

@@ -6,8 +6,8 @@ from typing import Literal
 
 import pytest
 
-from dshm_e2e.mobile.handset import Handset
-from dshm_e2e.mobile.stack import Stack
+from dshm_e2e.mobile.stack.handset import Handset
+from dshm_e2e.mobile.stack.stack import Stack
 from dshm_e2e.run.lanes import real_phone, startup
 from dshm_e2e.run.options import Options
 from dshm_e2e.run.plugin.run_report import FACTS

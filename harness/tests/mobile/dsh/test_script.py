@@ -1,10 +1,10 @@
 """The scripted model, the probe and the reading of journals, against the real DSH."""
 
 import pytest
-from dshm_e2e.mobile.history.prompts import read_prompts
 
 from dshm_e2e.core import until
 from dshm_e2e.core.processes import Sandbox
+from dshm_e2e.mobile.dsh.journal import read_prompts
 from dshm_e2e.mobile.dsh.launch import LocalDsh
 from dshm_e2e.mobile.dsh.script import Script
 

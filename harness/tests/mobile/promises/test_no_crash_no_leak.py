@@ -4,7 +4,7 @@ from histories import MARKER, broken, history
 from dshm_e2e.core import LogRead, Stretch
 from dshm_e2e.mobile.events import State
 from dshm_e2e.mobile.observers.app import AppRan
-from dshm_e2e.mobile.processes import PartExited
+from dshm_e2e.mobile.stack.processes import PartExited
 
 KILLED = Stretch(40, State.KILLED, None, 40.2)
 

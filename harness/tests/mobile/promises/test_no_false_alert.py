@@ -2,10 +2,10 @@ import pytest
 from histories import ANSWER, ENDED, OTHER, POSTED, SENT, broken, ended, entry, findings, history, message, running
 
 from dshm_e2e.core import Stretch
+from dshm_e2e.mobile.app.notices import Answer, Error, Stopped, Stray
+from dshm_e2e.mobile.app.shade import Posted
 from dshm_e2e.mobile.events import Sent, State
-from dshm_e2e.mobile.notices import Answer, Error, Stopped, Stray
 from dshm_e2e.mobile.promises.no_false_alert import no_false_alert
-from dshm_e2e.mobile.shade import Posted
 
 FALSE = ["No false alert"]
 AGAIN = Posted(30, Answer("Chat"), "chat")

@@ -3,11 +3,11 @@ from histories import ENDED, HEARD, POSTED, SENT, broken, ended, entry, findings
 
 from dshm_e2e.core import Injection, Stretch
 from dshm_e2e.core.promises import is_quiet
+from dshm_e2e.mobile.app.notices import Error, Question, Stopped
+from dshm_e2e.mobile.app.shade import Posted
 from dshm_e2e.mobile.events import ClockJumped, Sent, State
 from dshm_e2e.mobile.exchanges import Exchange
-from dshm_e2e.mobile.notices import Error, Question, Stopped
 from dshm_e2e.mobile.promises.no_lost_alert import no_lost_alert
-from dshm_e2e.mobile.shade import Posted
 
 LOST = ["No lost alert"]
 DAY_S = 24 * 3600

@@ -5,12 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dshm_e2e.core import History, Injection, Step, Stretch
+from dshm_e2e.mobile.app.notices import Answer, Stray
+from dshm_e2e.mobile.app.shade import Posted
 from dshm_e2e.mobile.dsh.journal import read_prompts
 from dshm_e2e.mobile.events import Sent, State
 from dshm_e2e.mobile.exchanges import Exchange
-from dshm_e2e.mobile.notices import Answer, Stray
 from dshm_e2e.mobile.observers.app import AppRan
-from dshm_e2e.mobile.shade import Posted
 from dshm_e2e.run.report import timeline
 
 MARKER = "task-0123456789"

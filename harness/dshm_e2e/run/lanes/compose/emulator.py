@@ -3,7 +3,7 @@
 import platform
 from pathlib import Path
 
-from dshm_e2e.mobile.handset import Handset
+from dshm_e2e.mobile.stack.handset import Handset
 from dshm_e2e.phone.device import Session, emulator
 from dshm_e2e.phone.device.adb import AdbConsole
 from dshm_e2e.run.lanes import real_phone, stack_volume

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from dshm_e2e.core.processes import Sandbox
-from dshm_e2e.mobile.handset import Handset
-from dshm_e2e.mobile.stack import Stack
+from dshm_e2e.mobile.stack.handset import Handset
+from dshm_e2e.mobile.stack.stack import Stack
 from dshm_e2e.run import patching
 from dshm_e2e.run.lanes.compose import cleanup, emulator, engine, images
 from dshm_e2e.run.lanes.compose.project import ComposeProject

@@ -13,8 +13,8 @@ from dshm_e2e.core.processes import Sandbox
 from dshm_e2e.core.processes.child import start_failure
 from dshm_e2e.core.processes.managed import ManagedProcess
 from dshm_e2e.mobile.dsh.probe import Probe
-from dshm_e2e.mobile.hosts import PluginHost, RelayHost
-from dshm_e2e.mobile.stack import Addresses, Stack, StandInAddresses
+from dshm_e2e.mobile.stack.hosts import PluginHost, RelayHost
+from dshm_e2e.mobile.stack.stack import Addresses, Stack, StandInAddresses
 from dshm_e2e.net.links import Link, Links
 from dshm_e2e.net.recorder.client import Recorder
 from dshm_e2e.run.lanes import deployment, log_follower, real_phone, stack_volume

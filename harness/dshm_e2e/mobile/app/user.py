@@ -10,10 +10,10 @@ from lxml import etree
 from PIL import Image
 
 from dshm_e2e.core import Broken, EventLog, Failed, until
-from dshm_e2e.mobile import views
+from dshm_e2e.mobile.app import views
+from dshm_e2e.mobile.app.foreground import Foreground
+from dshm_e2e.mobile.app.phone import Phone
 from dshm_e2e.mobile.events import State
-from dshm_e2e.mobile.foreground import Foreground
-from dshm_e2e.mobile.phone import Phone
 from dshm_e2e.phone.device import Locator
 
 OPEN_INVITATION = Locator.text("Open invitation file", "Открыть файл приглашения")

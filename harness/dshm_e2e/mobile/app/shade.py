@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import PlainSerializer, PlainValidator
 
 from dshm_e2e.core import DEADLINE_S, Event, EventLog, Failed, Line, Mark, until
-from dshm_e2e.mobile.notices import Notice, Ongoing, Stopped, Stray, recognise
+from dshm_e2e.mobile.app.notices import Notice, Ongoing, Stopped, Stray, recognise
 from dshm_e2e.phone.device import Device, Notification
 
 CHAT_TAG = ":phone-chat:"

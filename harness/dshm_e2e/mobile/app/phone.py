@@ -8,16 +8,16 @@ from typing import Any, Literal
 
 from dshm_e2e.core import DEADLINE_S, EventLog, Failed, FaultOwner, Injection, Injector, Stretch, until
 from dshm_e2e.core.attachments import attach_screenshot
-from dshm_e2e.mobile import views
+from dshm_e2e.mobile.app import views
+from dshm_e2e.mobile.app.foreground import Foreground
+from dshm_e2e.mobile.app.notices import Notice
+from dshm_e2e.mobile.app.shade import Shade
+from dshm_e2e.mobile.app.tray import Source, Tray
 from dshm_e2e.mobile.chat import Chat
 from dshm_e2e.mobile.events import Sent, State
 from dshm_e2e.mobile.exchanges import Requests
-from dshm_e2e.mobile.foreground import Foreground
-from dshm_e2e.mobile.handset import Handset
-from dshm_e2e.mobile.notices import Notice
-from dshm_e2e.mobile.shade import Shade
+from dshm_e2e.mobile.stack.handset import Handset
 from dshm_e2e.mobile.task import Task
-from dshm_e2e.mobile.tray import Source, Tray
 from dshm_e2e.phone.device import Locator, Unsupported
 
 FAILED_REQUEST = re.compile(r"stage=http code=(?!ok\b)")

@@ -5,7 +5,7 @@ from typing import Literal
 
 from dshm_e2e.core import EventLog, Failed, until
 from dshm_e2e.core.attachments import attach_screenshot
-from dshm_e2e.mobile import views
+from dshm_e2e.mobile.app import views
 from dshm_e2e.phone.device import Device
 
 UPLOAD_DEADLINE_S = 130.0

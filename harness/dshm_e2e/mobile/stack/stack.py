@@ -6,9 +6,9 @@ from functools import cache, cached_property
 
 from dshm_e2e.core.control import Control
 from dshm_e2e.core.processes.managed import ManagedProcess
-from dshm_e2e.mobile import relay_presence
 from dshm_e2e.mobile.dsh.probe import Probe
-from dshm_e2e.mobile.hosts import PluginHost, RelayHost
+from dshm_e2e.mobile.stack import relay_presence
+from dshm_e2e.mobile.stack.hosts import PluginHost, RelayHost
 from dshm_e2e.net.links import Links
 from dshm_e2e.net.recorder.client import Recorder
 

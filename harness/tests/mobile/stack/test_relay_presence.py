@@ -1,7 +1,7 @@
 import pytest
 
 from dshm_e2e.core import Failed
-from dshm_e2e.mobile import relay_presence
+from dshm_e2e.mobile.stack import relay_presence
 
 
 @pytest.fixture(autouse=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from dshm_e2e.core import EventLog, Stretch
-from dshm_e2e.mobile import views
+from dshm_e2e.mobile.app import views
 from dshm_e2e.mobile.chat import Chats
 from dshm_e2e.mobile.events import State
 from dshm_e2e.phone.device import Device

@@ -3,9 +3,9 @@ from types import SimpleNamespace
 import pytest
 
 from dshm_e2e.core import EventLog
-from dshm_e2e.mobile import views
+from dshm_e2e.mobile.app import views
+from dshm_e2e.mobile.app.foreground import Foreground
 from dshm_e2e.mobile.events import State
-from dshm_e2e.mobile.foreground import Foreground
 
 CHATS = SimpleNamespace(by_id={id: SimpleNamespace(id=id, title=f"Chat {id}") for id in "ab"})
 SCREENS = {

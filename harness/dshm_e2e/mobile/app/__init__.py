@@ -1,0 +1,1 @@
+"""The app, as its user meets it: its screens and its notifications."""

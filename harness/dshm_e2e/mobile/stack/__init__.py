@@ -1,0 +1,1 @@
+"""The running parts of DSH Mobile, as any lane hands them over."""
