@@ -18,13 +18,18 @@ def _own_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("DSHM_CACHE", str(tmp_path / "cache"))
 
 
-def test_every_patch_applies_and_names_a_scenario_that_exists():
+@pytest.fixture(scope="module")
+def scenarios():
     listing = [sys.executable, "-m", "pytest", "--collect-only", "--quiet", f"--rootdir={sources.SCENARIOS}"]
-    scenarios = subprocess.run([*listing, sources.SCENARIOS], capture_output=True, text=True).stdout.splitlines()
     assert len(catalog.names()) >= 17
-    for bug in map(catalog.find, catalog.names()):
-        assert patching.tree([bug.patch]) != patching.SourceTree()
-        assert bug.scenario in scenarios
+    return subprocess.run([*listing, sources.SCENARIOS], capture_output=True, text=True).stdout.splitlines()
+
+
+@pytest.mark.parametrize("name", catalog.names())
+def test_every_patch_applies_and_names_a_scenario_that_exists(name, scenarios):
+    bug = catalog.find(name)
+    assert patching.tree([bug.patch]) != patching.SourceTree()
+    assert bug.scenario in scenarios
 
 
 def test_a_patch_as_windows_saves_it_works_and_leaves_the_source_alone(tmp_path):
