@@ -1,10 +1,11 @@
 """The fixtures that give a scenario its objects. The run provides `stack` and `handset`."""
 
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
+from dshm_e2e.core import Broken
 from dshm_e2e.mobile.api.client import Client
 from dshm_e2e.mobile.api.host import Host
 from dshm_e2e.mobile.app.phone import Phone
@@ -15,6 +16,7 @@ from dshm_e2e.mobile.network import Network
 from dshm_e2e.mobile.scenario import Scenario
 from dshm_e2e.mobile.stack.handset import Handset
 from dshm_e2e.mobile.stack.stack import Stack
+from dshm_e2e.phone.device import Unsupported
 
 SCENARIO = pytest.StashKey[Scenario]()
 
@@ -51,12 +53,15 @@ def route(handset: Handset) -> Route:
 
 
 @pytest.fixture
-def unpaired_phone(handset: Handset, dshm_scenario: Scenario) -> Phone:
+def unpaired_phone(handset: Handset, dshm_scenario: Scenario) -> Iterator[Phone]:
     """A phone whose app is as just installed."""
     phone = dshm_scenario.take_phone(handset)
     if not handset.embedded:
         phone.device.recording.start()
-    return phone
+    yield phone
+    # Left running, the app would dial into the scenarios that have no phone. A phone that is off or gone cannot.
+    with suppress(Broken, Unsupported):
+        phone.device.app.force_stop()
 
 
 @pytest.fixture
