@@ -18,7 +18,7 @@ def test_its_three_diffs_add_a_fault_an_observer_and_a_promise(tmp_path):
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
 
     assert done.returncode == 0, done.stdout + done.stderr
-    assert re.search(r"Plugin stays small\W+1\b", done.stdout), done.stdout
+    assert re.search(r"Plugin stays small +kept \(1 checked", done.stdout), done.stdout
     attached = "".join(file.read_text() for file in tmp_path.glob("out/allure-results/*.txt"))
     assert "Healed: The computer cannot reach the relay" in attached
     assert "the plugin has used up to" in attached
