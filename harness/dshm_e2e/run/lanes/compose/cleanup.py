@@ -86,7 +86,7 @@ class StackCleaner:
         self.owner = new_owner(self._process.pid)
         assert self._process.stdin
         print(self.owner, file=self._process.stdin, flush=True)
-        # While any process holds this descriptor, the sweeper waits.
+        # While any process holds this descriptor, the cleanup waits.
         self.lease = self._process.stdin.fileno()
 
     def close(self) -> None:
