@@ -14,11 +14,19 @@ JAVA_RELEASE = "11"
 AS_ON_ANDROID = ("-Xlambdas=class", "-Xsam-conversions=class", "-Xstring-concat=inline")
 
 
-def compiled(sources: Path, name: str, code: Path, classpath: Sequence[Path], *, friend: Path | None = None) -> Path:
+def compiled(
+    sources: Path,
+    name: str,
+    code: Path,
+    classpath: Sequence[Path],
+    *,
+    friend: Path | None = None,
+    java_release: str = JAVA_RELEASE,
+) -> Path:
     """A jar of the Kotlin files under `code`, which may use what is `internal` to the jar `friend`."""
     compiler = maven.tool(sources, "kotlinc")
     (serialization,) = maven.tool(sources, "serialization")
-    options = ["-no-stdlib", "-no-reflect", f"-Xjdk-release={JAVA_RELEASE}", f"-Xplugin={serialization}"]
+    options = ["-no-stdlib", "-no-reflect", f"-Xjdk-release={java_release}", f"-Xplugin={serialization}"]
     options += [*AS_ON_ANDROID, "-module-name", name, "-classpath", jvm.joined(classpath)]
     options += [f"-Xfriend-paths={friend}"] if friend else []
     fingerprint = cache.digest([code])
