@@ -48,7 +48,7 @@ def location(name: str, inputs: Iterable[Input]) -> Path:
     return root() / f"{name}-{digest(inputs)[:16]}"
 
 
-def entry(name: str, inputs: Iterable[Input], build: Callable[[Path], None]) -> Path:
+def entry(name: str, inputs: Iterable[Input], build: Callable[[Path], object]) -> Path:
     """Returns the directory for these inputs, calling `build` to fill an empty one the first time.
 
     The directory is built under a lock and another name, then renamed, so nobody sees a part of one.

@@ -17,6 +17,7 @@ from dshm_e2e.run import option_values as values
 W3C_CAPABILITIES = ("platformName", "browserName", "browserVersion", "timeouts")
 TEXT_CAPABILITIES = ("appium:udid", "appium:platformVersion", "appium:deviceName")
 LANES = ("local", "compose", "emulator")
+BUILDS = ("debug", "release")
 JOBS = 2
 
 
@@ -36,7 +37,8 @@ class Options:
     """Each field is an option of both pytest and `dshm-e2e`."""
 
     lane: LaneOption = "local"
-    apk: Annotated[Path | None, option("FILE", "Test this APK (not on the embedded phone).", values.absolute)] = None
+    apk: Annotated[Path | None, option("FILE", "Test this APK.", values.absolute)] = None
+    build: Annotated[str, values.choice(BUILDS, "Which APK to build and test.")] = "debug"
     appium: Annotated[str | None, option("URL", "Use this Appium server's or Grid's phone.", values.server_url)] = None
     capability: Annotated[list[str], option("KEY=VALUE", "For Appium.", values.pair)] = field(default_factory=list)
     host: Annotated[str | None, option("ADDRESS", "This machine, to a distant phone.", values.private_address)] = None

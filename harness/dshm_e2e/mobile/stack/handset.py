@@ -3,17 +3,23 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from dshm_e2e.phone.apk.badging import ApkInfo
 from dshm_e2e.phone.device import Device
 
 
 @dataclass(frozen=True)
 class Handset:
     device: Device
+    app: ApkInfo
+    """The APK under test."""
     facts: dict[str, str]
     """What it is and which build of the app it holds, for the report."""
     log: Callable[[], str] = str
     """That of its WebDriver server."""
     embedded: bool = False
     """The embedded phone cannot film its screen, and a connection that it loses is reset at the far end too."""
-    trusts_test_relay: bool = True
-    """A release build does not, and so can only take the direct route."""
+
+    @property
+    def trusts_test_relay(self) -> bool:
+        """On other phones a release build does not, and so can only take the direct route."""
+        return self.embedded or self.app.trusts_test_authority

@@ -53,9 +53,9 @@ def runtime(sources: Path = ANDROID) -> RuntimeBuild:
     )
 
 
-def apk(sources: Path = ANDROID, keystore: Keystore | None = None) -> Path:
-    """Aligned and signed: the release build with a keystore, else the debug build with this machine's debug key."""
-    variant: Variant = "release" if keystore else "debug"
+def apk(sources: Path = ANDROID, keystore: Keystore | None = None, variant: Variant = "debug") -> Path:
+    """Aligned and signed. With a keystore it is the release build; without, this machine's debug key signs it."""
+    variant = "release" if keystore else variant
     built = app(sources, variant)
     unsigned = packaging.unsigned_apk(sources, built.resources, built.classpath)
     info = badging.examine(built.resources)

@@ -8,6 +8,7 @@ from typing import Literal
 from lxml import etree
 
 from dshm_e2e.core import cache, certificates
+from dshm_e2e.core.sources import ANDROID
 from dshm_e2e.phone.apk import jvm, kotlin, maven
 from dshm_e2e.phone.apk.diagnostics import BuildFailed, check
 
@@ -60,6 +61,15 @@ def complete_manifest(source: Path, variant: Variant) -> bytes:
     for application in manifest.iter("application"):
         application.set(f"{ANDROID_NS}debuggable", "true" if variant == "debug" else "false")
     return etree.tostring(manifest, encoding="utf-8", xml_declaration=True)
+
+
+def blank_apk(manifest: str, directory: Path) -> Path:
+    """One with no resources and no code."""
+    source, apk = directory / "blank.xml", directory / "blank.apk"
+    source.write_text(manifest)
+    link: list[str | Path] = [aapt2(ANDROID), "link", "-I", *maven.tool(ANDROID, "platform")]
+    check("Linking a manifest", [*link, "--manifest", source, "-o", apk])
+    return apk
 
 
 def aapt2(sources: Path) -> Path:

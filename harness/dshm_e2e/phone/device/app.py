@@ -61,19 +61,19 @@ class App:
         self._session.shell("am", "force-stop", self.package)
         self._wait_for_death(pid)
 
-    def update(self) -> None:
-        """Installs the app over itself, which kills it and then tells it that it was replaced."""
+    def update(self, apk: Path | None = None) -> None:
+        """Installs this APK, or the present one, over the app. That kills it, then tells it that it was replaced."""
         pid = self.pid()
-        installed = self._session.shell("pm", "path", self.package).split()[0].removeprefix("package:")
-        self._session.shell_expecting("Success", "pm", "install", "-r", installed)
+        path = self._stage(apk) if apk else self._session.shell("pm", "path", self.package).split()[0]
+        self._session.shell_expecting("Success", "pm", "install", "-r", "-t", path.removeprefix("package:"))
         self._wait_for_death(pid)
 
     def install(self, apk: Path) -> None:
-        """Replaces any other build, whoever signed it. The file is sent, so Appium may be on another machine."""
-        self._session.mobile("pushFile", remotePath=STAGED_APK, payload=base64.b64encode(apk.read_bytes()).decode())
+        """Replaces any other build, whoever signed it, and its data."""
+        staged = self._stage(apk)
         if f"package:{self.package}" in self._session.shell("pm", "list", "packages", self.package).split():
             self._session.shell_expecting("Success", "pm", "uninstall", self.package)
-        self._session.shell_expecting("Success", "pm", "install", STAGED_APK)
+        self._session.shell_expecting("Success", "pm", "install", "-t", staged)
 
     def truncate_file(self, path: str, *, size: int) -> None:
         """One that exists in the app's private directory."""
@@ -104,6 +104,11 @@ class App:
         self._session.shell_expecting("Success", "pm", "clear", self.package)
         self._wait_for_death(pid)
         self.allow_notifications()
+
+    def _stage(self, apk: Path) -> str:
+        """The file is sent, so Appium may be on another machine."""
+        self._session.mobile("pushFile", remotePath=STAGED_APK, payload=base64.b64encode(apk.read_bytes()).decode())
+        return STAGED_APK
 
     def _wait_for_death(self, pid: int | None) -> None:
         if pid is not None:

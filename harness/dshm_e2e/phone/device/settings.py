@@ -1,7 +1,14 @@
-"""The phone's own settings: Doze, the PIN and the look of the screen."""
+"""The phone's own settings: Doze, the PIN, its authorities and the look of the screen."""
+
+import base64
+import hashlib
+from pathlib import Path
+
+from cryptography import x509
 
 from dshm_e2e.phone.device.session import Session
 
+SYSTEM_AUTHORITIES = "/apex/com.android.conscrypt/cacerts"
 PIN = "2468"
 # Tells a later run that the PIN is ours. Guessing at somebody else's would lock them out of their phone.
 PIN_MARK = "dshm_e2e_pin"
@@ -29,6 +36,14 @@ class Settings:
         if self._session.shell("settings", "get", "global", PIN_MARK).strip() == "1":
             self._session.shell("locksettings", "clear", "--old", PIN)
             self._session.shell("settings", "delete", "global", PIN_MARK)
+
+    def trust(self, authority: Path) -> None:
+        """Adds a PEM certificate to the system's store, which must be writable. Apps that start later trust it."""
+        pem = authority.read_bytes()
+        # The store names a file as `openssl x509 -subject_hash_old` does.
+        digest = hashlib.md5(x509.load_pem_x509_certificate(pem).subject.public_bytes(), usedforsecurity=False).digest()
+        path = f"{SYSTEM_AUTHORITIES}/{digest[3::-1].hex()}.0"
+        self._session.mobile("pushFile", remotePath=path, payload=base64.b64encode(pem).decode())
 
     def set_dark_mode(self, on: bool) -> None:
         self._session.shell("cmd", "uimode", "night", "yes" if on else "no")

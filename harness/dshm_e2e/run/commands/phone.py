@@ -5,16 +5,18 @@ protocol.
 """
 
 import ipaddress
+from pathlib import Path
 from typing import Annotated
 
-from typer import BadParameter
+from typer import BadParameter, Option
 
 from dshm_e2e.core import Broken, until
 from dshm_e2e.core.processes import Child, Sandbox
+from dshm_e2e.phone.apk import build
+from dshm_e2e.phone.embedded import launch
 from dshm_e2e.phone.grid import servers, status
 from dshm_e2e.phone.grid.proxies import GridProxies
 from dshm_e2e.run import option_values
-from dshm_e2e.run.lanes import embedded_phone
 from dshm_e2e.run.options import option
 
 JOIN_DEADLINE_S = 60
@@ -25,6 +27,10 @@ def main(
     host: Annotated[str, option("ADDRESS", "This machine, to the hub.", option_values.private_address)] = "127.0.0.1",
     port: Annotated[int | None, option("PORT", "Where to listen (default: a free one).", option_values.port)] = None,
     appium: Annotated[str | None, option("URL", "Lend this server's phone instead.", option_values.server_url)] = None,
+    apk: Annotated[
+        list[Path] | None, option("FILE", "Start with this APK in place of DSH Mobile.", option_values.absolute)
+    ] = None,
+    empty: Annotated[bool, Option("--empty", help="Start with no app.")] = False,
 ) -> int:
     on_lan = not ipaddress.ip_address(host).is_loopback
     if on_lan and not hub:
@@ -33,15 +39,21 @@ def main(
         raise BadParameter("--appium names the phone behind a node. Add --hub URL")
     if hub and status.live_nodes(hub) is None:
         raise Broken(f"The server at {hub} is no Selenium Grid. `dshm-e2e hub` starts one.")
+    if apk and (appium or empty):
+        raise BadParameter("--apk is what the embedded phone starts with. Leave out --appium and --empty")
+    if missing := [file for file in apk or [] if not file.is_file()]:
+        raise BadParameter(f"--apk names {missing[0]}, which is not a file")
+    # A run installs its own APK on a phone that it borrows.
+    apks = apk or ([] if hub or empty else [build.apk()])
     if appium:
         status.read(appium)
     else:
-        embedded_phone.prepare()
+        launch.prepare(apks)
     with Sandbox() as sandbox, GridProxies() as proxies:
         port = port or sandbox.port()
         phone_port = sandbox.port() if hub else port
         phone_url = appium or f"http://127.0.0.1:{phone_port}"
-        children = [] if appium else [_start_embedded(sandbox, phone_port, on_lan)]
+        children = [] if appium else [_start_embedded(sandbox, phone_port, apks, on_lan)]
         if hub:
             children.append(servers.start_node(sandbox, proxies, host, port, hub, phone_url))
             node_url = f"http://{host}:{port}"
@@ -52,9 +64,9 @@ def main(
         servers.watch(*children)
 
 
-def _start_embedded(sandbox: Sandbox, port: int, on_lan: bool) -> Child:
+def _start_embedded(sandbox: Sandbox, port: int, apks: list[Path], on_lan: bool) -> Child:
     servers.require_free("127.0.0.1", port)
-    phone = embedded_phone.process(sandbox, port, "--node", *(["--lan"] if on_lan else []))
+    phone = launch.PhoneProcess(sandbox, "--node", *(["--lan"] if on_lan else []), apks=apks, port=port).child
     phone.start()
     return phone
 

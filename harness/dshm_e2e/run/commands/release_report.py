@@ -16,7 +16,7 @@ from dshm_e2e.phone.apk import badging
 from dshm_e2e.run import options, subrun
 from dshm_e2e.run.field_bugs import catalog
 from dshm_e2e.run.field_bugs.attempts import reproduce
-from dshm_e2e.run.lanes import real_phone
+from dshm_e2e.run.lanes import app_under_test
 from dshm_e2e.run.options import JOBS, JobsOption, Options, PytestArguments, option
 from dshm_e2e.run.release import bug_pages, summary
 from dshm_e2e.run.release.evidence import ReleaseEvidence
@@ -46,7 +46,7 @@ def main(
     directory = ReportDirectory(chosen.out or DEFAULT_OUT.absolute(), DEFAULT_OUT)
     if earlier and earlier.directory.path.resolve() == directory.path.resolve():
         raise Broken(f"{earlier} is the run to be read, whose results would be lost. Name another --out.")
-    apk = _described(real_phone.apk(chosen))
+    apk = _described(app_under_test.apk(chosen))
     all_scenarios = _all_scenarios()
     reserved_names.reserve(directory.path, reserved_names.SUMMARY, *reserved_names.OF_A_RUN)
     directory.claim()

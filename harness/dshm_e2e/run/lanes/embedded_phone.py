@@ -1,45 +1,42 @@
-"""The embedded phone as a process of a sandbox. Its code is imported late, since few commands need it."""
+"""The embedded phone of a lane."""
 
-import os
-import sys
-from functools import partial
-from pathlib import Path
+from collections.abc import Callable
 
-from dshm_e2e.core.processes import RETURN_LARGE_BLOCKS, Child, Sandbox
-from dshm_e2e.core.processes.ports import listening
-from dshm_e2e.core.sources import ANDROID
+from dshm_e2e.core import certificates
+from dshm_e2e.core.processes import Sandbox
 from dshm_e2e.mobile.stack.handset import Handset
+from dshm_e2e.phone.apk import badging
+from dshm_e2e.phone.apk.badging import ApkInfo
 from dshm_e2e.phone.device import Device, Session
+from dshm_e2e.phone.embedded.console import EmbeddedConsole
+from dshm_e2e.phone.embedded.launch import PhoneProcess
+from dshm_e2e.run.lanes import app_under_test
+from dshm_e2e.run.options import Options
 
-PACKAGE = "dev.dshmobile.app"
-DESCRIPTION = "embedded: the app's classes on Robolectric, under a model of Android 16. No APK was run"
-
-
-def prepare(android: Path = ANDROID) -> None:
-    from dshm_e2e.phone import embedded
-
-    embedded.prepare(android)
+DESCRIPTION = "embedded: the APK's dex, translated for a JVM, on Robolectric under a model of Android 16"
 
 
-def process(sandbox: Sandbox, port: int, *options: str) -> Child:
-    state = sandbox.subdirectory("phone/state")
-    command = [sys.executable, "-m", "dshm_e2e.phone.embedded", f"--port={port}", f"--state={state}", *options]
-    return sandbox.child("phone", command, partial(listening, port), os.environ | RETURN_LARGE_BLOCKS)
+class EmbeddedPhone:
+    def __init__(self, sandbox: Sandbox, options: Options) -> None:
+        self._sandbox = sandbox
+        self._options = options
+        self._process: PhoneProcess | None = None
 
-
-class EmbeddedPhoneProcess:
-    def __init__(self, sandbox: Sandbox, android: Path = ANDROID) -> None:
-        self._port = sandbox.port()
-        self._process = process(sandbox, self._port, f"--android-sources={android}")
-
-    def launch(self) -> None:
+    def launch(self) -> PhoneProcess:
         """Starts it beside whatever else is starting."""
-        self._process.launch()
+        if self._process is None:
+            self._process = PhoneProcess(self._sandbox, apks=[app_under_test.prepared(self._options)])
+            self._process.child.launch()
+        return self._process
 
     def connect(self) -> Handset:
-        from dshm_e2e.phone.embedded.console import EmbeddedConsole
+        process, app = self.launch(), badging.examine(app_under_test.apk(self._options))
+        process.child.start()
+        device = Device(Session(process.url, {}), EmbeddedConsole(process.url), app.package)
+        return handset(device, app, DESCRIPTION, process.child.log)
 
-        self._process.start()
-        url = f"http://127.0.0.1:{self._port}"
-        device = Device(Session(url, {}), EmbeddedConsole(url), PACKAGE)
-        return Handset(device, {"Phone": DESCRIPTION}, self._process.log, embedded=True)
+
+def handset(device: Device, app: ApkInfo, description: str, log: Callable[[], str] = str) -> Handset:
+    """A release build trusts only the system's authorities, so the test authority joins those."""
+    device.settings.trust(certificates.authority().certificate)
+    return Handset(device, app, {"Phone": description, "App": str(app)}, log, embedded=True)

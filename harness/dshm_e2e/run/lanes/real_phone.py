@@ -1,24 +1,22 @@
-"""A phone that runs an APK: the emulator lane's, or any other that `--appium` names."""
+"""A phone that is not ours to start: the emulator lane's, or any other that `--appium` names."""
 
 import os
 import shutil
-import zipfile
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
-from pathlib import Path
 from urllib.parse import urlsplit
 
 from dshm_e2e.core import Broken
 from dshm_e2e.mobile.stack.handset import Handset
-from dshm_e2e.phone.apk import badging, build
+from dshm_e2e.phone.apk import badging
 from dshm_e2e.phone.device import Console, Device, Session, emulator
 from dshm_e2e.phone.device.adb import AdbConsole
 from dshm_e2e.phone.device.app import STAGED_APK
 from dshm_e2e.phone.device.session import ShellFailed
+from dshm_e2e.phone.embedded.console import EmbeddedConsole
 from dshm_e2e.phone.grid import status
 from dshm_e2e.phone.grid.lease import Lease
-from dshm_e2e.run import patching
-from dshm_e2e.run.lanes import embedded_phone
+from dshm_e2e.run.lanes import app_under_test, embedded_phone
 from dshm_e2e.run.options import Options
 
 LOOPBACK = "127.0.0.1"
@@ -30,13 +28,8 @@ def is_wanted(options: Options) -> bool:
 
 def obstacles(options: Options) -> list[str]:
     found = []
-    if options.apk and not zipfile.is_zipfile(options.apk):
-        found.append(f"--apk names {options.apk}, which is not an APK. `make apk` builds one.")
-    if not is_wanted(options):
-        if options.apk:
-            found.append("The embedded phone runs no APK. Add --lane emulator, or --appium URL.")
-        if options.capability:
-            found.append("The embedded phone takes no --capability. Add --lane emulator, or --appium URL.")
+    if options.capability and not is_wanted(options):
+        found.append("The embedded phone takes no --capability. Add --lane emulator, or --appium URL.")
     if options.appium and options.lane == "emulator":
         found.append("--appium takes the place of the lane's emulator. Use it with --lane compose or --lane local.")
     if options.appium and _is_cabled(options) and not shutil.which("adb"):
@@ -53,10 +46,6 @@ def dialled_host(options: Options) -> str:
     return emulator.HOST_ADDRESS if options.appium and not _is_cabled(options) else LOOPBACK
 
 
-def apk(options: Options) -> Path:
-    return options.apk or build.apk(patching.tree(options.patch).android)
-
-
 def is_lent(appium_url: str | None) -> bool:
     """Whether each scenario borrows a phone from a Grid. Connecting will report a server that does not answer."""
     try:
@@ -67,13 +56,13 @@ def is_lent(appium_url: str | None) -> bool:
 
 def connect(options: Options, session: Session, console: Console | None, log: Callable[[], str] = str) -> Handset:
     """Installs the app under test on a phone that has booted."""
-    app = badging.examine(apk(options))
+    app = badging.examine(app_under_test.apk(options))
     device = Device(session, console, app.package)
     _require_no_owner(session, app.package)
     device.app.install(app.path)
     model = device.session.shell("getprop", "ro.product.model").strip()
     facts = {"Phone": f"{model}, API {device.session.api_level()}, through Appium", "App": str(app)}
-    return Handset(device, facts, log, trusts_test_relay=app.trusts_test_authority)
+    return Handset(device, app, facts, log)
 
 
 def _require_no_owner(session: Session, package: str) -> None:
@@ -110,25 +99,17 @@ def connect_other(options: Options, dialled_urls: Iterable[str]) -> Handset:
 def _borrow(options: Options, lease: Lease) -> Handset:
     with ExitStack() as undo:
         undo.callback(lease.close)
-        held = lease.driver.capabilities.get(status.EMBEDDED)
-        handset = _embedded(options, lease, held) if held else connect(options, lease, None)
+        is_embedded = lease.driver.capabilities.get(status.EMBEDDED)
+        handset = _embedded(options, lease) if is_embedded else connect(options, lease, None)
         undo.pop_all()
     return handset
 
 
-def _embedded(options: Options, lease: Lease, held: Mapping[str, str]) -> Handset:
-    """Nothing can be installed on it, so it must already hold the build under test."""
-    from dshm_e2e.phone.embedded.console import EmbeddedConsole
-    from dshm_e2e.phone.embedded.identity import identity
-
-    ours = identity(patching.tree(options.patch).android)
-    if options.apk:
-        raise Broken("The Grid lent an embedded phone, which runs no APK. Leave out --apk, or ask for another phone.")
-    if held["sources"] != ours["sources"]:
-        raise Broken("The Grid's phone holds other sources of the app than this run. Start its nodes from the same.")
-    device = Device(lease, EmbeddedConsole(lease.url, lease.login), embedded_phone.PACKAGE)
-    facts = {"Phone": f"{embedded_phone.DESCRIPTION}. Lent by {options.appium}"}
-    return Handset(device, facts, embedded=True, trusts_test_relay=held["authority"] == ours["authority"])
+def _embedded(options: Options, lease: Lease) -> Handset:
+    app = badging.examine(app_under_test.apk(options))
+    device = Device(lease, EmbeddedConsole(lease.url, lease.login), app.package)
+    device.app.install(app.path)
+    return embedded_phone.handset(device, app, f"{embedded_phone.DESCRIPTION}. Lent by {options.appium}")
 
 
 def _serial(options: Options) -> str | None:

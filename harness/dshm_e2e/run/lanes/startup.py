@@ -11,7 +11,7 @@ from dshm_e2e.core.processes import Sandbox
 from dshm_e2e.mobile.stack.handset import Handset
 from dshm_e2e.mobile.stack.stack import Stack
 from dshm_e2e.run import patching
-from dshm_e2e.run.lanes import embedded_phone, real_phone
+from dshm_e2e.run.lanes import app_under_test, embedded_phone, real_phone
 from dshm_e2e.run.lanes.local import LocalLane
 from dshm_e2e.run.options import Options
 
@@ -49,7 +49,7 @@ def require_usable(options: Options) -> Lane:
         raise Broken("--patch changes our own source, and cannot change another build. Leave out one of the two.")
     patching.tree(options.patch)
     lane = _lane(options)
-    if obstacles := [*lane.obstacles(), *real_phone.obstacles(options)]:
+    if obstacles := [*lane.obstacles(), *app_under_test.obstacles(options), *real_phone.obstacles(options)]:
         raise Broken("\n".join([f"The {options.lane} lane cannot run here.", *obstacles]))
     return lane
 
@@ -60,9 +60,9 @@ def prepare(options: Options, *, with_phone: bool = False) -> Lane:
     certificates.authority()
     lane.prepare()
     if with_phone and real_phone.is_wanted(options):
-        real_phone.apk(options)
+        app_under_test.apk(options)
     elif with_phone:
-        embedded_phone.prepare(patching.tree(options.patch).android)
+        app_under_test.prepared(options)
     return lane
 
 
@@ -71,7 +71,7 @@ def started(options: Options, *, with_phone: bool = False) -> Iterator[RunningLa
     """`with_phone` starts the phone beside the services. Otherwise it starts when it is first wanted."""
     lane = prepare(options, with_phone=with_phone)
     with Sandbox() as sandbox:
-        embedded = embedded_phone.EmbeddedPhoneProcess(sandbox, patching.tree(options.patch).android)
+        embedded = embedded_phone.EmbeddedPhone(sandbox, options)
         if with_phone and not real_phone.is_wanted(options):
             embedded.launch()
         with lane.started(sandbox) as stack:

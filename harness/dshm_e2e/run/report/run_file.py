@@ -76,7 +76,7 @@ class RunRecord(BaseModel):
 
     @property
     def title(self) -> str:
-        phone = ", embedded phone (no APK was run)" if self.on_embedded_phone else ""
+        phone = ", embedded phone (not ART on a device)" if self.on_embedded_phone else ""
         return f"DSH Mobile end to end: {self.lane} lane{phone}"
 
     def heading(self) -> dict[str, str]:

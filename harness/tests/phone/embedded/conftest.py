@@ -1,16 +1,19 @@
 """Android's rules, on a virtual clock and with processes that only take notes."""
 
 import itertools
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 from types import SimpleNamespace
+from xml.etree import ElementTree
 
 import pytest
 
-from dshm_e2e.phone.embedded.system import manifest, permissions
+from dshm_e2e.phone.embedded.system import manifest
 from dshm_e2e.phone.embedded.system.android import Android
 from dshm_e2e.phone.embedded.system.intents import Intent
 from dshm_e2e.phone.embedded.system.notifications import AppNotification, NotificationChannel
+from dshm_e2e.phone.embedded.system.packages import InstallOptions, Package
 from dshm_e2e.phone.embedded.system.services import START_STICKY
 
 MANIFEST = """<manifest xmlns:android="http://schemas.android.com/apk/res/android" package="a.b">
@@ -23,7 +26,7 @@ MANIFEST = """<manifest xmlns:android="http://schemas.android.com/apk/res/androi
 <activity android:name=".Main"><intent-filter>
   <action android:name="android.intent.action.MAIN"/><category android:name="android.intent.category.LAUNCHER"/>
 </intent-filter></activity>
-<service android:name=".Work" android:foregroundServiceType="specialUse"/>
+<service android:name=".Work" android:foregroundServiceType="0x40000000"/>
 <receiver android:name=".Wake"><intent-filter><action android:name="{action}"/></intent-filter></receiver>
 </application></manifest>"""
 BOOT = "android.intent.action.BOOT_COMPLETED"
@@ -68,30 +71,39 @@ class ProcessHandle:
         self.dead = True
 
 
+def package(text=MANIFEST, /, signer="ours", **fields):
+    """An APK as the phone has read it."""
+    declared = manifest.parse(ElementTree.fromstring(text.replace("{action}", BOOT)))
+    return Package(Path("base.apk"), replace(declared, **fields), frozenset({signer}), ())
+
+
 class ScriptedAndroid(Android):
+    """It has one app, which is open."""
+
+    package = staticmethod(package)
+
     def __init__(self, state, action=BOOT):
         self.timers, pids = Timers(), itertools.count(100)
-        declared = manifest.parse(MANIFEST.format(action=action))
-        super().__init__(declared, [], state, self.timers, lambda: ProcessHandle(next(pids)))
-        self.permissions.grant(permissions.POST_NOTIFICATIONS)
-        self.shade.create_channel(NotificationChannel(id="c", name="C", importance=3))
-        self.open_app()
+        super().__init__(state, self.timers, lambda _: ProcessHandle(next(pids)))
+        self.app = self.install(package(MANIFEST.format(action=action)), InstallOptions(grant_all=True))
+        self.app.notifications.create_channel(NotificationChannel(id="c", name="C", importance=3))
+        self.app.open()
 
     def run_service(self, mode=START_STICKY, foreground=True):
-        self.services.start(WORK, foreground=True)
+        self.app.services.start(WORK, foreground=True)
         self.serve(mode, foreground)
 
     def serve(self, mode=START_STICKY, foreground=True):
         """Plays `onStartCommand`."""
-        record = self.services.records["a.b.Work"]
+        record = self.app.services.records["a.b.Work"]
         if foreground:
-            self.services.start_foreground(record.token, AppNotification(id=1, channel="c"), -1)
-        self.services.started(record.token, record.last_start_id, mode)
+            self.app.services.start_foreground(record.token, AppNotification(id=1, channel="c"), -1)
+        self.app.services.started(record.token, record.last_start_id, mode)
 
     def seconds_until_restart(self):
-        self.app.kill()
+        self.app.process.kill()
         waited = 0
-        while not self.app.process:
+        while not self.app.process.pid:
             self.timers.advance(1)
             waited += 1
         self.serve()

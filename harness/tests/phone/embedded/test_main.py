@@ -5,9 +5,7 @@ import io
 import shutil
 import socket
 import ssl
-import sys
 import time
-from functools import partial
 
 import pillow_heif
 import psutil
@@ -17,23 +15,20 @@ from selenium.common.exceptions import StaleElementReferenceException
 
 from dshm_e2e.core import certificates, until
 from dshm_e2e.core.processes import Sandbox
-from dshm_e2e.core.processes.ports import listening
 from dshm_e2e.core.sources import ANDROID
+from dshm_e2e.phone.apk import build
 from dshm_e2e.phone.device import Device, Locator, Session
-from dshm_e2e.phone.embedded import prepare
 from dshm_e2e.phone.embedded.console import EmbeddedConsole
+from dshm_e2e.phone.embedded.launch import PhoneProcess, prepare
 
 PACKAGE = "dev.specimen"
 FIELD = "//android.widget.EditText"
 
 
 class Specimen:
-    def __init__(self, sandbox, sources):
-        port = sandbox.port()
-        self.url = f"http://127.0.0.1:{port}"
-        options = [f"--port={port}", f"--state={sandbox.subdirectory('state')}", f"--android-sources={sources}"]
-        command = [sys.executable, "-m", "dshm_e2e.phone.embedded", *options]
-        self.system = sandbox.child("phone", command, partial(listening, port))
+    def __init__(self, sandbox, apk):
+        phone = PhoneProcess(sandbox, apks=[apk])
+        self.url, self.system = phone.url, phone.child
         self.system.start()
         self.device = Device(Session(self.url, {}), EmbeddedConsole(self.url), PACKAGE)
         self.seen = 0
@@ -70,19 +65,19 @@ class Specimen:
 
 
 @pytest.fixture(scope="module")
-def sources(tmp_path_factory):
+def apk(tmp_path_factory):
     tree = tmp_path_factory.mktemp("specimen") / "android"
     shutil.copytree(ANDROID, tree)
     shutil.rmtree(tree / "app" / "src", ignore_errors=True)
     shutil.copytree(tree / "runtime" / "src" / "specimen", tree / "app" / "src")
-    prepare(tree)
-    return tree
+    prepare([built := build.apk(tree)])
+    return built
 
 
 @pytest.fixture(scope="module")
-def specimen(sources):
+def specimen(apk):
     with Sandbox() as sandbox:
-        yield Specimen(sandbox, sources)
+        yield Specimen(sandbox, apk)
 
 
 @pytest.fixture
@@ -355,8 +350,8 @@ def test_permission_is_asked_in_a_dialog(specimen):
     specimen.device.shade.dismiss(*specimen.device.shade.notifications())
 
 
-def test_no_jvm_outlives_the_system(sandbox, sources):
-    phone = Specimen(sandbox, sources)
+def test_no_jvm_outlives_the_system(sandbox, apk):
+    phone = Specimen(sandbox, apk)
     phone.device.app.launch()
     system = psutil.Process(phone.device.app.pid()).parent()
     jvms = system.children()

@@ -1,6 +1,7 @@
 """Against a stand-in for the hub. `harness/grid_tests` has the real one."""
 
 import asyncio
+from pathlib import Path
 
 import pytest
 from aiohttp import web
@@ -100,8 +101,8 @@ async def test_nobody_stays_in_the_queue_of_a_grid_that_has_lost_its_nodes(hub):
         await waiting
 
 
-async def test_an_embedded_phone_with_another_app_is_refused_and_given_back(hub):
-    hub.capabilities = {status.EMBEDDED: {"sources": "other", "authority": "other"}}
-    with pytest.raises(Broken, match="other sources of the app"):
-        await asyncio.to_thread(real_phone.connect_other, Options(appium=hub.url), [])
+async def test_a_phone_on_which_the_app_cannot_be_installed_is_given_back(hub):
+    hub.capabilities = {status.EMBEDDED: True}
+    with pytest.raises(Broken, match="as an APK"):
+        await asyncio.to_thread(real_phone.connect_other, Options(appium=hub.url, apk=Path(__file__)), [])
     assert hub.asked == ["POST /session", "DELETE /session/s"]

@@ -12,7 +12,6 @@ import os
 import re
 import sys
 import zipfile
-from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -22,9 +21,8 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from dshm_e2e.core import certificates
-from dshm_e2e.core.processes.ports import listening
-from dshm_e2e.phone import embedded
 from dshm_e2e.phone.apk import build
+from dshm_e2e.phone.embedded import launch
 
 SCENARIOS = """
 import pytest
@@ -79,17 +77,10 @@ class Costume:
 
 @pytest.fixture
 def phone_url(sandbox):
-    embedded.prepare()
-    port = sandbox.port()
-    command = [
-        sys.executable,
-        "-m",
-        "dshm_e2e.phone.embedded",
-        f"--port={port}",
-        f"--state={sandbox.subdirectory('state')}",
-    ]
-    sandbox.child("phone", command, partial(listening, port)).start()
-    return f"http://127.0.0.1:{port}"
+    launch.prepare([build.apk()])
+    phone = launch.PhoneProcess(sandbox, apks=[build.apk()])
+    phone.child.start()
+    return phone.url
 
 
 @pytest.fixture

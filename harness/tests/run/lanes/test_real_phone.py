@@ -6,7 +6,7 @@ import pytest
 from dshm_e2e.core import Broken
 from dshm_e2e.phone.device.session import ShellFailed
 from dshm_e2e.run import cli, options
-from dshm_e2e.run.lanes import real_phone
+from dshm_e2e.run.lanes import app_under_test, real_phone
 
 APPIUM = "--appium=http://127.0.0.1:4723"
 
@@ -18,7 +18,7 @@ def parse(*words):
 @pytest.mark.parametrize(
     ("words", "reason"),
     [
-        ([f"--apk={__file__}"], "The embedded phone runs no APK"),
+        ([f"--apk={__file__}", "--build=release"], "Leave out one of the two"),
         ([APPIUM, f"--apk={__file__}"], "is not an APK"),
         ([APPIUM, "--apk=/missing.apk"], "is not an APK"),
         (["--capability=udid=1"], "takes no --capability"),
@@ -29,7 +29,7 @@ def parse(*words):
 )
 def test_options_that_cannot_work_are_obstacles(words, reason, monkeypatch):
     monkeypatch.setenv("PATH", "")
-    assert reason in "\n".join(real_phone.obstacles(parse(*words)))
+    assert reason in "\n".join([*app_under_test.obstacles(parse(*words)), *real_phone.obstacles(parse(*words))])
 
 
 @pytest.mark.parametrize(

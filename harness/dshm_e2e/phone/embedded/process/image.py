@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dshm_e2e.core import Broken, cache
-from dshm_e2e.core.sources import ANDROID
-from dshm_e2e.phone.apk import build, jvm
-from dshm_e2e.phone.apk.build import AppBuild, RuntimeBuild
-from dshm_e2e.phone.embedded.system import manifest
+from dshm_e2e.phone.apk import build, jvm, resources
+from dshm_e2e.phone.apk.build import RuntimeBuild
+from dshm_e2e.phone.embedded.system.manifest import API_LEVEL
 
 MAIN_CLASS = "dev.dshmobile.runtime.host.MainKt"
 ASSETS = "robolectric-nativeruntime-assets"
@@ -43,13 +42,12 @@ FLAGS = (
     "-Drobolectric.installFakeMediaProvider=false",
     "-Drobolectric.windowManager.useRequestedSize=true",
 )
-_BARE_MANIFEST = """<manifest xmlns:android="http://schemas.android.com/apk/res/android" package="{0.package}">
-<uses-sdk android:minSdkVersion="{0.target_sdk}" android:targetSdkVersion="{0.target_sdk}"/><application/></manifest>"""
+_BARE_MANIFEST = f"""<manifest xmlns:android="http://schemas.android.com/apk/res/android" package="dev.blank">
+<uses-sdk android:minSdkVersion="{API_LEVEL}" android:targetSdkVersion="{API_LEVEL}"/><application/></manifest>"""
 
 
 @dataclass(frozen=True)
 class JvmImage:
-    app: AppBuild
     runtime: RuntimeBuild
     warmed: Path
     """Holds the class-data archive and Robolectric's unpacked assets."""
@@ -59,27 +57,27 @@ class JvmImage:
     def font(self) -> Path:
         return self.warmed / "font.ttf"
 
-    def command(self, scratch: Path) -> list[str]:
+    def command(self, apk: Path, scratch: Path) -> list[str]:
         """Furnishes the process's own temporary directory, and returns the command that runs in it."""
         (scratch / ASSETS).symlink_to(self.warmed / ASSETS)
         archive = f"-XX:SharedArchiveFile={self.warmed / 'classes.jsa'}"
-        return _command(self.app, self.runtime, scratch, archive, f"-Ddshm.lan={self.on_lan}")
+        return _command(apk, self.runtime, scratch, archive, f"-Ddshm.lan={self.on_lan}")
 
 
-def prepare(sources: Path = ANDROID) -> JvmImage:
+def prepare() -> JvmImage:
     """Builds whatever is not in the cache yet."""
-    app, runtime = build.app(sources), build.runtime(sources)
-    # The archive holds none of the app's classes, so a changed app keeps it.
+    runtime = build.runtime()
     inputs = [jvm.joined(runtime.classpath), str(jvm.program("java")), *FLAGS]
-    return JvmImage(app, runtime, cache.entry("phone-image", inputs, lambda target: _warm(app, runtime, target)))
+    return JvmImage(runtime, cache.entry("phone-image", inputs, lambda target: _warm(runtime, target)))
 
 
-def _warm(app: AppBuild, runtime: RuntimeBuild, target: Path) -> None:
+def _warm(runtime: RuntimeBuild, target: Path) -> None:
     """Runs one spare, whose system is gone from the start, and keeps what it loaded."""
     ours, theirs = socket.socketpair()
     with ours, theirs, tempfile.TemporaryDirectory(dir=target) as name:
         ours.shutdown(socket.SHUT_WR)
-        command = _command(app, runtime, Path(name), f"-XX:ArchiveClassesAtExit={target / 'classes.jsa'}")
+        apk = resources.blank_apk(_BARE_MANIFEST, Path(name))
+        command = _command(apk, runtime, Path(name), f"-XX:ArchiveClassesAtExit={target / 'classes.jsa'}")
         done = subprocess.run(
             command, stdin=theirs.fileno(), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
         )
@@ -90,9 +88,9 @@ def _warm(app: AppBuild, runtime: RuntimeBuild, target: Path) -> None:
     (target / "font.ttf").write_bytes(zipfile.Path(fonts, FONT).read_bytes())
 
 
-def _command(app: AppBuild, runtime: RuntimeBuild, scratch: Path, *flags: str) -> list[str]:
+def _command(apk: Path, runtime: RuntimeBuild, scratch: Path, *flags: str) -> list[str]:
     # Robolectric would instantiate the receivers of the real one. The package manager reads the APK's.
-    (scratch / "AndroidManifest.xml").write_text(_BARE_MANIFEST.format(manifest.parse(app.manifest.read_bytes())))
+    (scratch / "AndroidManifest.xml").write_text(_BARE_MANIFEST)
     (scratch / "hosts").write_text("127.0.0.1 localhost\n")
     properties = {
         "java.io.tmpdir": scratch,
@@ -100,8 +98,7 @@ def _command(app: AppBuild, runtime: RuntimeBuild, scratch: Path, *flags: str) -
         "jdk.net.hosts.file": scratch / "hosts",
         "robolectric.dependency.dir": runtime.platform_dir,
         "android_merged_manifest": scratch / "AndroidManifest.xml",
-        "android_resource_apk": app.resources,
-        "android_custom_package": app.package,
+        "android_resource_apk": apk,
     }
     return [
         str(jvm.program("java")),

@@ -14,7 +14,6 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from dshm_e2e.phone.embedded.process.image import JvmImage
 from dshm_e2e.phone.embedded.system.exceptions import JavaException
 
 LONGEST_LINE_BYTES = 64 * 1024 * 1024
@@ -31,11 +30,11 @@ class RuntimeFault(Exception):
 
 
 class Jvm:
-    def __init__(self, image: JvmImage, directory: Path) -> None:
+    def __init__(self, command: Callable[[Path], list[str]], directory: Path) -> None:
         self._scratch = Path(tempfile.mkdtemp(dir=directory))
         self._socket, theirs = socket.socketpair()
         with theirs:
-            self._child = subprocess.Popen(image.command(self._scratch), stdin=theirs.fileno(), cwd=self._scratch)
+            self._child = subprocess.Popen(command(self._scratch), stdin=theirs.fileno(), cwd=self._scratch)
         self._outbox: asyncio.Queue[bytes] = asyncio.Queue()
         self._ids = itertools.count(1)
         self._waiting: dict[int, asyncio.Future[Any]] = {}

@@ -13,6 +13,7 @@ from dshm_e2e.phone.embedded.screen import drawing, system_ui
 from dshm_e2e.phone.embedded.screen.nodes import FRAME, ViewNode, Window
 from dshm_e2e.phone.embedded.system.activities import RESULT_CANCELED
 from dshm_e2e.phone.embedded.system.android import Android
+from dshm_e2e.phone.embedded.system.installed import InstalledApp
 
 KEYCODE_HOME = 3
 KEYCODE_BACK = 4
@@ -39,17 +40,18 @@ class Display:
 
     async def window(self) -> Window:
         android = self._android
-        size = android.settings.size_px
-        if (own := system_ui.window(android)) is None and (process := android.app.process):
-            if tree := await self._ask("hierarchy"):
-                return Window(android.manifest.package, process.pid, _NODE.validate_python(tree), size)
-            own = system_ui.window(android)
-        return own or Window(android.manifest.package, 0, ViewNode(0, FRAME, (0, 0, *size)), size)
+        size = android.shared.settings.size_px
+        app = None if system_ui.window(android) else android.front
+        if app and (pid := app.process.pid) and (tree := await _ask(app, "hierarchy")):
+            return Window(app.name, pid, _NODE.validate_python(tree), size)
+        # The app may have left the screen meanwhile, or have no window yet.
+        blank = ViewNode(0, FRAME, (0, 0, *size))
+        return system_ui.window(android) or Window(android.front.name if android.front else "", 0, blank, size)
 
     async def screenshot(self) -> bytes:
         if system_ui.window(self._android) is None:
             with tempfile.NamedTemporaryFile(dir=self._scratch, suffix=".png") as file:
-                if await self._ask("screenshot", path=file.name):
+                if await _ask(self._android.front, "screenshot", path=file.name):
                     return file.read()
         return drawing.png(await self.window(), self._font)
 
@@ -74,26 +76,26 @@ class Display:
         await self._gesture(owner, handle, "swipe" if across else "scroll", dx=dx, dy=dy)
 
     async def set_text(self, owner: int, handle: int, text: str) -> None:
-        if not (self._is_app(owner) and await self._ask("set_text", view=handle, text=text)):
+        if not (self._is_app(owner) and await _ask(self._android.front, "set_text", view=handle, text=text)):
             raise ElementGone
 
     async def press(self, code: int) -> None:
         android = self._android
         if code == KEYCODE_HOME:
-            android.shade.open = False
-            android.task.move_to_back()
+            android.go_home()
         elif system_ui.window(android) is None:
-            await self._ask("press_key", code=code)
-        elif code == KEYCODE_BACK and android.shade.open:
-            android.shade.open = False
-        elif code == KEYCODE_BACK and android.task.in_front:
-            android.task.answer(RESULT_CANCELED)
+            await _ask(self._android.front, "press_key", code=code)
+        elif code == KEYCODE_BACK and android.shared.shade.open:
+            android.shared.shade.open = False
+        elif code == KEYCODE_BACK and android.front:
+            android.front.task.answer(RESULT_CANCELED)
         await self.settle()
 
     async def settle(self) -> None:
-        """Returns once the app has dealt with all that it was told."""
+        """Returns once each app has dealt with all that it was told."""
         self._android.publish()
-        await self._ask("settle")
+        for app in list(self._android.apps.values()):
+            await _ask(app, "settle")
 
     async def _gesture(self, owner: int, handle: int, name: str, **motion: int) -> None:
         if owner == 0:
@@ -101,19 +103,20 @@ class Display:
             if action := node.actions.get(name):
                 action()
             await self.settle()
-        elif not self._is_app(owner) or await self._ask("touch", view=handle, **motion) is False:
+        elif not self._is_app(owner) or await _ask(self._android.front, "touch", view=handle, **motion) is False:
             raise ElementGone
 
     def _is_app(self, owner: int) -> bool:
-        process = self._android.app.process
-        return process is not None and process.pid == owner and system_ui.window(self._android) is None
+        app = self._android.front
+        return app is not None and app.process.pid == owner and system_ui.window(self._android) is None
 
-    async def _ask(self, call: str, **arguments: object) -> Any:
-        """None if there is no process, or it dies meanwhile: that shows on the screen and in the log."""
-        if process := self._android.app.process:
-            try:
-                with contextlib.suppress(ProcessDied):
-                    return await asyncio.wait_for(process.ask(call, **arguments), MAIN_THREAD_DEADLINE_S)
-            except TimeoutError:
-                raise NotResponding(f"The app's main thread was busy for {MAIN_THREAD_DEADLINE_S} s") from None
-        return None
+
+async def _ask(app: InstalledApp | None, call: str, **arguments: object) -> Any:
+    """None if there is no process, or it dies meanwhile: that shows on the screen and in the log."""
+    if app and (process := app.process.handle):
+        try:
+            with contextlib.suppress(ProcessDied):
+                return await asyncio.wait_for(process.ask(call, **arguments), MAIN_THREAD_DEADLINE_S)
+        except TimeoutError:
+            raise NotResponding(f"The main thread of {app.name} was busy for {MAIN_THREAD_DEADLINE_S} s") from None
+    return None

@@ -9,8 +9,9 @@ from dshm_e2e.phone.embedded.screen.nodes import FRAME, GestureHandler, ViewNode
 from dshm_e2e.phone.embedded.system import dialogs, permissions
 from dshm_e2e.phone.embedded.system.activities import SystemDialog
 from dshm_e2e.phone.embedded.system.android import Android
+from dshm_e2e.phone.embedded.system.installed import InstalledApp
 from dshm_e2e.phone.embedded.system.notifications import NotificationRecord
-from dshm_e2e.phone.embedded.system.storage import Document
+from dshm_e2e.phone.embedded.system.storage import Document, SharedStorage
 
 LAUNCHER = "com.android.launcher3"
 SYSTEM_UI = "com.android.systemui"
@@ -26,19 +27,20 @@ GAP_PX = 12
 
 
 def window(android: Android) -> Window | None:
-    """None while the app is on top."""
-    dialog = android.task.dialog
+    """None while an app is on top."""
+    app = android.front
     if android.locked:
         package, rows = SYSTEM_UI, [_label("Enter PIN", f"{SYSTEM_UI}:id/keyguard_message_area")]
-    elif android.shade.open:
+    elif android.shared.shade.open:
         package, rows = SYSTEM_UI, _shade(android)
-    elif not android.task.in_front:
-        package, rows = LAUNCHER, [_label(android.manifest.package, click=android.open_app)]
-    elif dialog is None:
+    elif app is None:
+        package = LAUNCHER
+        rows = [_label(each.name, click=each.open) for each in android.apps.values() if each.manifest.launcher]
+    elif app.task.dialog is None:
         return None
     else:
-        package, rows = _dialog(android, dialog)
-    return _laid_out(package, rows, android.settings.size_px)
+        package, rows = _dialog(app, android.shared.storage, app.task.dialog)
+    return _laid_out(package, rows, android.shared.settings.size_px)
 
 
 def _row(key: str, lines: dict[str | None, str], selected: bool = False, **actions: GestureHandler) -> ViewNode:
@@ -57,63 +59,64 @@ def _label(text: str, resource_id: str | None = None, **actions: GestureHandler)
 
 
 def _shade(android: Android) -> list[ViewNode]:
-    posts = sorted(android.shade.showing.values(), key=lambda post: -post.post_time_ms)
-    return [_notification(android, post) for post in posts] or [_label("No notifications")]
+    showing = (post for app in android.apps.values() for post in app.notifications.showing.values())
+    posts = sorted(showing, key=lambda post: -post.post_time_ms)
+    return [_notification(android.apps[post.package], post) for post in posts] or [_label("No notifications")]
 
 
-def _notification(android: Android, post: NotificationRecord) -> ViewNode:
+def _notification(app: InstalledApp, post: NotificationRecord) -> ViewNode:
     shown = post.notification
-    tap, dismiss = partial(android.tap_notification, shown.slot), partial(android.dismiss_notification, shown.slot)
+    tap, dismiss = partial(app.tap_notification, shown.slot), partial(app.dismiss_notification, shown.slot)
     return _row(post.key, {TITLE: shown.title or "", "android:id/text": shown.text or ""}, click=tap, swipe=dismiss)
 
 
-def _dialog(android: Android, dialog: SystemDialog) -> tuple[str, list[ViewNode]]:
+def _dialog(app: InstalledApp, storage: SharedStorage, dialog: SystemDialog) -> tuple[str, list[ViewNode]]:
     match dialog.intent.action:
         case dialogs.REQUEST_PERMISSIONS:
-            return PERMISSION_CONTROLLER, _permission(android, dialog)
+            return PERMISSION_CONTROLLER, _permission(app, dialog)
         case dialogs.CREATE_DOCUMENT:
-            save = _label("SAVE", "android:id/button1", click=partial(dialogs.create, android, dialog))
+            save = _label("SAVE", "android:id/button1", click=partial(dialogs.create, app, storage, dialog))
             return DOCUMENTS_UI, [_label(dialogs.suggested_name(dialog), TITLE), save]
         case dialogs.PICK_IMAGES:
-            photos = [_photo(android, dialog, each) for each in dialogs.offered(android, dialog)]
-            return PHOTO_PICKER, [_label("Photos"), *_confirmation(android, dialog, "Done"), *photos]
+            photos = [_photo(app, storage, dialog, each) for each in dialogs.offered(storage, dialog)]
+            return PHOTO_PICKER, [_label("Photos"), *_confirmation(app, storage, dialog, "Done"), *photos]
         case _:
-            files = [_file(android, dialog, each) for each in dialogs.offered(android, dialog)]
-            return DOCUMENTS_UI, [_label("Recent"), *_confirmation(android, dialog, "Select"), *files]
+            files = [_file(app, storage, dialog, each) for each in dialogs.offered(storage, dialog)]
+            return DOCUMENTS_UI, [_label("Recent"), *_confirmation(app, storage, dialog, "Select"), *files]
 
 
-def _permission(android: Android, dialog: SystemDialog) -> list[ViewNode]:
-    name = dialogs.next_permission(android, dialog)
+def _permission(app: InstalledApp, dialog: SystemDialog) -> list[ViewNode]:
+    name = dialogs.next_permission(app, dialog)
     if name is None:
         return []
     ids = f"{PERMISSION_CONTROLLER}:id/permission"
-    decide = partial(dialogs.decide, android, dialog, name)
+    decide = partial(dialogs.decide, app, dialog, name)
     return [
-        _label(f"Allow {android.manifest.package} to {permissions.ASKED_FOR[name]}?", f"{ids}_message"),
+        _label(f"Allow {app.name} to {permissions.ASKED_FOR[name]}?", f"{ids}_message"),
         _label("Allow", f"{ids}_allow_button", click=partial(decide, allow=True)),
         _label("Don’t allow", f"{ids}_deny_button", click=partial(decide, allow=False)),
     ]
 
 
-def _photo(android: Android, dialog: SystemDialog, photo: Document) -> ViewNode:
+def _photo(app: InstalledApp, storage: SharedStorage, dialog: SystemDialog, photo: Document) -> ViewNode:
     taken = datetime.fromtimestamp(photo.added_ms / 1000, UTC)
     several = dialogs.allows_several(dialog)
-    click = partial(_toggle, dialog, photo) if several else partial(dialogs.pick, android, dialog, [photo])
+    click = partial(_toggle, dialog, photo) if several else partial(dialogs.pick, app, storage, dialog, [photo])
     row = _row(photo.path, {}, photo.path in dialog.selected, click=click)
     return replace(row, description=f"Photo taken on {taken:%b %-d, %Y %-I:%M %p}")
 
 
-def _file(android: Android, dialog: SystemDialog, document: Document) -> ViewNode:
+def _file(app: InstalledApp, storage: SharedStorage, dialog: SystemDialog, document: Document) -> ViewNode:
     toggle = partial(_toggle, dialog, document)
-    click = toggle if dialog.selected else partial(dialogs.pick, android, dialog, [document])
+    click = toggle if dialog.selected else partial(dialogs.pick, app, storage, dialog, [document])
     held = {"long_click": toggle} if dialogs.allows_several(dialog) else {}
     return _row(document.path, {TITLE: document.name}, document.path in dialog.selected, click=click, **held)
 
 
-def _confirmation(android: Android, dialog: SystemDialog, text: str) -> list[ViewNode]:
-    by_path = {document.path: document for document in android.storage.documents}
+def _confirmation(app: InstalledApp, storage: SharedStorage, dialog: SystemDialog, text: str) -> list[ViewNode]:
+    by_path = {document.path: document for document in storage.documents}
     chosen = [by_path[path] for path in dialog.selected if path in by_path]
-    return [_label(text, click=partial(dialogs.pick, android, dialog, chosen))] if chosen else []
+    return [_label(text, click=partial(dialogs.pick, app, storage, dialog, chosen))] if chosen else []
 
 
 def _toggle(dialog: SystemDialog, document: Document) -> None:

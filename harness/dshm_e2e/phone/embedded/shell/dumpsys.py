@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 
 from dshm_e2e.phone.embedded.system.android import Android
-from dshm_e2e.phone.embedded.system.manifest import UID, USER
+from dshm_e2e.phone.embedded.system.installed import InstalledApp
 from dshm_e2e.phone.embedded.system.notifications import Flag, NotificationRecord
 from dshm_e2e.phone.embedded.system.radios import ConnectivityService
 from dshm_e2e.phone.embedded.system.services import ServiceRecord
@@ -17,18 +17,17 @@ def run(android: Android, words: list[str]) -> str | None:
         case ["notification"] | ["notification", "--noredact"]:
             return _text(_notifications(android, redact="--noredact" not in words))
         case ["activity", "services", *packages] if len(packages) <= 1:
-            ours = packages in ([], [android.manifest.package])
-            return _text(_services(android, list(android.services.records.values()) if ours else []))
+            return _text(_services([app for app in android.apps.values() if packages in ([], [app.name])]))
         case ["connectivity"]:
-            return _connectivity(android.radios)
+            return _connectivity(android.shared.radios)
         case ["deviceidle", "force-idle"]:
-            android.dozing = True
+            android.shared.dozing = True
             return "Now forced in to deep idle mode\n"
         case ["deviceidle", "unforce"]:
-            android.dozing = False
+            android.shared.dozing = False
             return "Light state: ACTIVE, deep state: ACTIVE\n"
         case ["deviceidle", "get", "deep"]:
-            return "IDLE\n" if android.dozing else "ACTIVE\n"
+            return "IDLE\n" if android.shared.dozing else "ACTIVE\n"
         case ["deviceidle", "enable"] | ["battery", "unplug" | "reset"]:
             # Doze is always enabled, and the phone always on battery.
             return ""
@@ -45,17 +44,18 @@ def _address(name: str) -> str:
 
 def _notifications(android: Android, *, redact: bool) -> Iterator[str]:
     yield "Current Notification Manager state:"
-    if android.shade.showing:
+    posts = [(app, post) for app in android.apps.values() for post in app.notifications.showing.values()]
+    if posts:
         yield "  Notification List:"
-    for post in android.shade.showing.values():
-        yield from _record(android, post, redact)
+    for app, post in posts:
+        yield from _record(app, post, redact)
     yield "  "
     yield "  mMaxPackageEnqueueRate=5.0"
 
 
-def _record(android: Android, post: NotificationRecord, redact: bool) -> Iterator[str]:
-    shown, package = post.notification, android.manifest.package
-    channel = android.shade.channels[shown.channel or ""]
+def _record(app: InstalledApp, post: NotificationRecord, redact: bool) -> Iterator[str]:
+    shown, package = post.notification, app.name
+    channel = app.notifications.channels[shown.channel or ""]
     flags = "|".join(str(flag.name) for flag in Flag if shown.flags & flag) or "0"
     yield (
         f"    NotificationRecord(0x0{_address(post.key)}: pkg={package} user=UserHandle{{0}} id={shown.id} "
@@ -63,7 +63,7 @@ def _record(android: Android, post: NotificationRecord, redact: bool) -> Iterato
         f"Notification(channel={channel.id} shortcut=null contentView=null vibrate=null sound=null defaults=0 "
         f"flags={flags} color=0x00000000 vis={VISIBILITIES[shown.visibility]}))"
     )
-    yield f"      uid={UID} userId=0\n      opPkg={package}\n      flags={flags}\n      key={post.key}"
+    yield f"      uid={app.uid} userId=0\n      opPkg={package}\n      flags={flags}\n      key={post.key}"
     yield "      notification="
     texts = {"title": shown.title, "text": shown.text, "bigText": shown.big_text, "subText": shown.sub_text}
     yield from _extras(texts, redact)
@@ -84,21 +84,26 @@ def _extras(texts: dict[str, str | None], redact: bool) -> Iterator[str]:
     yield "            }"
 
 
-def _services(android: Android, records: list[ServiceRecord]) -> Iterator[str]:
+def _services(apps: list[InstalledApp]) -> Iterator[str]:
+    records = [(app, record) for app in apps for record in app.services.records.values()]
     yield "ACTIVITY MANAGER SERVICES (dumpsys activity services)"
     yield "  User 0 active services:" if records else "  (nothing)"
-    for record in records:
-        yield from _service(android, record)
+    for app, record in records:
+        yield from _service(app, record)
 
 
-def _service(android: Android, record: ServiceRecord) -> Iterator[str]:
-    package, name = android.manifest.package, android.manifest.short(record.declared.name)
-    process = android.app.process if record.alive else None
+def _service(app: InstalledApp, record: ServiceRecord) -> Iterator[str]:
+    package, name = app.name, app.manifest.short(record.declared.name)
+    process = app.process.handle if record.alive else None
     yield f"  * ServiceRecord{{{_address(str(record.token))} u0 {name} c:{package}}}"
     yield f"    intent={{cmp={name}}}"
     yield f"    packageName={package}"
     yield f"    processName={package}"
-    host = f"ProcessRecord{{{_address(str(process.pid))} {process.pid}:{package}/{USER}}}" if process else "null"
+    host = (
+        f"ProcessRecord{{{_address(str(process.pid))} {process.pid}:{package}/{app.process.user}}}"
+        if process
+        else "null"
+    )
     yield f"    app={host}"
     if record.foreground and record.card:
         yield f"    isForeground=true foregroundId={record.card[1]} types=0x{record.foreground_types:08X}"

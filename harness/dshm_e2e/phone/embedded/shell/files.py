@@ -1,4 +1,4 @@
-"""The programs that act on files: in shared storage, and as root in the app's private directory."""
+"""The programs that act on files: in shared storage, and as root in an app's private directory."""
 
 import os
 import re
@@ -9,7 +9,7 @@ from pathlib import Path
 from dshm_e2e.phone.embedded.shell.exits import ShellExit
 from dshm_e2e.phone.embedded.system.android import Android
 
-PROGRAMS = ("rm", "content", "stat", "truncate")
+PROGRAMS = ("ls", "rm", "content", "stat", "truncate")
 COLUMNS = ("_id", "_data", "_display_name", "_size", "mime_type")
 _TABLE = re.compile(r"content://media/external/(file|images/media)")
 
@@ -19,10 +19,17 @@ def run(android: Android, words: list[str]) -> str | None:
         case ["rm", "-rf" | "-f", *paths]:
             try:
                 for path in paths:
-                    android.storage.remove(path)
+                    if file := android.shared.files.place(path):
+                        file.unlink(missing_ok=True)
+                    else:
+                        android.shared.storage.remove(path)
             except ValueError as error:
                 raise ShellExit(1, f"rm: {error}") from None
             return ""
+        case ["ls", path] if file := android.shared.files.place(path):
+            if not file.exists():
+                raise ShellExit(1, f"ls: {path}: No such file or directory")
+            return f"{path}\n"
         case ["content", "query", "--uri", uri, "--projection", columns] if _TABLE.fullmatch(uri):
             return _query(android, uri, columns.split(":"), "1")
         case ["content", "query", "--uri", uri, "--projection", columns, "--where", where] if _TABLE.fullmatch(uri):
@@ -36,17 +43,21 @@ def run(android: Android, words: list[str]) -> str | None:
 
 
 def _private_file(android: Android, program: str, path: str) -> Path:
-    file = (android.data / path.removeprefix(f"/data/data/{android.manifest.package}/")).resolve()
-    if not file.is_relative_to(android.data.resolve()) or not file.is_file():
-        raise ShellExit(1, f"{program}: {path}: No such file or directory")
-    return file
+    name, _, inside = path.removeprefix("/data/data/").partition("/")
+    if app := android.apps.get(name):
+        file = (app.data / inside).resolve()
+        if file.is_relative_to(app.data.resolve()) and file.is_file():
+            return file
+    raise ShellExit(1, f"{program}: {path}: No such file or directory")
 
 
 def _query(android: Android, uri: str, columns: list[str], condition: str) -> str:
     """The condition is SQL on a phone too. It runs on a table that is made for this one query."""
     if unknown := set(columns) - set(COLUMNS):
         raise ShellExit(1, f"java.lang.IllegalArgumentException: Invalid column {min(unknown)}")
-    files = [each for each in android.storage.documents if uri.endswith("file") or each.type.startswith("image/")]
+    files = [
+        each for each in android.shared.storage.documents if uri.endswith("file") or each.type.startswith("image/")
+    ]
     with closing(sqlite3.connect(":memory:")) as index:
         index.execute(f"CREATE TABLE files ({', '.join(COLUMNS)})")
         values = [(each.id, each.path, each.name, each.file.stat().st_size, each.type) for each in files]

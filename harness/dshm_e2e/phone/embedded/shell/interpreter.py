@@ -2,7 +2,8 @@
 
 import shlex
 
-from dshm_e2e.phone.embedded.shell import dumpsys, files, packages, preferences
+from dshm_e2e.phone.embedded.process.installer import Installer
+from dshm_e2e.phone.embedded.shell import dumpsys, files, installing, packages, preferences
 from dshm_e2e.phone.embedded.shell.exits import NOT_FOUND, USAGE, ShellExit
 from dshm_e2e.phone.embedded.system.android import Android
 
@@ -18,13 +19,16 @@ PROGRAMS = {
 }
 
 
-def run(android: Android, line: str) -> str:
+async def run(android: Android, installer: Installer, line: str) -> str:
     """Returns what the program printed, or raises its `ShellExit`. There are no pipes, variables or globs."""
     try:
         words = shlex.split(line)
     except ValueError as error:
         raise ShellExit(USAGE, f"/system/bin/sh: syntax error: {error}") from None
     try:
+        match words:
+            case ["pm", "install", *flags, path] | ["su", "0", "pm", "install", *flags, path]:
+                return await installing.run(android, installer, flags, path)
         return _run(android, words)
     finally:
         android.publish()
@@ -39,16 +43,16 @@ def _run(android: Android, words: list[str]) -> str:
         case ["su", "0", *rest]:
             return _run(android, rest)
         case ["logcat", "-c"]:
-            android.log.lines.clear()
+            android.shared.log.lines.clear()
         case ["logcat", "-G", _]:
             pass  # The buffer already holds more than the largest that a phone allows.
         case ["logcat", "-d", *options] if options in ([], ["-v", "threadtime"], ["-v", "threadtime", "-v", "epoch"]):
-            lines = (f"{line.threadtime(epoch='epoch' in options)}\n" for line in android.log.lines)
+            lines = (f"{line.threadtime(epoch='epoch' in options)}\n" for line in android.shared.log.lines)
             return "".join(["--------- beginning of main\n", *lines])
         case ["getprop", name]:
             return f"{PROPERTIES.get(name, '')}\n"
         case ["date", "+%s.%N"]:
-            return "{}.{:09}\n".format(*divmod(android.clock.epoch_ns(), 10**9))
+            return "{}.{:09}\n".format(*divmod(android.shared.clock.epoch_ns(), 10**9))
         case ["cat", "/proc/sys/kernel/random/boot_id"]:
             return f"{android.boot_id}\n"
         case ["input", "keyevent", "KEYCODE_WAKEUP"] | ["wm", "dismiss-keyguard"]:

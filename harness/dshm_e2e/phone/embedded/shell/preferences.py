@@ -13,7 +13,7 @@ _DIGITS = re.compile(r"[0-9]+")
 
 
 def run(android: Android, words: list[str]) -> str | None:
-    settings, tables = android.settings, android.settings.tables
+    settings, tables = android.shared.settings, android.shared.settings.tables
     match words:
         case ["settings", "get", table, key] if table in tables:
             return f"{tables[table].get(key, 'null')}\n"
@@ -27,13 +27,13 @@ def run(android: Android, words: list[str]) -> str | None:
             settings.night = choice == "yes"
             return f"Night mode: {choice}\n"
         case ["cmd", "statusbar", "collapse" | "expand-notifications" as move]:
-            android.shade.open = move != "collapse"
+            android.shared.shade.open = move != "collapse"
         case ["cmd", "alarm", "set-time", epoch_ms] if _DIGITS.fullmatch(epoch_ms):
-            android.clock.set_epoch_ms(int(epoch_ms))
-        case ["cmd", "locale", "set-app-locales", package, "--locales", tag] if package == android.manifest.package:
+            android.shared.clock.set_epoch_ms(int(epoch_ms))
+        case ["cmd", "locale", "set-app-locales", package, "--locales", tag] if package in android.apps:
             if tag and not _LOCALE.fullmatch(tag):
                 raise ShellExit(USAGE, f"Invalid locale {tag}: give one tag such as ru-RU")
-            settings.app_locale = tag or None
+            android.apps[package].locale = tag or None
         case ["locksettings", "set-pin", pin]:
             if settings.pin:
                 raise ShellExit(EXCEPTION, "Old password '' didn't match")

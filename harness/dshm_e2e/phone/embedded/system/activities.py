@@ -1,11 +1,12 @@
 """The app's task: its activities, the stage that each should be in, and the system screen that may lie over them."""
 
 import itertools
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
 from dshm_e2e.phone.embedded.system import exceptions, intents
-from dshm_e2e.phone.embedded.system.app import AppProcess
+from dshm_e2e.phone.embedded.system.app_process import AppProcess
 from dshm_e2e.phone.embedded.system.intents import Intent
 from dshm_e2e.phone.embedded.system.limits import BackgroundLimits
 from dshm_e2e.phone.embedded.system.manifest import DeclaredComponent, Manifest
@@ -57,10 +58,13 @@ class ActivityRecord:
 
 
 class TaskRecord:
-    def __init__(self, manifest: Manifest, app: AppProcess, limits: BackgroundLimits) -> None:
+    def __init__(
+        self, manifest: Manifest, app: AppProcess, limits: BackgroundLimits, on_front: Callable[["TaskRecord"], None]
+    ) -> None:
         self._manifest = manifest
         self._app = app
         self._limits = limits
+        self._on_front = on_front
         self._tokens = itertools.count(1)
         self.stack: list[ActivityRecord] = []
         self.dialog: SystemDialog | None = None
@@ -162,6 +166,8 @@ class TaskRecord:
     def _reconcile(self) -> None:
         if not self.stack:
             self.in_front, self.dialog = False, None
+        if self.in_front:
+            self._on_front(self)
         top = self._top_stage()
         self._limits.set_visible(top != "stopped")
         for record in self.stack:

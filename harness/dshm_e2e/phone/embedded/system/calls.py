@@ -1,4 +1,4 @@
-"""Everything that the app's process can ask of the system."""
+"""Everything that an app's process can ask of the system."""
 
 import asyncio
 from collections.abc import Callable, Mapping
@@ -9,18 +9,21 @@ from pydantic import validate_call
 from dshm_e2e.phone.embedded.system import dialogs, heif, logcat
 from dshm_e2e.phone.embedded.system.activities import ResultTarget
 from dshm_e2e.phone.embedded.system.android import Android
+from dshm_e2e.phone.embedded.system.installed import InstalledApp
 from dshm_e2e.phone.embedded.system.intents import Intent
 
 
 class SystemCalls:
-    def __init__(self, android: Android) -> None:
+    def __init__(self, android: Android, app: InstalledApp) -> None:
+        """For one process."""
         self._android = android
-        task, services, shade, keys = android.task, android.services, android.shade, android.keys
+        self._app = app
+        task, services, shade, keys = app.task, app.services, app.notifications, app.keys
         # The runtime names its arguments as these functions do.
         handlers: dict[str, Callable[..., object]] = {
             "log": self._log,
-            "crashed": android.app.crash,
-            "has_permission": android.permissions.held,
+            "crashed": app.process.crash,
+            "has_permission": app.permissions.held,
             "start_activity": self._start_activity,
             "finish_activity": task.finish,
             "activity_stopped": task.stopped,
@@ -57,17 +60,17 @@ class SystemCalls:
 
     def _log(self, priority: int, tag: str, message: str, pid: int) -> None:
         if self._android.on:
-            self._android.log.write(logcat.LEVELS[priority], tag, message, pid)
+            self._android.shared.log.write(logcat.LEVELS[priority], tag, message, pid)
 
     def _start_activity(self, intent: Intent, token: int | None, who: str | None, request_code: int) -> None:
-        android, caller = self._android, ResultTarget(token, who, request_code)
+        android, app, caller = self._android, self._app, ResultTarget(token, who, request_code)
         if intent.component is None and intent.action in dialogs.ACTIONS:
-            dialogs.begin(android, intent, caller)
-        elif android.limits.visible:
-            android.task.start(intent, caller)
+            dialogs.begin(app, intent, caller)
+        elif app.limits.visible:
+            app.task.start(intent, caller)
         else:
-            android.log.write("E", "ActivityTaskManager", "Background activity launch blocked!")
+            android.shared.log.write("E", "ActivityTaskManager", "Background activity launch blocked!")
 
     def _describe_document(self, uri: str) -> dict[str, object]:
-        found = self._android.storage.granted(uri)
+        found = self._android.shared.storage.granted(self._app.name, uri)
         return {"name": found.name, "type": found.type, "size": found.file.stat().st_size, "path": found.file}

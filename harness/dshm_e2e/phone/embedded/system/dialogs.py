@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 from dshm_e2e.phone.embedded.system.activities import RESULT_OK, ResultTarget, SystemDialog
-from dshm_e2e.phone.embedded.system.android import Android
+from dshm_e2e.phone.embedded.system.installed import InstalledApp
 from dshm_e2e.phone.embedded.system.intents import Intent
-from dshm_e2e.phone.embedded.system.storage import Document
+from dshm_e2e.phone.embedded.system.storage import Document, SharedStorage
 
 PICK_IMAGES = "android.provider.action.PICK_IMAGES"
 OPEN_DOCUMENT = "android.intent.action.OPEN_DOCUMENT"
@@ -22,28 +22,28 @@ _PERMISSION_RESULTS = "android.content.pm.extra.REQUEST_PERMISSIONS_RESULTS"
 _GRANTED, _DENIED = 0, -1
 
 
-def begin(android: Android, intent: Intent, caller: ResultTarget) -> None:
+def begin(app: InstalledApp, intent: Intent, caller: ResultTarget) -> None:
     dialog = SystemDialog(intent, caller, translucent=intent.action == REQUEST_PERMISSIONS)
-    android.task.show(dialog)
+    app.task.show(dialog)
     if intent.action == REQUEST_PERMISSIONS:
-        _answer_once_decided(android, dialog)
+        _answer_once_decided(app, dialog)
 
 
-def next_permission(android: Android, dialog: SystemDialog) -> str | None:
+def next_permission(app: InstalledApp, dialog: SystemDialog) -> str | None:
     undecided = (name for name in _strings(dialog, _PERMISSION_NAMES) if name not in dialog.selected)
-    return next(filter(android.permissions.may_ask, undecided), None)
+    return next(filter(app.permissions.may_ask, undecided), None)
 
 
-def decide(android: Android, dialog: SystemDialog, permission: str, *, allow: bool) -> None:
-    (android.permissions.grant if allow else android.permissions.deny)(permission)
+def decide(app: InstalledApp, dialog: SystemDialog, permission: str, *, allow: bool) -> None:
+    (app.permissions.grant if allow else app.permissions.deny)(permission)
     dialog.selected.append(permission)
-    _answer_once_decided(android, dialog)
+    _answer_once_decided(app, dialog)
 
 
-def offered(android: Android, dialog: SystemDialog) -> list[Document]:
+def offered(storage: SharedStorage, dialog: SystemDialog) -> list[Document]:
     anything = "image/*" if dialog.intent.action == PICK_IMAGES else "*/*"
     wanted = _strings(dialog, "android.intent.extra.MIME_TYPES") or [dialog.intent.type or anything]
-    return [each for each in android.storage.documents if any(fnmatchcase(each.type, kind) for kind in wanted)]
+    return [each for each in storage.documents if any(fnmatchcase(each.type, kind) for kind in wanted)]
 
 
 def allows_several(dialog: SystemDialog) -> bool:
@@ -53,27 +53,27 @@ def allows_several(dialog: SystemDialog) -> bool:
     )
 
 
-def pick(android: Android, dialog: SystemDialog, documents: Sequence[Document]) -> None:
+def pick(app: InstalledApp, storage: SharedStorage, dialog: SystemDialog, documents: Sequence[Document]) -> None:
     """The photo picker always gives a clip when several were allowed, the document picker only for several."""
     photos = dialog.intent.action == PICK_IMAGES
-    uris = tuple(android.storage.grant(each, PHOTO_URI if photos else DOCUMENT_URI) for each in documents)
+    uris = tuple(storage.grant(app.name, each, PHOTO_URI if photos else DOCUMENT_URI) for each in documents)
     as_clip = len(uris) > 1 or (photos and allows_several(dialog))
-    android.task.answer(RESULT_OK, Intent(clip=uris) if as_clip else Intent(data=uris[0]))
+    app.task.answer(RESULT_OK, Intent(clip=uris) if as_clip else Intent(data=uris[0]))
 
 
 def suggested_name(dialog: SystemDialog) -> str:
     return str(dialog.intent.extras.get("android.intent.extra.TITLE") or "untitled").replace("/", "_")
 
 
-def create(android: Android, dialog: SystemDialog) -> None:
-    pick(android, dialog, [android.storage.add(f"/sdcard/Download/{suggested_name(dialog)}", b"")])
+def create(app: InstalledApp, storage: SharedStorage, dialog: SystemDialog) -> None:
+    pick(app, storage, dialog, [storage.add(f"/sdcard/Download/{suggested_name(dialog)}", b"")])
 
 
-def _answer_once_decided(android: Android, dialog: SystemDialog) -> None:
-    if next_permission(android, dialog) is None:
+def _answer_once_decided(app: InstalledApp, dialog: SystemDialog) -> None:
+    if next_permission(app, dialog) is None:
         names = _strings(dialog, _PERMISSION_NAMES)
-        results = [_GRANTED if android.permissions.held(name) else _DENIED for name in names]
-        android.task.answer(RESULT_OK, Intent(extras={_PERMISSION_NAMES: [*names], _PERMISSION_RESULTS: [*results]}))
+        results = [_GRANTED if app.permissions.held(name) else _DENIED for name in names]
+        app.task.answer(RESULT_OK, Intent(extras={_PERMISSION_NAMES: [*names], _PERMISSION_RESULTS: [*results]}))
 
 
 def _strings(dialog: SystemDialog, extra: str) -> list[str]:

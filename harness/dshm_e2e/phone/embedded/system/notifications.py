@@ -9,7 +9,6 @@ from pydantic import BaseModel
 from dshm_e2e.phone.embedded.system.clock import SystemClock
 from dshm_e2e.phone.embedded.system.intents import PendingIntent, PendingIntents
 from dshm_e2e.phone.embedded.system.logcat import LogBuffer
-from dshm_e2e.phone.embedded.system.manifest import UID
 from dshm_e2e.phone.embedded.system.permissions import POST_NOTIFICATIONS, Permissions
 
 type Slot = tuple[str | None, int]
@@ -64,15 +63,35 @@ class AppNotification(BaseModel, frozen=True):
 
 @dataclass
 class NotificationRecord:
+    package: str
     key: str
     notification: AppNotification
     post_time_ms: int
     marked_removed: bool = False
 
 
+class StatusBar:
+    """What the notifications of all apps have in common."""
+
+    def __init__(self) -> None:
+        self.listener_log: deque[NotificationRecord] = deque(maxlen=LISTENER_LOG_ROWS)
+        """Newest first, as Appium's listener keeps it."""
+        self.open = False
+
+    def power_off(self) -> None:
+        self.listener_log.clear()
+        self.open = False
+
+
 class NotificationManager:
-    def __init__(self, package: str, permissions: Permissions, clock: SystemClock, log: LogBuffer) -> None:
+    """One app's."""
+
+    def __init__(
+        self, package: str, uid: int, permissions: Permissions, bar: StatusBar, clock: SystemClock, log: LogBuffer
+    ) -> None:
         self._package = package
+        self._uid = uid
+        self._bar = bar
         self._permissions = permissions
         self._clock = clock
         self._log = log
@@ -80,9 +99,6 @@ class NotificationManager:
         self.channels: dict[str, NotificationChannel] = {}
         self.showing: dict[Slot, NotificationRecord] = {}
         self.pending_intents = PendingIntents()
-        self.listener_log: deque[NotificationRecord] = deque(maxlen=LISTENER_LOG_ROWS)
-        """Newest first, as Appium's listener keeps it."""
-        self.open = False
 
     @property
     def enabled(self) -> bool:
@@ -130,7 +146,7 @@ class NotificationManager:
         if self.showing.pop(slot, None) is None:
             return
         # Appium's listener goes by the id alone.
-        if newest := next((post for post in self.listener_log if post.notification.id == slot[1]), None):
+        if newest := next((post for post in self._bar.listener_log if post.notification.id == slot[1]), None):
             newest.marked_removed = True
 
     def remove_all(self) -> None:
@@ -139,10 +155,8 @@ class NotificationManager:
 
     def power_off(self) -> None:
         self.showing.clear()
-        self.listener_log.clear()
         self.pending_intents.clear()
         self._recent_posts_s.clear()
-        self.open = False
 
     def _show(self, notification: AppNotification) -> None:
         channel = self.channels.get(notification.channel or "")
@@ -151,9 +165,9 @@ class NotificationManager:
         elif self.enabled and channel.importance > 0:
             for pending in filter(None, (notification.on_tap, notification.on_dismiss)):
                 self.pending_intents.register(pending)
-            post = NotificationRecord(self._key(notification.slot), notification, self._clock.epoch_ms())
+            post = NotificationRecord(self._package, self._key(notification.slot), notification, self._clock.epoch_ms())
             self.showing[notification.slot] = post
-            self.listener_log.appendleft(post)
+            self._bar.listener_log.appendleft(post)
 
     def _held_by_service(self, slot: Slot) -> bool:
         return slot in self.showing and bool(self.showing[slot].notification.flags & Flag.FOREGROUND_SERVICE)
@@ -164,7 +178,7 @@ class NotificationManager:
 
     def _key(self, slot: Slot) -> str:
         tag, notification_id = slot
-        return f"0|{self._package}|{notification_id}|{'null' if tag is None else tag}|{UID}"
+        return f"0|{self._package}|{notification_id}|{'null' if tag is None else tag}|{self._uid}"
 
     def _log_error(self, message: str) -> None:
         self._log.write("E", "NotificationService", message)

@@ -30,6 +30,11 @@ class Permissions:
         self._granted: set[str] = set()
         self._denials: Counter[str] = Counter()
 
+    def declare(self, manifest: Manifest) -> None:
+        """An update keeps the grants of what it still asks for."""
+        self._manifest = manifest
+        self._granted &= manifest.permissions
+
     def held(self, permission: str) -> bool:
         return permission in self._manifest.permissions and (permission not in ASKED_FOR or permission in self._granted)
 
@@ -40,6 +45,9 @@ class Permissions:
     def grant(self, name: str) -> None:
         self._check_changeable(name)
         self._granted.add(name)
+
+    def grant_all(self) -> None:
+        self._granted = set(self._manifest.permissions & ASKED_FOR.keys())
 
     def revoke(self, name: str) -> None:
         self._check_changeable(name)

@@ -35,7 +35,7 @@ def allowed_types(manifest: Manifest, service: DeclaredComponent, requested: int
     if permissions.FOREGROUND_SERVICE not in manifest.permissions:
         raise exceptions.security(f"Permission Denial: startForeground requires {permissions.FOREGROUND_SERVICE}")
     sdk = manifest.target_sdk
-    declared = sum(TYPES[name] for name in service.service_types)
+    declared = service.service_types
     types = declared if requested == FROM_MANIFEST else requested
     if types & ~declared:
         raise exceptions.illegal_argument(

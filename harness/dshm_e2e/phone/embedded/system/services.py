@@ -5,7 +5,7 @@ from asyncio import TimerHandle
 from dataclasses import dataclass, field
 
 from dshm_e2e.phone.embedded.system import exceptions, service_types
-from dshm_e2e.phone.embedded.system.app import AppProcess
+from dshm_e2e.phone.embedded.system.app_process import AppProcess
 from dshm_e2e.phone.embedded.system.clock import SystemClock
 from dshm_e2e.phone.embedded.system.intents import Intent
 from dshm_e2e.phone.embedded.system.limits import BackgroundLimits, StartReason

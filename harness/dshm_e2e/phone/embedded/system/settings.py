@@ -15,7 +15,6 @@ class SettingsProvider:
     tables: dict[str, dict[str, str]] = field(default_factory=lambda: {"global": {}, "secure": {}, "system": {}})
     night: bool = False
     landscape: bool = False
-    app_locale: str | None = None
     pin: str | None = None
 
     @property
@@ -27,9 +26,8 @@ class SettingsProvider:
         width, height = self.size_dp
         return int(width * DENSITY), int(height * DENSITY)
 
-    @property
-    def configuration(self) -> dict[str, object]:
-        language, _, region = (self.app_locale or SYSTEM_LOCALE).partition("-")
+    def configuration(self, app_locale: str | None) -> dict[str, object]:
+        language, _, region = (app_locale or SYSTEM_LOCALE).partition("-")
         width, height = self.size_dp
         qualifiers = [
             f"{language}-r{region}" if region else language,

@@ -4,6 +4,7 @@ import itertools
 import mimetypes
 import posixpath
 import shutil
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,7 +42,8 @@ class SharedStorage:
         self._now_ms = now_ms
         self._ids = itertools.count(1000)
         self._documents: dict[str, Document] = {}
-        self._granted: dict[str, Document] = {}
+        self._granted: dict[str, dict[str, Document]] = defaultdict(dict)
+        """By package, then by URI."""
 
     @property
     def documents(self) -> list[Document]:
@@ -66,20 +68,20 @@ class SharedStorage:
         for known in [known for known in self._documents if known == path or known.startswith(f"{path}/")]:
             self._drop(known)
 
-    def grant(self, document: Document, template: str) -> str:
+    def grant(self, package: str, document: Document, template: str) -> str:
         uri = template.format(document.id)
-        self._granted[uri] = document
+        self._granted[package][uri] = document
         return uri
 
-    def revoke_all(self) -> None:
-        self._granted.clear()
+    def revoke_all(self, package: str) -> None:
+        self._granted[package].clear()
 
-    def granted(self, uri: str) -> Document:
-        if uri not in self._granted:
+    def granted(self, package: str, uri: str) -> Document:
+        if uri not in self._granted[package]:
             raise exceptions.security(f"Permission Denial: reading uri {uri} requires a grant from a picker")
-        if not self._granted[uri].file.exists():
+        if not self._granted[package][uri].file.exists():
             raise exceptions.file_not_found(f"No item at {uri}")
-        return self._granted[uri]
+        return self._granted[package][uri]
 
     def _drop(self, path: str) -> None:
         if document := self._documents.pop(path, None):

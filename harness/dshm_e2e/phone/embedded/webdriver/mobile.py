@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 from pydantic import Field, validate_call
 from pydantic.alias_generators import to_camel, to_snake
 
+from dshm_e2e.phone.embedded.process.installer import Installer
 from dshm_e2e.phone.embedded.screen.display import LONG_PRESS_MS, Display
 from dshm_e2e.phone.embedded.shell import interpreter
 from dshm_e2e.phone.embedded.shell.exits import ShellExit
@@ -29,11 +30,12 @@ class MobileCommands:
 
     android: Android
     display: Display
+    installer: Installer
 
     async def shell(self, command: str, args: list[str | int] | None = None, timeout: int | None = None) -> str:
         line = " ".join([command, *map(str, args or [])])
         try:
-            return interpreter.run(self.android, line)
+            return await interpreter.run(self.android, self.installer, line)
         except ShellExit as failure:
             raise WebDriverError(
                 "unknown error",
@@ -42,18 +44,18 @@ class MobileCommands:
             ) from None
 
     async def activate_app(self, app_id: str) -> None:
-        if app_id != self.android.manifest.package or self.android.locked:
+        if app_id not in self.android.apps or self.android.locked:
             raise WebDriverError(
                 "unknown error", f"Cannot activate '{app_id}'. Is it installed, and the phone unlocked?"
             )
-        self.android.open_app()
+        self.android.apps[app_id].open()
         await self.display.settle()
 
     async def terminate_app(self, app_id: str, timeout: int | None = None) -> bool:
-        running = app_id == self.android.manifest.package and self.android.app.process is not None
-        if running:
-            self.android.force_stop("from pid 0")
-        return running
+        if (app := self.android.apps.get(app_id)) and app.process.pid:
+            app.force_stop("from pid 0")
+            return True
+        return False
 
     async def get_current_package(self) -> str:
         return (await self.display.window()).package
@@ -76,7 +78,7 @@ class MobileCommands:
     async def set_connectivity(
         self, wifi: bool | None = None, data: bool | None = None, airplane_mode: bool | None = None
     ) -> None:
-        radios = self.android.radios
+        radios = self.android.shared.radios
         wanted = {radios.set_airplane_mode: airplane_mode, radios.set_wifi: wifi, radios.set_data: data}
         changes = [(switch, on) for switch, on in wanted.items() if on is not None]
         if not changes:
@@ -86,31 +88,35 @@ class MobileCommands:
         await self.display.settle()
 
     async def get_connectivity(self) -> dict[str, bool]:
-        radios = self.android.radios
+        radios = self.android.shared.radios
         return {"wifi": radios.wifi, "data": radios.data, "airplaneMode": radios.airplane_mode}
 
     async def push_file(self, remote_path: str, payload: str) -> None:
         try:
-            self.android.storage.add(remote_path, base64.b64decode(payload, validate=True))
+            content = base64.b64decode(payload, validate=True)
+            if file := self.android.shared.files.place(remote_path):
+                file.write_bytes(content)
+            else:
+                self.android.shared.storage.add(remote_path, content)
         except ValueError as error:
             raise WebDriverError("invalid argument", f"Cannot push {remote_path}: {error}") from None
 
     async def pull_file(self, remote_path: str) -> str:
-        document = self.android.storage.find(remote_path)
+        document = self.android.shared.storage.find(remote_path)
         if document is None:
             raise WebDriverError("unknown error", f"Remote object '{remote_path}' does not exist")
         return base64.b64encode(document.file.read_bytes()).decode()
 
     async def open_notifications(self) -> None:
-        self.android.shade.open = True
+        self.android.shared.shade.open = True
 
     async def get_notifications(self) -> dict[str, object]:
-        return {"statusBarNotifications": [self._listed(post) for post in self.android.shade.listener_log]}
+        return {"statusBarNotifications": [self._listed(post) for post in self.android.shared.shade.listener_log]}
 
     def _listed(self, post: NotificationRecord) -> dict[str, object]:
         shown = post.notification
         return {
-            "packageName": self.android.manifest.package,
+            "packageName": post.package,
             "id": shown.id,
             "tag": shown.tag,
             "key": post.key,

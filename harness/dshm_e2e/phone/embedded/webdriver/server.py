@@ -10,6 +10,7 @@ from typing import Any
 from aiohttp import web
 from pydantic import ValidationError
 
+from dshm_e2e.phone.embedded.process.installer import Installer
 from dshm_e2e.phone.embedded.screen.display import Display, ElementGone
 from dshm_e2e.phone.embedded.system.android import Android
 from dshm_e2e.phone.embedded.webdriver.errors import WebDriverError
@@ -25,11 +26,12 @@ log = logging.getLogger(__name__)
 
 
 class WebDriverServer:
-    def __init__(self, android: Android, display: Display, node: dict[str, str] | None = None) -> None:
-        """A Grid's phone is given its identity. Its session is its holder's claim to it, and so outlasts a reboot."""
-        self._node = {EMBEDDED: node} if node else {}
+    def __init__(self, android: Android, display: Display, installer: Installer, *, node: bool = False) -> None:
+        """On a Grid's `node` a session is its holder's claim to it, and so outlasts a reboot."""
+        self._node = {EMBEDDED: True} if node else {}
         self._android = android
         self._display = display
+        self._installer = installer
         self._session: WebDriverSession | None = None
 
     def application(self) -> web.Application:
@@ -65,7 +67,9 @@ class WebDriverServer:
             "appPackage" in wanted and (wanted.get("autoLaunch", True) or not wanted.get("noReset"))
         ):
             raise WebDriverError("session not created", "Give no 'app', and set noReset=true and autoLaunch=false")
-        self._session = WebDriverSession(str(uuid.uuid4()), self._android.boot_id, self._android, self._display)
+        self._session = WebDriverSession(
+            str(uuid.uuid4()), self._android.boot_id, self._android, self._display, self._installer
+        )
         facts = {"platformVersion": "16", "deviceApiLevel": 36, "deviceModel": "Embedded phone"}
         return {"sessionId": self._session.id, "capabilities": wanted | facts | self._node}
 

@@ -7,6 +7,7 @@ from typing import Literal
 
 from pydantic import validate_call
 
+from dshm_e2e.phone.embedded.process.installer import Installer
 from dshm_e2e.phone.embedded.screen.display import KEYCODE_BACK, Display
 from dshm_e2e.phone.embedded.system.android import Android
 from dshm_e2e.phone.embedded.webdriver import elements, mobile
@@ -33,10 +34,12 @@ class WebDriverSession:
     boot_id: str
     android: Android
     display: Display
+    installer: Installer
 
     @_route("POST", "/execute/sync")
     async def execute(self, script: str, args: list[dict[str, object]]) -> object:
-        return await mobile.execute(mobile.MobileCommands(self.android, self.display), script, args[0] if args else {})
+        commands = mobile.MobileCommands(self.android, self.display, self.installer)
+        return await mobile.execute(commands, script, args[0] if args else {})
 
     @_route("GET", "/source")
     async def source(self) -> str:
@@ -52,11 +55,11 @@ class WebDriverSession:
 
     @_route("GET", "/orientation")
     async def orientation(self) -> str:
-        return "LANDSCAPE" if self.android.settings.landscape else "PORTRAIT"
+        return "LANDSCAPE" if self.android.shared.settings.landscape else "PORTRAIT"
 
     @_route("POST", "/orientation")
     async def rotate(self, orientation: Literal["PORTRAIT", "LANDSCAPE"]) -> None:
-        self.android.settings.landscape = orientation == "LANDSCAPE"
+        self.android.shared.settings.landscape = orientation == "LANDSCAPE"
         await self.display.settle()
 
     @_route("POST", "/elements")

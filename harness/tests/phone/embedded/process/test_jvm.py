@@ -1,6 +1,5 @@
 import asyncio
 import json
-from types import SimpleNamespace
 
 from dshm_e2e.core import until
 from dshm_e2e.phone.embedded.process.jvm import Jvm
@@ -9,7 +8,7 @@ from dshm_e2e.phone.embedded.process.jvm import Jvm
 async def test_what_was_logged_before_a_kill_arrives_and_nothing_else_does(tmp_path):
     sent = "\n".join(json.dumps({"call": call, "arguments": {"n": 1}}) for call in ("notify", "log"))
     script = ["sh", "-c", 'echo "$0" >&0; touch "$1"; exec cat', sent, tmp_path / "sent"]
-    jvm = Jvm(SimpleNamespace(command=lambda _: script), tmp_path)
+    jvm = Jvm(lambda _: script, tmp_path)
     await asyncio.to_thread(until, "it to write", (tmp_path / "sent").exists)
     jvm.kill()
 

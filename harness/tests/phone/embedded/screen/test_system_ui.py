@@ -6,9 +6,9 @@ from dshm_e2e.phone.embedded.system.intents import Intent
 
 def test_a_pickers_rows_keep_their_ids_while_they_are_selected(android):
     for name in ("a.txt", "b.txt"):
-        android.storage.add(f"/sdcard/{name}", b"")
+        android.shared.storage.add(f"/sdcard/{name}", b"")
     several = Intent(action=dialogs.OPEN_DOCUMENT, extras={"android.intent.extra.ALLOW_MULTIPLE": True})
-    dialogs.begin(android, several, ResultTarget(1, None, 0))
+    dialogs.begin(android.app, several, ResultTarget(1, None, 0))
 
     def find(text):
         (row,) = system_ui.window(android).select(f"//*[*[@text='{text}']]")

@@ -15,25 +15,25 @@ def test_only_a_declared_receiver_is_woken_at_boot(new_android, tmp_path, action
     android.power_off()
     android.power_on()
     android.timers.advance(3600)
-    assert (android.app.process is not None, android.services.records) == (woken, {})
+    assert (android.app.process.handle is not None, android.app.services.records) == (woken, {})
 
 
 def test_boot_waits_for_the_right_pin(android):
-    android.settings.pin = "1234"
+    android.shared.settings.pin = "1234"
     android.power_off()
     android.power_on()
-    assert (android.unlock("0000"), android.app.process) == (False, None)
+    assert (android.unlock("0000"), android.app.process.handle) == (False, None)
     assert android.unlock("1234")
-    assert "receive" in android.app.process.calls
+    assert "receive" in android.app.process.handle.calls
 
 
 MOVES = {
-    "open": lambda android: android.open_app(),
-    "home": lambda android: android.task.move_to_back(),
-    "serve": lambda android: android.app.process and android.run_service(),
-    "kill": lambda android: android.app.kill(),
-    "force-stop": lambda android: android.force_stop("test"),
-    "update": lambda android: android.update_app(),
+    "open": lambda android: android.app.open(),
+    "home": lambda android: android.app.task.move_to_back(),
+    "serve": lambda android: android.app.process.handle and android.run_service(),
+    "kill": lambda android: android.app.process.kill(),
+    "force-stop": lambda android: android.app.force_stop("test"),
+    "update": lambda android: android.app.update(android.app.package),
     "reboot": lambda android: (android.power_off(), android.power_on()),
     "wait": lambda android: android.timers.advance(20),
 }
@@ -47,6 +47,6 @@ def test_no_card_outlives_its_process_and_nothing_wakes_a_force_stopped_app(new_
         with contextlib.suppress(JavaException):
             MOVES[move](android)
         stopped = move == "force-stop" or (stopped and move != "open")
-        assert bool(android.shade.showing) == android.services.any_foreground
-        assert android.app.process or not android.services.any_foreground
-        assert not (stopped and (android.app.process or android.services.records))
+        assert bool(android.app.notifications.showing) == android.app.services.any_foreground
+        assert android.app.process.handle or not android.app.services.any_foreground
+        assert not (stopped and (android.app.process.handle or android.app.services.records))

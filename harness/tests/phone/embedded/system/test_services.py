@@ -10,14 +10,18 @@ def test_a_sticky_service_returns_later_each_time_until_it_has_run_for_a_minute(
 
 def test_a_service_that_is_not_sticky_stays_dead(android):
     android.run_service(START_NOT_STICKY)
-    android.app.kill()
+    android.app.process.kill()
     android.timers.advance(3600)
-    assert (android.app.process, android.services.records, android.shade.showing) == (None, {}, {})
+    assert (android.app.process.handle, android.app.services.records, android.app.notifications.showing) == (
+        None,
+        {},
+        {},
+    )
 
 
 def test_a_service_that_never_goes_foreground_is_thrown_at(android):
     android.run_service(foreground=False)
     android.timers.advance(FOREGROUND_DEADLINE_S - 1)
-    assert "throw" not in android.app.process.calls
+    assert "throw" not in android.app.process.handle.calls
     android.timers.advance(1)
-    assert "throw" in android.app.process.calls
+    assert "throw" in android.app.process.handle.calls

@@ -3,7 +3,6 @@
 import inspect
 import json
 import re
-from types import SimpleNamespace
 
 import aiohttp
 import pytest
@@ -48,16 +47,9 @@ def driver(appium_home):
 
 
 @pytest.fixture
-async def embedded():
+async def embedded(android):
     """The embedded phone's server, on a system that runs nothing."""
-    android = SimpleNamespace(
-        on=True,
-        boot_id="first",
-        manifest=SimpleNamespace(package="app"),
-        radios=SimpleNamespace(set_airplane_mode=1, set_wifi=2, set_data=3),
-        publish=lambda: None,
-    )
-    async with TestServer(WebDriverServer(android, None).application()) as server:
+    async with TestServer(WebDriverServer(android, None, None).application()) as server:
         yield str(server.make_url("")).rstrip("/")
 
 

@@ -2,6 +2,8 @@ package dev.dshmobile.runtime.network
 
 import android.content.Context
 import android.security.net.config.ManifestConfigSource
+import android.security.net.config.SystemCertificateSource
+import org.robolectric.util.ReflectionHelpers.setField
 import java.io.File
 import java.security.KeyStore
 
@@ -9,7 +11,8 @@ import java.security.KeyStore
 object Trust {
     private const val PASSWORD = "certificates"
 
-    fun follow(context: Context) {
+    fun follow(context: Context, systemAuthorities: File) {
+        setField(SystemCertificateSource.getInstance(), "mDir", systemAuthorities)
         // JKS, because PKCS12 would spend a tenth of a second on deriving keys.
         val store = KeyStore.getInstance("JKS").apply { load(null) }
         ManifestConfigSource(context).defaultConfig.trustAnchors.forEachIndexed { index, anchor ->

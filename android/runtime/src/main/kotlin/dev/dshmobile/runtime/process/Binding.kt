@@ -4,6 +4,7 @@ import android.app.ActivityThread
 import android.app.Application
 import android.app.Instrumentation
 import android.content.Context
+import dev.dshmobile.runtime.components.Providers
 import dev.dshmobile.runtime.link.stringOrNull
 import dev.dshmobile.runtime.link.strings
 import dev.dshmobile.runtime.network.Trust
@@ -29,13 +30,16 @@ object Binding {
     fun bind(arguments: JSONObject) {
         val context = RuntimeEnvironment.getApplication().baseContext
         Thread.setDefaultUncaughtExceptionHandler(Crash)
-        classes = AppClasses(arguments.getJSONArray("code").strings())
+        classes = AppClasses(arguments.getJSONArray("code").strings(), arguments.getString("apk"))
+        listOf(context, loadedApk(context)).forEach { setField(it, "mClassLoader", classes) }
         Thread.currentThread().contextClassLoader = classes
         PhoneSystemClock.setSinceBoot(arguments.getLong("since_boot_ms"))
         moveData(context, File(arguments.getString("data_directory")))
-        Trust.follow(context)
+        Trust.follow(context, File(arguments.getString("system_authorities")))
         done = true
         arguments.stringOrNull("application")?.let { createApplication(context, it) }
+        arguments.getJSONArray("providers").strings().forEach(Providers::install)
+        RuntimeEnvironment.getApplication().onCreate()
     }
 
     /** Robolectric's own directory is a new one in every process. */
@@ -54,7 +58,6 @@ object Binding {
         setField(context, "mOuterContext", application)
         setField(loadedApk(context), "mApplication", application)
         setField(ActivityThread.currentActivityThread(), "mInitialApplication", application)
-        application.onCreate()
     }
 
     private fun loadedApk(context: Context): Any = getField(context, "mPackageInfo")

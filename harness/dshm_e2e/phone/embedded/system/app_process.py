@@ -1,10 +1,11 @@
-"""The app's one process, as the system's rules see it: started when needed, and liable to die."""
+"""An app's one process, as the system's rules see it: started when needed, and liable to die."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any, Protocol
 
 from dshm_e2e.phone.embedded.system.logcat import LogBuffer
-from dshm_e2e.phone.embedded.system.manifest import USER
+
+FIRST_APPLICATION_UID = 10_000
 
 
 class ProcessHandle(Protocol):
@@ -20,44 +21,53 @@ class ProcessHandle(Protocol):
         """Returns once it is dead."""
 
 
-type ProcessFactory = Callable[[], ProcessHandle]
-
-
 class AppProcess:
-    def __init__(self, package: str, log: LogBuffer, start: ProcessFactory, on_death: Callable[[bool], None]) -> None:
+    def __init__(
+        self,
+        package: str,
+        uid: int,
+        log: LogBuffer,
+        start: Callable[[], ProcessHandle],
+        on_death: Callable[[bool], None],
+    ) -> None:
         """`on_death` is told whether it was a crash."""
         self._package = package
+        self.user = f"u0a{uid - FIRST_APPLICATION_UID}"
         self._log = log
         self._start = start
         self._on_death = on_death
-        self.process: ProcessHandle | None = None
+        self.handle: ProcessHandle | None = None
+
+    @property
+    def pid(self) -> int | None:
+        return self.handle.pid if self.handle else None
 
     def running(self, purpose: str, component: str) -> ProcessHandle:
-        if self.process is None:
-            self.process = self._start()
+        if self.handle is None:
+            self.handle = self._start()
             target = f"{{{self._package}/{component}}}"
-            self.note(f"Start proc {self.process.pid}:{self._package}/{USER} for {purpose} {target}")
-        return self.process
+            self.note(f"Start proc {self.handle.pid}:{self._package}/{self.user} for {purpose} {target}")
+        return self.handle
 
     def send(self, call: str, /, **arguments: object) -> None:
         """For what a dead process need not hear."""
-        if self.process:
-            self.process.send(call, **arguments)
+        if self.handle:
+            self.handle.send(call, **arguments)
 
     def crash(self, thread: str, trace: str) -> None:
-        if self.process:
-            report = f"FATAL EXCEPTION: {thread}\nProcess: {self._package}, PID: {self.process.pid}\n{trace}"
-            self._log.write("E", "AndroidRuntime", report, self.process.pid)
+        if self.handle:
+            report = f"FATAL EXCEPTION: {thread}\nProcess: {self._package}, PID: {self.handle.pid}\n{trace}"
+            self._log.write("E", "AndroidRuntime", report, self.handle.pid)
             self.kill(crashed=True)
 
     def kill(self, reason: str | None = None, *, crashed: bool = False) -> None:
         """With a reason it is the system's own doing, and logged as that."""
-        process, self.process = self.process, None
+        process, self.handle = self.handle, None
         if process is None:
             return
         process.kill()
         if reason:
-            self.note(f"Killing {process.pid}:{self._package}/{USER} (adj 0): {reason}")
+            self.note(f"Killing {process.pid}:{self._package}/{self.user} (adj 0): {reason}")
         else:
             self.note(f"Process {self._package} (pid {process.pid}) has died: fg  TOP")
         self._on_death(crashed)

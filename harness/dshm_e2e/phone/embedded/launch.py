@@ -1,0 +1,35 @@
+"""An embedded phone as a process of a sandbox."""
+
+import os
+import sys
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+
+from dshm_e2e.core import Broken
+from dshm_e2e.core.processes import RETURN_LARGE_BLOCKS, Child, Sandbox
+from dshm_e2e.core.processes.ports import listening
+
+
+def prepare(apks: Iterable[Path] = ()) -> None:
+    """Builds and translates whatever is not in the cache yet, which a phone would otherwise do as it starts."""
+    # Imported here, since few of the commands that can start a phone do.
+    from dshm_e2e.phone.embedded.process import image, package_reader
+    from dshm_e2e.phone.embedded.system import packages
+
+    image.prepare()
+    for apk in apks:
+        try:
+            packages.check_installable(package_reader.read(apk), [], packages.InstallOptions(allow_test=True))
+        except packages.InstallFailed as refusal:
+            raise Broken(f"Android would not install {apk}: {refusal}") from None
+
+
+class PhoneProcess:
+    def __init__(self, sandbox: Sandbox, *options: str, apks: Iterable[Path] = (), port: int | None = None) -> None:
+        """Once `child` is started, the phone is on and has these APKs just installed."""
+        port = port or sandbox.port()
+        self.url = f"http://127.0.0.1:{port}"
+        arguments = [f"--port={port}", f"--state={sandbox.subdirectory('phone/state')}", *options]
+        command = [sys.executable, "-m", "dshm_e2e.phone.embedded", *arguments, *(f"--apk={apk}" for apk in apks)]
+        self.child: Child = sandbox.child("phone", command, partial(listening, port), os.environ | RETURN_LARGE_BLOCKS)

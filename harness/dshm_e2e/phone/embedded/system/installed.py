@@ -1,0 +1,200 @@
+"""One installed app: its data, its process and its components, and what ends or wakes them."""
+
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+from dshm_e2e.phone.embedded.system import intents, permissions
+from dshm_e2e.phone.embedded.system.activities import TaskRecord
+from dshm_e2e.phone.embedded.system.app_process import AppProcess, ProcessHandle
+from dshm_e2e.phone.embedded.system.intents import Intent, PendingIntent
+from dshm_e2e.phone.embedded.system.limits import BackgroundLimits, StartReason
+from dshm_e2e.phone.embedded.system.notifications import Flag, NotificationManager, Slot
+from dshm_e2e.phone.embedded.system.packages import Package
+from dshm_e2e.phone.embedded.system.permissions import Permissions
+from dshm_e2e.phone.embedded.system.services import ActiveServices
+from dshm_e2e.phone.embedded.system.shared import SharedServices
+
+type ProcessFactory = Callable[["InstalledApp"], ProcessHandle]
+
+
+class InstalledApp:
+    def __init__(
+        self,
+        package: Package,
+        uid: int,
+        data: Path,
+        shared: SharedServices,
+        fork: ProcessFactory,
+        on_front: Callable[[TaskRecord], None],
+    ) -> None:
+        """It starts as just installed. `on_front` is told when its task takes the screen."""
+        self.name = package.manifest.package
+        self.uid = uid
+        self.data = data
+        self._shared = shared
+        self._fork = fork
+        self._on_front = on_front
+        self.keys: dict[str, object] = {}
+        """The Keystore's, by alias. A deleted one is None."""
+        self.locale: str | None = None
+        self.permissions = Permissions(package.manifest)
+        self.limits = BackgroundLimits(shared.clock)
+        self.process = AppProcess(self.name, uid, shared.log, self._start_process, self._process_died)
+        self.notifications = NotificationManager(
+            self.name, uid, self.permissions, shared.shade, shared.clock, shared.log
+        )
+        self.stopped = True
+        """From a force-stop until the user opens the app, no broadcast reaches it."""
+        self._published: dict[str, dict[str, object]] = {}
+        self._declare(package)
+        self._empty_data()
+
+    @property
+    def in_foreground(self) -> bool:
+        return self.limits.visible or self.services.any_foreground
+
+    @property
+    def code_path(self) -> str:
+        return f"/data/app/{self.name}/base.apk"
+
+    def open(self) -> None:
+        """As a tap on its icon does."""
+        self.stopped = self._shared.shade.open = False
+        self.task.launch()
+
+    def force_stop(self, reason: str) -> None:
+        self._remove_from_memory(reason)
+        self.stopped = True
+
+    def clear_data(self) -> None:
+        self.force_stop("clear data")
+        self._empty_data()
+        self.keys.clear()
+        self.permissions.reset()
+        self.notifications.channels.clear()
+        self.locale = None
+
+    def update(self, package: Package) -> None:
+        """Its data, keys, channels and permissions stay."""
+        self._remove_from_memory("installPackageLI")
+        self._declare(package)
+        self.broadcast(Intent(action=intents.MY_PACKAGE_REPLACED), StartReason.UPDATE)
+
+    def power_off(self) -> None:
+        self._end_everything("shutdown")
+        self.notifications.power_off()
+
+    def boot_completed(self) -> None:
+        if self.permissions.held(permissions.RECEIVE_BOOT_COMPLETED):
+            self.broadcast(Intent(action=intents.BOOT_COMPLETED), StartReason.BOOT)
+
+    def revoke(self, permission: str) -> None:
+        held = self.permissions.held(permission)
+        self.permissions.revoke(permission)
+        if not self.notifications.enabled:
+            self.notifications.remove_all()
+        if held:
+            self.process.kill("permissions revoked")
+
+    def tap_notification(self, slot: Slot) -> None:
+        notification = self.notifications.showing[slot].notification
+        if notification.on_tap is None:
+            return
+        self._shared.shade.open = False
+        if notification.flags & Flag.AUTO_CANCEL:
+            self.notifications.cancel(slot)
+        self.send(notification.on_tap, StartReason.NOTIFICATION)
+
+    def dismiss_notification(self, slot: Slot) -> None:
+        """Since Android 14 a user can swipe away an ongoing one too. Its service goes on."""
+        notification = self.notifications.showing[slot].notification
+        self.notifications.remove(slot)
+        if notification.on_dismiss:
+            self.send(notification.on_dismiss, StartReason.NOTIFICATION)
+
+    def broadcast(self, intent: Intent, reason: StartReason) -> None:
+        if self.stopped:
+            return
+        for name, receiver in self.manifest.receivers.items():
+            if name == intent.component or (intent.component is None and intent.action in receiver.actions):
+                self.limits.allow_briefly(reason)
+                self.process.running("broadcast", name).send("receive", receiver=name, intent=intent)
+
+    def send(self, pending: PendingIntent, reason: StartReason) -> None:
+        intent = self.notifications.pending_intents.current(pending).intent
+        if pending.kind == "activity":
+            self.task.start(intent.model_copy(update={"flags": intent.flags | intents.NEW_TASK}))
+        elif pending.kind == "broadcast":
+            self.broadcast(intent, reason)
+        else:
+            self.limits.allow_briefly(reason)
+            self.services.start(intent, foreground=pending.kind == "foreground_service")
+
+    def publish(self) -> None:
+        """Tells the process what has changed around it."""
+        for call, arguments in self._environment().items():
+            if self._published.get(call) != arguments:
+                self._published[call] = arguments
+                self.process.send(call, **arguments)
+
+    def _declare(self, package: Package) -> None:
+        """Nothing of the app is running."""
+        self.package, self.manifest = package, package.manifest
+        self.permissions.declare(self.manifest)
+        self.services = ActiveServices(self.manifest, self.process, self.notifications, self.limits, self._shared.clock)
+        self.task = TaskRecord(self.manifest, self.process, self.limits, self._on_front)
+
+    def _environment(self) -> dict[str, dict[str, object]]:
+        shared = self._shared
+        default = shared.radios.default
+        network: dict[str, object] = {
+            "default": default and {"id": default.id, "transport": default.transport},
+            "powered": [network.id for network in shared.radios.networks],
+            "blocked": shared.dozing and not self.in_foreground,
+            "permitted": self.permissions.held(permissions.INTERNET),
+        }
+        return {
+            "network": network,
+            "clock": {"offset_ms": shared.clock.offset_ms},
+            "configure": shared.settings.configuration(self.locale),
+        }
+
+    def _start_process(self) -> ProcessHandle:
+        process = self._fork(self)
+        self._published = self._environment()
+        for call, arguments in self._published.items():
+            process.send(call, **arguments)
+        providers = sorted(self.manifest.providers.values(), key=lambda provider: -provider.init_order)
+        process.send(
+            "bind",
+            application=self.manifest.application,
+            providers=[provider.name for provider in providers],
+            code=self.package.code,
+            apk=self.package.file,
+            data_directory=self.data,
+            system_authorities=self._shared.files.authorities,
+            since_boot_ms=int(self._shared.clock.since_boot_s() * 1000),
+        )
+        return process
+
+    def _process_died(self, crashed: bool) -> None:
+        self.services.process_died(crashed=crashed)
+        self.task.process_died()
+
+    def _remove_from_memory(self, reason: str) -> None:
+        self.process.note(f"Force stopping {self.name} appid={self.uid} user=0: {reason}")
+        self._end_everything(f"stop {self.name} due to {reason}")
+        self.notifications.remove_all()
+        self.notifications.pending_intents.clear()
+
+    def _end_everything(self, reason: str) -> None:
+        self.services.forget_all()
+        self.task.forget_all()
+        self.process.kill(reason)
+        self.limits.reset()
+        self._shared.storage.revoke_all(self.name)
+
+    def _empty_data(self) -> None:
+        shutil.rmtree(self.data, ignore_errors=True)
+        self.data.mkdir(parents=True)

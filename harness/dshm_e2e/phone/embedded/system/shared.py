@@ -1,0 +1,24 @@
+"""The parts of the system that all apps share."""
+
+from asyncio import AbstractEventLoop
+from pathlib import Path
+
+from dshm_e2e.phone.embedded.system.clock import SystemClock
+from dshm_e2e.phone.embedded.system.logcat import LogBuffer
+from dshm_e2e.phone.embedded.system.notifications import StatusBar
+from dshm_e2e.phone.embedded.system.radios import ConnectivityService
+from dshm_e2e.phone.embedded.system.settings import SettingsProvider
+from dshm_e2e.phone.embedded.system.storage import SharedStorage
+from dshm_e2e.phone.embedded.system.system_files import SystemFiles
+
+
+class SharedServices:
+    def __init__(self, state: Path, loop: AbstractEventLoop) -> None:
+        self.clock = SystemClock(loop)
+        self.log = LogBuffer(self.clock)
+        self.settings = SettingsProvider()
+        self.radios = ConnectivityService()
+        self.storage = SharedStorage(state / "sdcard", self.clock.epoch_ms)
+        self.files = SystemFiles(state / "system")
+        self.shade = StatusBar()
+        self.dozing = False
