@@ -2,14 +2,17 @@ PYTHON ?= python3
 LANE ?= local
 BIN := .venv/bin
 READY := .venv/.ready
+BUILD_APK = $(BIN)/python -m dshm_e2e.android apk $(if $(KEYSTORE),--keystore "$(KEYSTORE)") $(if $(ALIAS),--alias "$(ALIAS)")
 
 .PHONY: apk e2e release-report test lint setup lock
 
 e2e: $(READY)
 	$(BIN)/dshm-e2e run --lane $(LANE) $(ARGS)
 
+# With KEYSTORE it builds the release as `make apk` does, and runs that file. The runs do not get the password.
 release-report: $(READY)
-	$(BIN)/dshm-e2e release-report --lane $(LANE) $(ARGS)
+	$(if $(KEYSTORE),apk="$$($(BUILD_APK))" && )env -u DSHM_KEYSTORE_PASSWORD \
+		$(BIN)/dshm-e2e release-report --lane $(LANE) $(if $(KEYSTORE),--apk "$$apk") $(ARGS)
 
 test: lint
 	$(BIN)/python -m dshm_e2e.android api
@@ -27,7 +30,7 @@ lint: $(READY)
 	$(BIN)/python tools/lint_workflows.py
 
 apk: $(READY)
-	@$(BIN)/python -m dshm_e2e.android apk $(if $(KEYSTORE),--keystore "$(KEYSTORE)") $(if $(ALIAS),--alias "$(ALIAS)")
+	@$(BUILD_APK)
 
 setup: $(READY)
 

@@ -11,7 +11,7 @@ import typer
 from dshm_e2e.core import Broken
 from dshm_e2e.core.command_line import plain_typer
 from dshm_e2e.core.sources import ANDROID
-from dshm_e2e.phone.apk import build, checks, kotlin
+from dshm_e2e.phone.apk import build, checks, kotlin, shrinking
 from dshm_e2e.phone.apk.signing import PASSWORD_VARIABLE, Keystore
 
 cli = plain_typer(help="Builds and checks the Android sources.", no_args_is_help=True)
@@ -41,7 +41,7 @@ def apk(
     out: Annotated[Path, typer.Option(file_okay=False, help="The directory to put it in.")] = Path("dist"),
     sources: Sources = ANDROID,
 ) -> None:
-    """Build the signed APK, and print its path."""
+    """Build the signed APK, and print its path. A release's mapping file goes beside it."""
     if keystore and PASSWORD_VARIABLE not in os.environ:
         raise typer.BadParameter(f"Put its password in {PASSWORD_VARIABLE}.", param_hint="--keystore")
     if alias and not keystore:
@@ -49,6 +49,8 @@ def apk(
     # Taken out of the environment, which Maven, its plugins and the compilers inherit.
     built = build.apk(sources, Keystore(keystore, os.environ.pop(PASSWORD_VARIABLE), alias) if keystore else None)
     out.mkdir(parents=True, exist_ok=True)
+    if (mapping := shrinking.mapping_place(built)).exists():
+        shutil.copy(mapping, out)
     print(shutil.copy(built, out.resolve()))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dshm_e2e.core import Event, Given, History, Line, LogRead, Mark, Observer
 from dshm_e2e.mobile.events import State
 from dshm_e2e.mobile.stack.handset import Handset
+from dshm_e2e.phone.apk import shrinking
 
 
 class AppRan(Event):
@@ -45,6 +46,6 @@ class AppObserver(Observer):
                 kills = (each.time for each in seen.stretches({State.KILLED}, start.time, seen.taken))
                 ended = next((time for time in kills if time > start.time), None)
                 yield AppRan(start.time, start.pid, start.reason, ended)
-        yield LogRead(seen.taken, "app", "\n".join(map(str, logcat.app_lines())))
-        yield LogRead(seen.taken, "logcat", logcat.text())
+        for part, text in ("app", "\n".join(map(str, logcat.app_lines()))), ("logcat", logcat.text()):
+            yield LogRead(seen.taken, part, shrinking.retraced(text, self.handset.app.mapping))
         yield LogRead(seen.taken, "phone's server", self.handset.log()[self._offset :])

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from dshm_e2e.core import Broken, certificates
 from dshm_e2e.core.sources import ANDROID
-from dshm_e2e.phone.apk import resources
+from dshm_e2e.phone.apk import resources, shrinking
 from dshm_e2e.phone.apk.diagnostics import check
 
 
@@ -21,6 +21,8 @@ class ApkInfo:
     sha256: str
     trusts_test_authority: bool
     """Only a debug build made on this machine does."""
+    mapping: Path | None
+    """R8's, if it lies beside the APK."""
 
     def __str__(self) -> str:
         return f"{self.path.name} ({self.package} {self.version}, sha256:{self.sha256})"
@@ -33,7 +35,8 @@ def examine(apk: Path) -> ApkInfo:
         raise Broken(f"{apk} names no package")
     label = "".join(re.findall(r"^application-label:'(.*)'", badging, re.MULTILINE))
     digest = hashlib.sha256(apk.read_bytes()).hexdigest()
-    return ApkInfo(apk, identity[1], identity[2], label, digest, _holds(apk, certificates.authority().certificate))
+    trusts = _holds(apk, certificates.authority().certificate)
+    return ApkInfo(apk, identity[1], identity[2], label, digest, trusts, shrinking.mapping_of(apk))
 
 
 def _holds(apk: Path, file: Path) -> bool:

@@ -3,12 +3,13 @@
 import re
 import shutil
 import zipfile
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from dshm_e2e.core import cache, toolchain
 from dshm_e2e.core.sources import ANDROID
-from dshm_e2e.phone.apk import badging, jvm, kotlin, maven, packaging, resources, signing
+from dshm_e2e.phone.apk import badging, jvm, kotlin, maven, packaging, resources, shrinking, signing
 from dshm_e2e.phone.apk.resources import Variant
 from dshm_e2e.phone.apk.signing import Keystore
 
@@ -24,6 +25,7 @@ class AppBuild:
     resources: Path
     """An APK with the resources and the binary manifest, and no code."""
     package: str
+    keep_rules: list[Path]
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,13 @@ def app(sources: Path = ANDROID, variant: Variant = "debug") -> AppBuild:
     libraries = [linked.r_jar, *maven.libraries(sources / "app")]
     main = sources / "app" / "src" / "main"
     code = kotlin.compiled(sources, "app", main / "kotlin", [*libraries, *maven.tool(sources, "platform")])
-    return AppBuild([code, *libraries], linked.manifest, linked.apk, linked.package)
+    return AppBuild(
+        [code, *libraries],
+        linked.manifest,
+        linked.apk,
+        linked.package,
+        [linked.keep_rules, sources / "app" / "shrinking.pro"],
+    )
 
 
 def runtime(sources: Path = ANDROID) -> RuntimeBuild:
@@ -57,10 +65,18 @@ def apk(sources: Path = ANDROID, keystore: Keystore | None = None, variant: Vari
     """Aligned and signed. With a keystore it is the release build; without, this machine's debug key signs it."""
     variant = "release" if keystore else variant
     built = app(sources, variant)
-    unsigned = packaging.unsigned_apk(sources, built.resources, built.classpath)
     info = badging.examine(built.resources)
-    name = "-".join([*re.findall(r"[\w.]+", f"{info.label.lower() or info.package} {info.version}"), f"{variant}.apk"])
-    return signing.signed(sources, unsigned, keystore or signing.debug_keystore(), name)
+    name = "-".join([*re.findall(r"[\w.]+", f"{info.label.lower() or info.package} {info.version}"), variant])
+    if variant == "debug":
+        unsigned = packaging.unsigned_apk(sources, built.resources, built.classpath)
+        return signing.signed(sources, unsigned, signing.debug_keystore(), f"{name}.apk")
+    code = shrinking.shrunk(sources, built.classpath, built.keep_rules)
+    unsigned = packaging.packed(built.resources, packaging.bundled_files([code.archive]))
+    name += ".apk" if keystore else "-debug-key.apk"
+    signed = signing.signed(sources, unsigned, keystore or signing.debug_keystore(), name)
+    with suppress(FileExistsError):
+        shrinking.mapping_place(signed).hardlink_to(code.mapping)
+    return signed
 
 
 def _packed(directory: Path) -> Path:

@@ -17,8 +17,12 @@ _FOR_BUILD_TOOLS = re.compile(r".*(/|\.class|\.kotlin_\w+)|META-INF/(?!services/
 
 def unsigned_apk(sources: Path, resources: Path, classpath: Sequence[Path]) -> Path:
     dex = _dex(sources, classpath)
-    files = {path.name: path.read_bytes() for path in sorted(dex.glob("*.dex"))} | bundled_files(classpath)
+    return packed(
+        resources, {path.name: path.read_bytes() for path in sorted(dex.glob("*.dex"))} | bundled_files(classpath)
+    )
 
+
+def packed(resources: Path, files: dict[str, bytes]) -> Path:
     def build(target: Path) -> None:
         with zipfile.ZipFile(shutil.copy(resources, target / "unsigned.apk"), "a") as apk:
             for name, content in files.items():

@@ -25,6 +25,8 @@ class LinkedResources:
     manifest: Path
     apk: Path
     r_jar: Path
+    keep_rules: Path
+    """For the classes that the manifest and the layouts name."""
     package: str
 
 
@@ -42,11 +44,13 @@ def linked(sources: Path, variant: Variant) -> LinkedResources:
         main, *overlays = (_compile(tool, layer, target / f"{n}.zip") for n, layer in enumerate(layers + generated))
         link: list[str | Path] = [tool, "link", "-I", platform, "--manifest", target / "AndroidManifest.xml", main]
         link += [part for overlay in overlays for part in ("-R", overlay)]
-        check("Linking resources", [*link, "--auto-add-overlay", "--java", target / "java", "-o", target / "app.apk"])
+        link += ["--auto-add-overlay", "--java", target / "java", "--proguard", target / "keep.pro"]
+        check("Linking resources", [*link, "-o", target / "app.apk"])
 
-    entry = cache.entry("app-resources", [manifest, *layers, *authority, str(tool), platform.name], build)
+    entry = cache.entry("app-linked", [manifest, *layers, *authority, str(tool), platform.name], build)
     package = etree.fromstring(manifest).attrib["package"]
-    return LinkedResources(entry / "AndroidManifest.xml", entry / "app.apk", _r_jar(entry / "java"), package)
+    r_jar = _r_jar(entry / "java")
+    return LinkedResources(entry / "AndroidManifest.xml", entry / "app.apk", r_jar, entry / "keep.pro", package)
 
 
 def complete_manifest(source: Path, variant: Variant) -> bytes:

@@ -1,10 +1,11 @@
 """Run the scenarios and the field bugs, and write the evidence for a release.
 
-It goes in reports/release, unless --out says otherwise. Every other argument goes to pytest, such as -m core. What is
-left out is listed as not run.
+It tests the release build, or the file that --apk names. The evidence goes in reports/release, unless --out says
+otherwise. Every other argument goes to pytest, such as -m core. What is left out is listed as not run.
 """
 
 import dataclasses
+import shutil
 import sys
 from collections.abc import Sequence
 from functools import partial
@@ -12,7 +13,7 @@ from pathlib import Path
 from typing import Annotated
 
 from dshm_e2e.core import Broken, mask, toolchain
-from dshm_e2e.phone.apk import badging
+from dshm_e2e.phone.apk import badging, shrinking
 from dshm_e2e.run import options, subrun
 from dshm_e2e.run.field_bugs import catalog
 from dshm_e2e.run.field_bugs.attempts import reproduce
@@ -32,7 +33,7 @@ LARGEST_REPORT_BYTES = 25_000_000
 _tell = partial(print, file=sys.stderr, flush=True)
 
 
-@options.taken
+@partial(options.taken, without=("build",))
 def main(
     chosen: Options,
     for_pytest: PytestArguments = None,
@@ -46,10 +47,15 @@ def main(
     directory = ReportDirectory(chosen.out or DEFAULT_OUT.absolute(), DEFAULT_OUT)
     if earlier and earlier.directory.path.resolve() == directory.path.resolve():
         raise Broken(f"{earlier} is the run to be read, whose results would be lost. Name another --out.")
-    apk = _described(app_under_test.apk(chosen))
+    if not chosen.apk:
+        chosen = dataclasses.replace(chosen, build="release")
+    file = chosen.apk if earlier else app_under_test.apk(chosen)
+    apk = _described(file) if file else earlier and earlier.record.facts.get("App")
     all_scenarios = _all_scenarios()
     reserved_names.reserve(directory.path, reserved_names.SUMMARY, *reserved_names.OF_A_RUN)
     directory.claim()
+    if file and not chosen.apk:
+        _keep(file, directory.path)
     notes = directory.path / reserved_names.SUMMARY
     notes.unlink(missing_ok=True)
 
@@ -59,7 +65,9 @@ def main(
     _tell(f"Running the scenario of each of {len(bugs)} field bugs with the bug, and once without.")
     for_bugs = Options(run.record.lane, accept_sdk_license=chosen.accept_sdk_license, api_level=chosen.api_level)
     attempts = reproduce(bugs, bug_runs, arguments=for_bugs.as_arguments(), jobs=jobs, tell=_tell)
-    evidence = ReleaseEvidence(run.record, run.tests, attempts, all_scenarios, catalog.names(), apk, Checkout.of())
+    evidence = ReleaseEvidence(
+        run.record, run.tests, attempts, all_scenarios, catalog.names(), apk or "None", Checkout.of()
+    )
 
     bug_pages.write(attempts, bug_runs, directory.results)
     text, store = summary.render(evidence), trends.store_in(directory.path, run.record.lane)
@@ -68,7 +76,7 @@ def main(
     )
     notes.write_text(text, encoding="utf-8")
     directory.publish()
-    print(f"{evidence.verdict}\nSummary: {notes}\nReport: {directory.html}")
+    print(f"{evidence.verdict}\nAPK: {evidence.facts()['APK']}\nSummary: {notes}\nReport: {directory.html}")
     if directory.html.stat().st_size > LARGEST_REPORT_BYTES:
         raise Broken(f"{directory.html} is over 25 MB. Compress it, or run fewer repeats.")
     return 0 if evidence.finding.startswith("Passed") else 1
@@ -91,10 +99,15 @@ def _described(apk: Path) -> str:
     return str(badging.examine(apk))
 
 
+def _keep(apk: Path, directory: Path) -> None:
+    """The file that ran stays beside its report."""
+    for file in apk, shrinking.mapping_place(apk):
+        reserved_names.reserve(directory, file.name)
+        shutil.copyfile(file, directory / file.name)
+
+
 def _run(chosen: Options, for_pytest: Sequence[str], out: Path) -> FinishedRun:
-    """The embedded phone runs no APK, so there `--apk` only names the file whose digest is given."""
-    runs_apk = chosen.appium or chosen.lane == "emulator"
-    for_run = dataclasses.replace(chosen, out=None, apk=chosen.apk if runs_apk else None)
+    for_run = dataclasses.replace(chosen, out=None)
     subrun.run([*for_run.as_arguments(), *for_pytest], out, partial(_tell, end=""))
     return FinishedRun.read(out)
 

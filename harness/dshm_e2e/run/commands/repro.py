@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument
 
 from dshm_e2e.run.field_bugs import catalog
-from dshm_e2e.run.field_bugs.attempts import UNPATCHED, reproduce
+from dshm_e2e.run.field_bugs.attempts import reproduce, unpatched
 from dshm_e2e.run.options import JOBS, JobsOption, LaneOption, Options, OutOption
 
 
@@ -22,7 +22,8 @@ def main(
     tell = partial(print, flush=True)
     tell(f"Symptom:  {bug.symptom}\nCause:    {bug.cause}\nScenario: {bug.scenario}\n\nBuilding and running…")
     [attempt] = reproduce([bug], out, arguments=Options(lane).as_arguments(), jobs=jobs, tell=tell)
-    for title, result, run in (("With the bug", attempt.with_bug, bug.name), ("Without", attempt.without, UNPATCHED)):
+    runs = ("With the bug", attempt.with_bug, bug.name), ("Without", attempt.without, unpatched(bug.build))
+    for title, result, run in runs:
         print(f"\n{title}: {result.status.upper()}", *result.message.splitlines(), sep="\n  ")
         if (report := out / run / "report.html").exists():
             print(f"  Report: {report}")

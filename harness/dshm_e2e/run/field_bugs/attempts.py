@@ -10,8 +10,6 @@ from dshm_e2e.run import subrun
 from dshm_e2e.run.field_bugs.catalog import Bug
 from dshm_e2e.run.report.scenario_result import ScenarioResult
 
-UNPATCHED = "without-bugs"
-
 
 @dataclass(frozen=True)
 class BugAttempt:
@@ -42,6 +40,11 @@ class BugAttempt:
         return self.objection or next(line.strip() for line in lines if self.bug.expect in line)
 
 
+def unpatched(build: str) -> str:
+    """The directory of the run without bugs."""
+    return "without-bugs" if build == "debug" else f"without-bugs-{build}"
+
+
 def reproduce(
     bugs: Sequence[Bug], out: Path, *, arguments: Sequence[str], jobs: int, tell: Callable[[str], object]
 ) -> list[BugAttempt]:
@@ -50,7 +53,7 @@ def reproduce(
     def run(name: str, chosen: Sequence[Bug], *patch: str) -> dict[Bug, ScenarioResult]:
         scenarios = dict.fromkeys(bug.test_argument for bug in chosen)
         try:
-            results = subrun.run([*arguments, *patch, *scenarios], out / name)
+            results = subrun.run([*arguments, *chosen[0].options, *patch, *scenarios], out / name)
             absence = "It did not run"
         except Broken as error:
             results, absence = {}, " ".join(str(error).split())
@@ -59,9 +62,12 @@ def reproduce(
 
     pool = ThreadPoolExecutor(jobs)
     try:
-        green = pool.submit(run, UNPATCHED, bugs)
+        green = {
+            build: pool.submit(run, unpatched(build), [bug for bug in bugs if bug.build == build])
+            for build in dict.fromkeys(bug.build for bug in bugs)
+        }
         red = {bug: pool.submit(run, bug.name, [bug], f"--patch={bug.patch}") for bug in bugs}
-        return [BugAttempt(bug, red[bug].result()[bug], green.result()[bug]) for bug in bugs]
+        return [BugAttempt(bug, red[bug].result()[bug], green[bug.build].result()[bug]) for bug in bugs]
     except KeyboardInterrupt:
         subrun.end_all()
         raise

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from dshm_e2e.core import Broken, sources
 from dshm_e2e.run import patching
+from dshm_e2e.run.options import BUILDS
 
 DIRECTORY = sources.SCENARIOS / "field_bugs"
 HEADERS = ("Symptom", "Cause", "Scenario", "Expect")
@@ -21,6 +22,8 @@ class Bug:
     """A pytest id, from `scenarios/`."""
     expect: str
     """What the failure must say."""
+    build: str = "debug"
+    """The only build in which it shows, if that is the release."""
 
     @property
     def name(self) -> str:
@@ -29,6 +32,11 @@ class Bug:
     @property
     def test_name(self) -> str:
         return self.scenario.rpartition("::")[2]
+
+    @property
+    def options(self) -> list[str]:
+        """Those of a run of its scenario, with the bug or without."""
+        return [] if self.build == "debug" else [f"--build={self.build}"]
 
     @property
     def test_argument(self) -> str:
@@ -56,7 +64,10 @@ def read(patch: Path) -> Bug:
     values = [" ".join(headers.get(header, "").split()) for header in HEADERS]
     if missing := [f"`{header}: …`" for header, value in zip(HEADERS, values, strict=True) if not value]:
         raise Broken(f"{patch} lacks {' and '.join(missing)}. Put these lines at its top, before any other.")
-    bug = Bug(patch, *values)
+    symptom, cause, scenario, expect = values
+    bug = Bug(patch, symptom, cause, scenario, expect, headers.get("Build", "debug").strip().lower())
+    if bug.build not in BUILDS:
+        raise Broken(f"{patch} says `Build: {bug.build}`. Write {' or '.join(BUILDS)}, or leave the line out.")
     if "::" not in bug.scenario:
         raise Broken(f"{patch} must name one scenario, as in `Scenario: test_reboot.py::test_name`.")
     return bug

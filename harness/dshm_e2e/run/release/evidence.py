@@ -47,6 +47,10 @@ class ReleaseEvidence:
         rest = {"not caught": len(self.attempts) - caught, "not tried": len(self._untried())}
         bugs = f"{_several(caught, 'field bug')} caught{_counted(rest)}"
         apk = [] if self._apk_ran else ["The APK itself was not run."]
+        if self._apk_ran and self.record.on_embedded_phone:
+            apk = ["The APK ran on the embedded phone, and not on ART on a device."]
+        if "-debug.apk (" in self.apk:
+            apk.append("It is a debug build.")
         return " ".join([f"{self.finding}: {scenarios}; {bugs}.", *self.doubts(), *apk])
 
     @property
@@ -60,6 +64,7 @@ class ReleaseEvidence:
         doubts = {
             "The run did not finish.": self.record.exit_status not in WHOLE or bool(unfinished),
             "The source changed during the run.": not self.source.is_same_as(self.record.source),
+            "The APK is not the one that ran.": "App" in self.record.facts and not self._apk_ran,
             "The source was patched.": "Patched with" in self.record.facts,
             # A selection of scenarios cannot be expected to try every promise.
             f"No case was checked of {' or '.join(unchecked)}.": bool(unchecked) and not self._left_out(),
@@ -68,7 +73,8 @@ class ReleaseEvidence:
 
     def facts(self) -> dict[str, str]:
         facts = self.record.heading()
-        apk = facts.pop("App", f"{self.apk}, not run")
+        ran = facts.pop("App", "")
+        apk = ran if self._apk_ran else f"{self.apk}, not run"
         return {"Commit": facts["Commit"], "Lane": facts["Lane"], "APK": apk, **facts}
 
     def red_lines(self) -> list[str]:
@@ -78,7 +84,9 @@ class ReleaseEvidence:
     def not_run(self) -> list[str]:
         lines = []
         if not self._apk_ran:
-            lines.append(f"The APK. The phone was {self.record.facts.get('Phone', 'not used').partition('. ')[0]}")
+            lines.append(f"The APK. The app that ran was {self.record.facts.get('App', 'none')}")
+        if self.record.on_embedded_phone:
+            lines.append("ART, and any device or emulator. The embedded phone runs the APK's code on a JVM")
         lines.append(f"The {' and '.join(lane for lane in LANES if lane != self.record.lane)} lanes")
         skipped = defaultdict(list)
         for test in self.tests:
@@ -93,7 +101,8 @@ class ReleaseEvidence:
 
     @property
     def _apk_ran(self) -> bool:
-        return "App" in self.record.facts
+        """The file may have been renamed since."""
+        return self.record.facts.get("App", "").partition("sha256:")[2] == self.apk.partition("sha256:")[2] != ""
 
     def _statuses(self) -> Counter[str]:
         return Counter(test.status for test in self.tests)

@@ -18,7 +18,7 @@ from dshm_e2e.run.report.scenario_result import ScenarioResult
 
 SOURCE = Checkout(commit="0123456789abcdef")
 IDS = ["test_a.py::test_one", "test_a.py::test_two"]
-RECORD = RunRecord(lane="local", source=SOURCE, facts={"Phone": "embedded. No APK was run", "DSH": "0.2"}, chosen=IDS)
+RECORD = RunRecord(lane="local", source=SOURCE, facts={"Phone": "embedded", "DSH": "0.2"}, chosen=IDS)
 BUG = Bug(Path("not-sticky.patch"), "No alert", "It is not sticky", "test_a.py::test_one", "Wanted a card")
 CAUGHT = BugAttempt(
     BUG, ScenarioResult("test_one", "failed", "Wanted a card"), ScenarioResult("test_one", "passed", "")
@@ -63,13 +63,26 @@ def test_a_green_summary_says_what_was_tested_and_that_the_apk_was_not():
         ["No orphan", "2", "0", "0", "kept"],
         ["not-sticky", "No alert", "failed", "passed", "yes"],
     ]
-    assert page.xpath("ul/li/text()") == ["The APK. The phone was embedded", "The compose and emulator lanes"]
+    assert page.xpath("ul/li/text()") == [
+        "The APK. The app that ran was none",
+        "ART, and any device or emulator. The embedded phone runs the APK's code on a JVM",
+        "The compose and emulator lanes",
+    ]
 
 
-def test_a_phone_that_ran_an_apk_names_that_one():
-    evidence = replace(GREEN, record=record(lane="emulator", facts={"App": "other.apk (sha256:cd34)"}))
-    assert "APK" not in evidence.verdict
-    assert evidence.facts()["APK"] == "other.apk (sha256:cd34)"
+def test_the_apk_counts_as_run_by_its_digest_and_the_embedded_phone_is_not_taken_for_a_device():
+    renamed = {"App": "renamed.apk (sha256:ab12)"}
+    on_emulator = replace(GREEN, record=record(lane="emulator", facts=renamed))
+    assert on_emulator.verdict == "Passed: 2 scenarios passed; 1 field bug caught."
+    assert on_emulator.facts()["APK"] == renamed["App"]
+    embedded = replace(GREEN, record=record(facts={**RECORD.facts, **renamed}))
+    assert embedded.verdict.endswith("caught. The APK ran on the embedded phone, and not on ART on a device.")
+
+
+def test_a_run_of_another_apk_is_no_evidence_for_this_one():
+    evidence = replace(GREEN, record=record(facts={"App": "app.apk (sha256:cd34)"}))
+    assert evidence.finding == "Inconclusive"
+    assert evidence.facts()["APK"] == "app.apk (sha256:ab12), not run"
 
 
 @pytest.mark.parametrize(

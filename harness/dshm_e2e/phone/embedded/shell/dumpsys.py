@@ -99,12 +99,10 @@ def _service(app: InstalledApp, record: ServiceRecord) -> Iterator[str]:
     yield f"    intent={{cmp={name}}}"
     yield f"    packageName={package}"
     yield f"    processName={package}"
-    host = (
-        f"ProcessRecord{{{_address(str(process.pid))} {process.pid}:{package}/{app.process.user}}}"
-        if process
-        else "null"
-    )
-    yield f"    app={host}"
+    if process:
+        yield f"    app=ProcessRecord{{{_address(str(process.pid))} {process.pid}:{package}/{app.process.user}}}"
+    else:
+        yield "    app=null"
     if record.foreground and record.card:
         yield f"    isForeground=true foregroundId={record.card[1]} types=0x{record.foreground_types:08X}"
     ending = f"stopIfKilled={str(not record.sticky).lower()} callStart=true"
