@@ -11,9 +11,9 @@ from pydantic import TypeAdapter
 from dshm_e2e.phone.embedded.process.jvm import ProcessDied
 from dshm_e2e.phone.embedded.screen import drawing, system_ui
 from dshm_e2e.phone.embedded.screen.nodes import FRAME, ViewNode, Window
-from dshm_e2e.phone.embedded.system.activities import RESULT_CANCELED
 from dshm_e2e.phone.embedded.system.android import Android
 from dshm_e2e.phone.embedded.system.installed import InstalledApp
+from dshm_e2e.phone.embedded.system.tasks import RESULT_CANCELED
 
 KEYCODE_HOME = 3
 KEYCODE_BACK = 4
@@ -88,7 +88,7 @@ class Display:
         elif code == KEYCODE_BACK and android.shared.shade.open:
             android.shared.shade.open = False
         elif code == KEYCODE_BACK and android.front:
-            android.front.task.answer(RESULT_CANCELED)
+            android.shared.tasks.answer(RESULT_CANCELED)
         await self.settle()
 
     async def settle(self) -> None:

@@ -7,11 +7,11 @@ from functools import partial
 
 from dshm_e2e.phone.embedded.screen.nodes import FRAME, GestureHandler, ViewNode, Window
 from dshm_e2e.phone.embedded.system import dialogs, permissions
-from dshm_e2e.phone.embedded.system.activities import SystemDialog
 from dshm_e2e.phone.embedded.system.android import Android
 from dshm_e2e.phone.embedded.system.installed import InstalledApp
 from dshm_e2e.phone.embedded.system.notifications import NotificationRecord
 from dshm_e2e.phone.embedded.system.storage import Document, SharedStorage
+from dshm_e2e.phone.embedded.system.tasks import SystemDialog
 
 LAUNCHER = "com.android.launcher3"
 SYSTEM_UI = "com.android.systemui"
@@ -36,10 +36,10 @@ def window(android: Android) -> Window | None:
     elif app is None:
         package = LAUNCHER
         rows = [_label(each.name, click=each.open) for each in android.apps.values() if each.manifest.launcher]
-    elif app.task.dialog is None:
+    elif app.tasks.dialog is None:
         return None
     else:
-        package, rows = _dialog(app, android.shared.storage, app.task.dialog)
+        package, rows = _dialog(app, android.shared.storage, app.tasks.dialog)
     return _laid_out(package, rows, android.shared.settings.size_px)
 
 

@@ -3,12 +3,15 @@
 import zlib
 from collections.abc import Iterable, Iterator
 
+from dshm_e2e.phone.embedded.system.activities import ActivityTasks
 from dshm_e2e.phone.embedded.system.android import Android
 from dshm_e2e.phone.embedded.system.installed import InstalledApp
 from dshm_e2e.phone.embedded.system.notifications import Flag, NotificationRecord
 from dshm_e2e.phone.embedded.system.radios import ConnectivityService
 from dshm_e2e.phone.embedded.system.services import ServiceRecord
+from dshm_e2e.phone.embedded.system.tasks import ActivityRecord
 
+HOME = "com.android.launcher3/.uioverrides.QuickstepLauncher"
 VISIBILITIES = {-1: "SECRET", 0: "PRIVATE", 1: "PUBLIC"}
 
 
@@ -18,6 +21,10 @@ def run(android: Android, words: list[str]) -> str | None:
             return _text(_notifications(android, redact="--noredact" not in words))
         case ["activity", "services", *packages] if len(packages) <= 1:
             return _text(_services([app for app in android.apps.values() if packages in ([], [app.name])]))
+        case ["activity", "activities"]:
+            return _text(_activities(android.shared.tasks))
+        case ["window"] | ["window", "windows" | "displays"]:
+            return _text(_focus(android.shared.tasks))
         case ["connectivity"]:
             return _connectivity(android.shared.radios)
         case ["deviceidle", "force-idle"]:
@@ -82,6 +89,36 @@ def _extras(texts: dict[str, str | None], redact: bool) -> Iterator[str]:
         yield f"                android.{name}={value}"
     yield "                android.showWhen=Boolean (true)"
     yield "            }"
+
+
+def _activity(tasks: ActivityTasks, record: ActivityRecord | None) -> str:
+    if record is None:
+        return f"ActivityRecord{{{_address(HOME)} u0 {HOME} t1}}"
+    task = next(task for task in [*tasks.hidden, *tasks.shown] if record in task.stack)
+    return f"ActivityRecord{{{_address(str(record.token))} u0 {record.target.short} t{task.id}}}"
+
+
+def _activities(tasks: ActivityTasks) -> Iterator[str]:
+    yield "ACTIVITY MANAGER ACTIVITIES (dumpsys activity activities)"
+    yield "Display #0 (activities from top to bottom):"
+    for task in reversed([*tasks.hidden, *tasks.shown]):
+        yield f"  * Task{{{_address(f't{task.id}')} #{task.id} type=standard A={task.affinity} sz={len(task.stack)}}}"
+        for index, record in reversed(list(enumerate(task.stack))):
+            if record.stage == "resumed":
+                yield f"    topResumedActivity={_activity(tasks, record)}"
+            yield f"    * Hist  #{index}: {_activity(tasks, record)}"
+            yield f"      {record.intent}"
+            yield f"      state={record.stage.upper()}"
+    if tasks.dialog is None:
+        yield f"  ResumedActivity: {_activity(tasks, tasks.top)}"
+
+
+def _focus(tasks: ActivityTasks) -> Iterator[str]:
+    top = tasks.top
+    window = f"{top.target.owner.name}/{top.target.declared.name}" if top else HOME
+    yield "WINDOW MANAGER DISPLAY CONTENTS (dumpsys window displays)"
+    yield f"  mCurrentFocus={'null' if tasks.dialog else f'Window{{{_address(window)} u0 {window}}}'}"
+    yield f"  mFocusedApp={_activity(tasks, top)}"
 
 
 def _services(apps: list[InstalledApp]) -> Iterator[str]:

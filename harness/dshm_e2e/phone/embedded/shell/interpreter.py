@@ -3,9 +3,10 @@
 import shlex
 
 from dshm_e2e.phone.embedded.process.installer import Installer
-from dshm_e2e.phone.embedded.shell import dumpsys, files, installing, packages, preferences
+from dshm_e2e.phone.embedded.shell import dumpsys, files, installing, packages, preferences, starting
 from dshm_e2e.phone.embedded.shell.exits import NOT_FOUND, USAGE, ShellExit
 from dshm_e2e.phone.embedded.system.android import Android
+from dshm_e2e.phone.embedded.system.resolver import ROOT_UID, SHELL_UID
 
 PROPERTIES = {
     "ro.build.version.sdk": "36",
@@ -29,6 +30,8 @@ async def run(android: Android, installer: Installer, line: str) -> str:
         match words:
             case ["pm", "install", *flags, path] | ["su", "0", "pm", "install", *flags, path]:
                 return await installing.run(android, installer, flags, path)
+            case ["am", verb, *rest] | ["su", "0", "am", verb, *rest] if verb in starting.VERBS:
+                return await starting.run(android, verb, rest, ROOT_UID if words[0] == "su" else SHELL_UID)
         return _run(android, words)
     finally:
         android.publish()

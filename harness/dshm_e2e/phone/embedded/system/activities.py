@@ -1,201 +1,224 @@
-"""The app's task: its activities, the stage that each should be in, and the system screen that may lie over them."""
+"""The tasks of all apps: which lie over the home screen, and the stage that each of their activities should be in."""
 
 import itertools
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 
 from dshm_e2e.phone.embedded.system import exceptions, intents
-from dshm_e2e.phone.embedded.system.app_process import AppProcess
 from dshm_e2e.phone.embedded.system.intents import Intent
-from dshm_e2e.phone.embedded.system.limits import BackgroundLimits
-from dshm_e2e.phone.embedded.system.manifest import DeclaredComponent, Manifest
-
-type ActivityState = Literal["destroyed", "stopped", "paused", "resumed"]
-
-RESULT_OK = -1
-RESULT_CANCELED = 0
-ONE_IN_TASK = ("singleTask", "singleInstance")
-
-
-@dataclass(frozen=True)
-class ResultTarget:
-    """Who waits for a result."""
-
-    token: int | None
-    who: str | None
-    request_code: int
+from dshm_e2e.phone.embedded.system.resolver import ComponentOwner, ResolvedComponent
+from dshm_e2e.phone.embedded.system.tasks import (
+    ONE_IN_TASK,
+    RESULT_CANCELED,
+    ActivityInput,
+    ActivityRecord,
+    ActivityState,
+    ResultTarget,
+    StartOutcome,
+    SystemDialog,
+    TaskRecord,
+)
 
 
 @dataclass(frozen=True)
-class ActivityInput:
-    """A result, or without a request code a new intent."""
-
-    intent: Intent | None
-    who: str | None = None
-    request_code: int | None = None
-    result_code: int = RESULT_CANCELED
+class ActivityStart:
+    target: ResolvedComponent
+    outcome: StartOutcome
+    cold: bool
+    """Whether its app had no process."""
 
 
-@dataclass
-class SystemDialog:
-    """An activity of the system that the app has started: a picker or a permission dialog."""
-
-    intent: Intent
-    caller: ResultTarget
-    translucent: bool = False
-    selected: list[str] = field(default_factory=list)
-
-
-@dataclass
-class ActivityRecord:
-    token: int
-    intent: Intent
-    caller: ResultTarget | None = None
-    stage: ActivityState = "destroyed"
-    saved_state: str | None = None
-    deliveries: list[ActivityInput] = field(default_factory=list)
-
-
-class TaskRecord:
-    def __init__(
-        self, manifest: Manifest, app: AppProcess, limits: BackgroundLimits, on_front: Callable[["TaskRecord"], None]
-    ) -> None:
-        self._manifest = manifest
-        self._app = app
-        self._limits = limits
-        self._on_front = on_front
+class ActivityTasks:
+    def __init__(self, apps: Mapping[str, ComponentOwner]) -> None:
+        self._apps = apps
         self._tokens = itertools.count(1)
-        self.stack: list[ActivityRecord] = []
-        self.dialog: SystemDialog | None = None
-        self.in_front = False
+        self._task_ids = itertools.count(2)
+        self.shown: list[TaskRecord] = []
+        """Over the home screen, from the bottom up."""
+        self.hidden: list[TaskRecord] = []
 
-    def launch(self) -> None:
+    @property
+    def top(self) -> ActivityRecord | None:
+        """None on the home screen. A system dialog may lie over it."""
+        return self.shown[-1].stack[-1] if self.shown else None
+
+    @property
+    def dialog(self) -> SystemDialog | None:
+        return self.shown[-1].dialog if self.shown else None
+
+    def records(self) -> list[ActivityRecord]:
+        """From the bottom up."""
+        return [record for task in [*self.hidden, *self.shown] for record in task.stack]
+
+    def launch(self, app: ComponentOwner) -> None:
         """Tapping the icon brings back a task that exists, as it was."""
-        if self.stack:
-            self.in_front = True
+        if (launcher := app.manifest.launcher) is None:
+            raise exceptions.activity_not_found(f"{app.name} declares no launcher activity")
+        target = ResolvedComponent(app, launcher)
+        main = Intent(action=intents.MAIN, categories=(intents.LAUNCHER,), flags=intents.NEW_TASK)
+        task = self._task_for(ActivityRecord(0, target, main))
+        self._hide(self.shown)
+        if task:
+            self._raise(task)
             self._reconcile()
-        elif launcher := self._manifest.launcher:
-            main = Intent(
-                action=intents.MAIN, categories=(intents.LAUNCHER,), component=launcher.name, flags=intents.NEW_TASK
-            )
-            self.start(main)
         else:
-            raise exceptions.activity_not_found(f"{self._manifest.package} declares no launcher activity")
+            self.start(target, main)
 
-    def start(self, intent: Intent, caller: ResultTarget | None = None) -> None:
-        declared = self._manifest.activities.get(intent.component or "")
-        if declared is None:
-            wanted = f"Intent {{ act={intent.action} cmp={intent.component} }}"
-            raise exceptions.activity_not_found(f"No Activity found to handle {wanted}")
-        self._close_dialog()
-        self._clear_for(declared, intent)
-        if self.stack and self.stack[-1].intent.component == declared.name and _reused(declared, intent):
-            self.stack[-1].deliveries.append(ActivityInput(intent))
-        elif not (self.stack and intent.flags & intents.NEW_TASK and self.stack[0].intent.identity == intent.identity):
-            self.stack.append(ActivityRecord(next(self._tokens), intent, caller))
-        self.in_front = True
-        self._reconcile()
+    def start(self, target: ResolvedComponent, intent: Intent, caller: ResultTarget | None = None) -> ActivityStart:
+        target.owner.manifest.check_process(target.declared)
+        cold, target.owner.stopped = target.owner.process.handle is None, False
+        source = self._find(caller.token if caller else None)
+        if source and intent.flags & intents.FORWARD_RESULT:
+            caller, source.caller = source.caller, None
+        if intent.flags & intents.NEW_TASK:
+            self._deliver(caller, RESULT_CANCELED, None)
+            caller = None
+        new = ActivityRecord(next(self._tokens), target, target.addressed(intent), caller)
+        if source and not _leaves_task(source, new):
+            task, as_task = self._task_of(source), False
+        else:
+            task, as_task = self._task_for(new) or TaskRecord(next(self._task_ids), target.declared.affinity), True
+        self._close_dialog(task)
+        outcome, gone = task.admit(new, as_task=as_task)
+        for record in gone:
+            self._deliver(record.caller, RESULT_CANCELED, None)
+        self._raise(task)
+        self._reconcile(gone)
+        return ActivityStart(target, outcome, cold)
 
     def show(self, dialog: SystemDialog) -> None:
-        self._close_dialog()
-        self.dialog = dialog
-        self._reconcile()
+        """For an activity in a task, or else for the one on top."""
+        if source := self._find(dialog.caller.token) or self.top:
+            self._close_dialog(task := self._task_of(source))
+            task.dialog = dialog
+            self._reconcile()
 
-    def answer(self, result_code: int, intent: Intent | None = None) -> None:
-        """Closes the system's screen."""
-        self._close_dialog(result_code, intent)
+    def answer(self, result_code: int, intent: Intent | None = None, dialog: SystemDialog | None = None) -> None:
+        """Closes this screen of the system's, or the one on top."""
+        for task in [task for task in [*self.hidden, *self.shown] if task.dialog is (dialog or self.dialog)]:
+            self._close_dialog(task, result_code, intent)
         self._reconcile()
 
     def finish(self, token: int | None, result_code: int = RESULT_CANCELED, intent: Intent | None = None) -> None:
         if record := self._find(token):
-            self._remove(record)
             self._deliver(record.caller, result_code, intent)
-            self._reconcile()
+            self._remove([record])
 
     def leave_by_back(self, token: int | None) -> bool:
         """Back from the activity that the icon opened only moves the task away."""
-        root = bool(self.stack) and self.stack[0].token == token and self.stack[0].intent.action == intents.MAIN
-        if root:
-            self.move_to_back()
-        return root
+        record = self._find(token)
+        from_icon = record and record.intent.action == intents.MAIN and intents.LAUNCHER in record.intent.categories
+        return bool(from_icon) and self.move_to_back(token, non_root=False)
 
-    def move_to_back(self) -> None:
-        self.in_front = False
+    def is_root(self, token: int | None) -> bool:
+        return any(task.stack[0].token == token for task in [*self.hidden, *self.shown])
+
+    def move_to_back(self, token: int | None, non_root: bool) -> bool:
+        if (record := self._find(token)) is None or not (non_root or self.is_root(token)):
+            return False
+        self._hide([self._task_of(record)])
+        self._reconcile()
+        return True
+
+    def go_home(self) -> None:
+        self._hide(self.shown)
         self._reconcile()
 
     def stopped(self, token: int, saved_state: str) -> None:
         if (record := self._find(token)) and record.stage == "stopped":
             record.saved_state = saved_state
 
-    def process_died(self) -> None:
-        """An activity that had saved its state stays in the task, to be made again. One on screen is lost."""
-        for record in self.stack:
+    def process_died(self, app: ComponentOwner) -> None:
+        """An activity that had saved its state stays in its task, to be made again. One on screen is lost."""
+        own = [record for record in self.records() if record.target.owner is app]
+        for record in own:
             record.stage = "destroyed"
-        self.stack = [record for record in self.stack if record.saved_state is not None]
-        self._reconcile()
+        self._remove([record for record in own if record.saved_state is None])
 
-    def forget_all(self) -> None:
-        self.stack.clear()
-        self._reconcile()
+    def forget(self, app: ComponentOwner) -> None:
+        self._remove([record for record in self.records() if record.target.owner is app])
 
-    def _clear_for(self, declared: DeclaredComponent, intent: Intent) -> None:
-        names = [record.intent.component for record in self.stack]
-        if intent.flags & intents.CLEAR_TASK:
-            keep = 0
-        elif declared.name in names and (intent.flags & intents.CLEAR_TOP or declared.launch_mode in ONE_IN_TASK):
-            keep = names.index(declared.name) + _reused(declared, intent)
-        else:
-            return
-        for record in reversed(self.stack[keep:]):
-            self._remove(record)
+    def _task_for(self, new: ActivityRecord) -> TaskRecord | None:
+        if new.intent.flags & intents.MULTIPLE_TASK and new.target.declared.launch_mode not in ONE_IN_TASK[:2]:
+            return None
+        return next((task for task in reversed([*self.hidden, *self.shown]) if task.attracts(new)), None)
 
-    def _close_dialog(self, result_code: int = RESULT_CANCELED, intent: Intent | None = None) -> None:
-        if self.dialog:
-            self._deliver(self.dialog.caller, result_code, intent)
-        self.dialog = None
+    def _task_of(self, record: ActivityRecord) -> TaskRecord:
+        return next(task for task in [*self.hidden, *self.shown] if record in task.stack)
+
+    def _raise(self, task: TaskRecord) -> None:
+        self.hidden = [each for each in self.hidden if each is not task]
+        self.shown = [*(each for each in self.shown if each is not task), task]
+
+    def _hide(self, tasks: list[TaskRecord]) -> None:
+        self.hidden = [*(each for each in self.hidden if each not in tasks), *tasks]
+        self.shown = [each for each in self.shown if each not in tasks]
+
+    def _close_dialog(self, task: TaskRecord, result_code: int = RESULT_CANCELED, intent: Intent | None = None) -> None:
+        if task.dialog:
+            self._deliver(task.dialog.caller, result_code, intent)
+        task.dialog = None
 
     def _deliver(self, caller: ResultTarget | None, result_code: int, intent: Intent | None) -> None:
         if caller and caller.request_code >= 0 and (record := self._find(caller.token)):
             record.deliveries.append(ActivityInput(intent, caller.who, caller.request_code, result_code))
 
-    def _remove(self, record: ActivityRecord) -> None:
-        self.stack.remove(record)
-        self._move(record, "destroyed")
+    def _remove(self, gone: list[ActivityRecord]) -> None:
+        for record in gone:
+            self._task_of(record).stack.remove(record)
+        self._reconcile(gone)
 
-    def _reconcile(self) -> None:
-        if not self.stack:
-            self.in_front, self.dialog = False, None
-        if self.in_front:
-            self._on_front(self)
-        top = self._top_stage()
-        self._limits.set_visible(top != "stopped")
-        for record in self.stack:
-            self._move(record, top if record is self.stack[-1] else "stopped")
+    def _reconcile(self, gone: Iterable[ActivityRecord] = ()) -> None:
+        """In Android's order: the one that leaves pauses, the next resumes, and only then does the first stop."""
+        self.shown, self.hidden = ([task for task in tasks if task.stack] for tasks in (self.shown, self.hidden))
+        visible = self._visible()
+        for app in self._apps.values():
+            app.limits.set_visible(any(record.target.owner is app for record in visible))
+        stages: dict[ActivityRecord, ActivityState] = {each: visible.get(each, "stopped") for each in self.records()}
+        stages.update((record, "destroyed") for record in gone)
+        for record, stage in stages.items():
+            if record.stage == "resumed" != stage:
+                _move(record, "paused")
+        for record, stage in sorted(stages.items(), key=lambda pair: pair[0] not in visible):
+            _move(record, stage)
+        if left := [each for each in self.records() if each.stage == "stopped" and not each.kept_in_history]:
+            self._remove(left)
 
-    def _top_stage(self) -> ActivityState:
-        if self.in_front and self.dialog is None:
-            return "resumed"
-        return "paused" if self.in_front and self.dialog and self.dialog.translucent else "stopped"
-
-    def _move(self, record: ActivityRecord, stage: ActivityState) -> None:
-        deliveries = record.deliveries if stage == "resumed" else []
-        if (stage == record.stage and not deliveries) or (record.stage, stage) == ("destroyed", "stopped"):
-            return
-        self._app.running("top-activity", record.intent.component or "").send(
-            "move_activity",
-            token=record.token,
-            stage=stage,
-            intent=record.intent,
-            saved_state=record.saved_state,
-            deliveries=list(deliveries),
-        )
-        deliveries.clear()
-        record.stage, record.saved_state = stage, None
+    def _visible(self) -> dict[ActivityRecord, ActivityState]:
+        """From the bottom up."""
+        visible: list[ActivityRecord] = []
+        if self.dialog is None or self.dialog.translucent:
+            for record in (record for task in reversed(self.shown) for record in reversed(task.stack)):
+                if visible and visible[0].translucent is None and record.stage in ("stopped", "destroyed"):
+                    break
+                visible.insert(0, record)
+                if record.translucent is False:
+                    break
+        return {record: "resumed" if record is self.top and not self.dialog else "paused" for record in visible}
 
     def _find(self, token: int | None) -> ActivityRecord | None:
-        return next((record for record in self.stack if record.token == token), None)
+        return next((record for record in self.records() if record.token == token), None)
 
 
-def _reused(declared: DeclaredComponent, intent: Intent) -> bool:
-    return declared.launch_mode != "standard" or bool(intent.flags & intents.SINGLE_TOP)
+def _leaves_task(source: ActivityRecord, new: ActivityRecord) -> bool:
+    """One that owes a result stays with its caller, whatever its launch mode."""
+    if new.caller and new.caller.request_code >= 0:
+        return False
+    alone = new.target.declared.launch_mode in ONE_IN_TASK or source.target.declared.launch_mode == "singleInstance"
+    return alone or bool(new.intent.flags & intents.NEW_TASK)
+
+
+def _move(record: ActivityRecord, stage: ActivityState) -> None:
+    deliveries = record.deliveries if stage == "resumed" else []
+    if (stage == record.stage and not deliveries) or (record.stage, stage) == ("destroyed", "stopped"):
+        return
+    record.target.owner.process.running("top-activity", record.target.declared.name).send(
+        "move_activity",
+        token=record.token,
+        stage=stage,
+        intent=record.intent.model_copy(update={"component": record.class_name}),
+        saved_state=record.saved_state,
+        deliveries=list(deliveries),
+    )
+    deliveries.clear()
+    record.stage, record.saved_state = stage, None

@@ -6,10 +6,12 @@ import uuid
 from asyncio import AbstractEventLoop
 from pathlib import Path
 
-from dshm_e2e.phone.embedded.system import packages
-from dshm_e2e.phone.embedded.system.activities import TaskRecord
+from dshm_e2e.phone.embedded.system import exceptions, intents, packages
+from dshm_e2e.phone.embedded.system.activities import ActivityStart
 from dshm_e2e.phone.embedded.system.installed import InstalledApp, ProcessFactory
+from dshm_e2e.phone.embedded.system.intents import Intent
 from dshm_e2e.phone.embedded.system.packages import InstallOptions, Package
+from dshm_e2e.phone.embedded.system.resolver import SHELL_UID
 from dshm_e2e.phone.embedded.system.shared import SharedServices
 
 FIRST_UID = 10100
@@ -22,16 +24,17 @@ class Android:
         self._data = state / "data"
         self._fork = fork
         self._uids = itertools.count(FIRST_UID)
-        self.shared = SharedServices(state, loop)
         self.apps: dict[str, InstalledApp] = {}
+        self.shared = SharedServices(state, loop, self.apps)
         self.boot_id = str(uuid.uuid4())
         self.on = True
         self.locked = False
 
     @property
     def front(self) -> InstalledApp | None:
-        """The app whose task is on the screen. None on the home screen."""
-        return next((app for app in self.apps.values() if app.task.in_front), None)
+        """The app whose activity is on top. None on the home screen."""
+        top = self.shared.tasks.top
+        return self.apps[top.target.owner.name] if top else None
 
     def install(self, package: Package, options: InstallOptions) -> InstalledApp:
         """Raises `InstallFailed`, and then changes nothing."""
@@ -40,7 +43,7 @@ class Android:
             app.update(package)
         else:
             uid = next(self._uids)
-            app = InstalledApp(package, uid, self._data / str(uid), self.shared, self._fork, self._clear_screen_for)
+            app = InstalledApp(package, uid, self._data / str(uid), self.shared, self._fork)
             self.apps[app.name] = app
         if options.grant_all:
             app.permissions.grant_all()
@@ -51,11 +54,20 @@ class Android:
         shutil.rmtree(app.data)
         del self.apps[app.name]
 
+    def start_activity(self, intent: Intent, uid: int = SHELL_UID) -> ActivityStart:
+        """As `am start` does. Raises a `JavaException` if there is no such activity, or this user may not start it."""
+        if self.locked:
+            raise exceptions.activity_not_found(f"No Activity found to handle {intent} until the phone is unlocked")
+        target = self.shared.resolver.activity(intent, uid)
+        self.shared.shade.open = False
+        return self.shared.tasks.start(target, intent.with_flags(intents.NEW_TASK))
+
     def go_home(self) -> None:
         self.shared.shade.open = False
-        self._clear_screen_for(None)
+        self.shared.tasks.go_home()
 
     def power_off(self) -> None:
+        self.go_home()
         for app in self.apps.values():
             app.power_off()
         self.shared.shade.power_off()
@@ -86,8 +98,3 @@ class Android:
     def _complete_boot(self) -> None:
         for app in self.apps.values():
             app.boot_completed()
-
-    def _clear_screen_for(self, task: TaskRecord | None) -> None:
-        for app in self.apps.values():
-            if app.task is not task and app.task.in_front:
-                app.task.move_to_back()

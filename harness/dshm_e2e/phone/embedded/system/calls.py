@@ -7,10 +7,10 @@ from pathlib import Path
 from pydantic import validate_call
 
 from dshm_e2e.phone.embedded.system import dialogs, heif, logcat
-from dshm_e2e.phone.embedded.system.activities import ResultTarget
 from dshm_e2e.phone.embedded.system.android import Android
 from dshm_e2e.phone.embedded.system.installed import InstalledApp
 from dshm_e2e.phone.embedded.system.intents import Intent
+from dshm_e2e.phone.embedded.system.tasks import ResultTarget
 
 
 class SystemCalls:
@@ -18,7 +18,7 @@ class SystemCalls:
         """For one process."""
         self._android = android
         self._app = app
-        task, services, shade, keys = app.task, app.services, app.notifications, app.keys
+        task, services, shade, keys = app.tasks, app.services, app.notifications, app.keys
         # The runtime names its arguments as these functions do.
         handlers: dict[str, Callable[..., object]] = {
             "log": self._log,
@@ -27,7 +27,7 @@ class SystemCalls:
             "start_activity": self._start_activity,
             "finish_activity": task.finish,
             "activity_stopped": task.stopped,
-            "move_task_to_back": task.move_to_back,
+            "move_task_to_back": task.go_home,
             "leave_by_back": task.leave_by_back,
             "start_service": services.start,
             "service_started": services.started,
@@ -67,7 +67,7 @@ class SystemCalls:
         if intent.component is None and intent.action in dialogs.ACTIONS:
             dialogs.begin(app, intent, caller)
         elif app.limits.visible:
-            app.task.start(intent, caller)
+            app.tasks.start(android.shared.resolver.activity(intent, app.uid), intent, caller)
         else:
             android.shared.log.write("E", "ActivityTaskManager", "Background activity launch blocked!")
 

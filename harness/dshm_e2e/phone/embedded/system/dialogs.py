@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
-from dshm_e2e.phone.embedded.system.activities import RESULT_OK, ResultTarget, SystemDialog
 from dshm_e2e.phone.embedded.system.installed import InstalledApp
 from dshm_e2e.phone.embedded.system.intents import Intent
 from dshm_e2e.phone.embedded.system.storage import Document, SharedStorage
+from dshm_e2e.phone.embedded.system.tasks import RESULT_OK, ResultTarget, SystemDialog
 
 PICK_IMAGES = "android.provider.action.PICK_IMAGES"
 OPEN_DOCUMENT = "android.intent.action.OPEN_DOCUMENT"
@@ -24,7 +24,7 @@ _GRANTED, _DENIED = 0, -1
 
 def begin(app: InstalledApp, intent: Intent, caller: ResultTarget) -> None:
     dialog = SystemDialog(intent, caller, translucent=intent.action == REQUEST_PERMISSIONS)
-    app.task.show(dialog)
+    app.tasks.show(dialog)
     if intent.action == REQUEST_PERMISSIONS:
         _answer_once_decided(app, dialog)
 
@@ -58,7 +58,7 @@ def pick(app: InstalledApp, storage: SharedStorage, dialog: SystemDialog, docume
     photos = dialog.intent.action == PICK_IMAGES
     uris = tuple(storage.grant(app.name, each, PHOTO_URI if photos else DOCUMENT_URI) for each in documents)
     as_clip = len(uris) > 1 or (photos and allows_several(dialog))
-    app.task.answer(RESULT_OK, Intent(clip=uris) if as_clip else Intent(data=uris[0]))
+    app.tasks.answer(RESULT_OK, Intent(clip=uris) if as_clip else Intent(data=uris[0]), dialog)
 
 
 def suggested_name(dialog: SystemDialog) -> str:
@@ -73,7 +73,8 @@ def _answer_once_decided(app: InstalledApp, dialog: SystemDialog) -> None:
     if next_permission(app, dialog) is None:
         names = _strings(dialog, _PERMISSION_NAMES)
         results = [_GRANTED if app.permissions.held(name) else _DENIED for name in names]
-        app.task.answer(RESULT_OK, Intent(extras={_PERMISSION_NAMES: [*names], _PERMISSION_RESULTS: [*results]}))
+        answer = Intent(extras={_PERMISSION_NAMES: [*names], _PERMISSION_RESULTS: [*results]})
+        app.tasks.answer(RESULT_OK, answer, dialog)
 
 
 def _strings(dialog: SystemDialog, extra: str) -> list[str]:

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+ACTIVITY_NOT_FOUND = "android.content.ActivityNotFoundException"
+
 
 class JavaException(Exception):
     """Reaches the app as an exception of the named Java class."""
@@ -11,9 +13,13 @@ class JavaException(Exception):
         self.java_class = java_class
 
 
+def not_modelled(what: str) -> JavaException:
+    return JavaException("java.lang.UnsupportedOperationException", f"The embedded phone does not model {what}.")
+
+
 security = partial(JavaException, "java.lang.SecurityException")
 illegal_argument = partial(JavaException, "java.lang.IllegalArgumentException")
-activity_not_found = partial(JavaException, "android.content.ActivityNotFoundException")
+activity_not_found = partial(JavaException, ACTIVITY_NOT_FOUND)
 file_not_found = partial(JavaException, "java.io.FileNotFoundException")
 background_start = partial(JavaException, "android.app.BackgroundServiceStartNotAllowedException")
 foreground_start = partial(JavaException, "android.app.ForegroundServiceStartNotAllowedException")

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 from dshm_e2e.phone.embedded.system import intents, permissions
-from dshm_e2e.phone.embedded.system.activities import TaskRecord
 from dshm_e2e.phone.embedded.system.app_process import AppProcess, ProcessHandle
 from dshm_e2e.phone.embedded.system.intents import Intent, PendingIntent
 from dshm_e2e.phone.embedded.system.limits import BackgroundLimits, StartReason
@@ -26,15 +25,14 @@ class InstalledApp:
         data: Path,
         shared: SharedServices,
         fork: ProcessFactory,
-        on_front: Callable[[TaskRecord], None],
     ) -> None:
-        """It starts as just installed. `on_front` is told when its task takes the screen."""
+        """It starts as just installed."""
         self.name = package.manifest.package
         self.uid = uid
         self.data = data
         self._shared = shared
+        self.tasks = shared.tasks
         self._fork = fork
-        self._on_front = on_front
         self.keys: dict[str, object] = {}
         """The Keystore's, by alias. A deleted one is None."""
         self.locale: str | None = None
@@ -61,7 +59,7 @@ class InstalledApp:
     def open(self) -> None:
         """As a tap on its icon does."""
         self.stopped = self._shared.shade.open = False
-        self.task.launch()
+        self.tasks.launch(self)
 
     def force_stop(self, reason: str) -> None:
         self._remove_from_memory(reason)
@@ -117,14 +115,14 @@ class InstalledApp:
         if self.stopped:
             return
         for name, receiver in self.manifest.receivers.items():
-            if name == intent.component or (intent.component is None and intent.action in receiver.actions):
+            if name == intent.component or (not intent.component and any(f.matches(intent) for f in receiver.filters)):
                 self.limits.allow_briefly(reason)
                 self.process.running("broadcast", name).send("receive", receiver=name, intent=intent)
 
     def send(self, pending: PendingIntent, reason: StartReason) -> None:
         intent = self.notifications.pending_intents.current(pending).intent
         if pending.kind == "activity":
-            self.task.start(intent.model_copy(update={"flags": intent.flags | intents.NEW_TASK}))
+            self.tasks.start(self._shared.resolver.activity(intent, self.uid), intent.with_flags(intents.NEW_TASK))
         elif pending.kind == "broadcast":
             self.broadcast(intent, reason)
         else:
@@ -143,7 +141,6 @@ class InstalledApp:
         self.package, self.manifest = package, package.manifest
         self.permissions.declare(self.manifest)
         self.services = ActiveServices(self.manifest, self.process, self.notifications, self.limits, self._shared.clock)
-        self.task = TaskRecord(self.manifest, self.process, self.limits, self._on_front)
 
     def _environment(self) -> dict[str, dict[str, object]]:
         shared = self._shared
@@ -180,7 +177,7 @@ class InstalledApp:
 
     def _process_died(self, crashed: bool) -> None:
         self.services.process_died(crashed=crashed)
-        self.task.process_died()
+        self.tasks.process_died(self)
 
     def _remove_from_memory(self, reason: str) -> None:
         self.process.note(f"Force stopping {self.name} appid={self.uid} user=0: {reason}")
@@ -190,7 +187,7 @@ class InstalledApp:
 
     def _end_everything(self, reason: str) -> None:
         self.services.forget_all()
-        self.task.forget_all()
+        self.tasks.forget(self)
         self.process.kill(reason)
         self.limits.reset()
         self._shared.storage.revoke_all(self.name)

@@ -1,9 +1,10 @@
 """What an app declares, which is all that the system knows about it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from xml.etree.ElementTree import Element
 
-from dshm_e2e.phone.embedded.system import intents
+from dshm_e2e.phone.embedded.system import exceptions, intents
+from dshm_e2e.phone.embedded.system.intent_filters import PATTERN_KINDS, IntentFilter, UriPattern
 
 API_LEVEL = 36
 ANDROID = "{http://schemas.android.com/apk/res/android}"
@@ -15,8 +16,14 @@ UNRELEASED_SDK = 10_000
 @dataclass(frozen=True)
 class DeclaredComponent:
     name: str
-    actions: frozenset[str]
-    categories: frozenset[str]
+    class_name: str
+    """Differs from the name for an activity alias."""
+    filters: tuple[IntentFilter, ...]
+    exported: bool
+    permission: str | None
+    process: str
+    affinity: str
+    no_history: bool
     launch_mode: str
     service_types: int
     authorities: frozenset[str]
@@ -41,7 +48,9 @@ class Manifest:
     @property
     def launcher(self) -> DeclaredComponent | None:
         offered = (
-            a for a in self.activities.values() if intents.MAIN in a.actions and intents.LAUNCHER in a.categories
+            activity
+            for activity in self.activities.values()
+            if any(intents.MAIN in each.actions and intents.LAUNCHER in each.categories for each in activity.filters)
         )
         return next(offered, None)
 
@@ -50,9 +59,13 @@ class Manifest:
         return {authority for provider in self.providers.values() for authority in provider.authorities}
 
     def short(self, component: str) -> str:
-        """As `ComponentName.flattenToShortString`."""
-        inside = component.startswith(f"{self.package}.")
-        return f"{self.package}/{component.removeprefix(self.package) if inside else component}"
+        return intents.short_name(self.package, component)
+
+    def check_process(self, component: DeclaredComponent) -> None:
+        if component.process != self.package:
+            raise exceptions.not_modelled(
+                f"an app's second process, and {self.short(component.name)} is declared to run in {component.process}"
+            )
 
 
 def parse(root: Element) -> Manifest:
@@ -73,19 +86,35 @@ def parse(root: Element) -> Manifest:
             for element in [*root.findall("uses-permission"), *root.findall("uses-permission-sdk-23")]
             if _number(element, "maxSdkVersion", API_LEVEL) >= API_LEVEL
         ),
-        activities=_components(package, application, "activity"),
+        activities=_activities(package, application),
         services=_components(package, application, "service"),
         receivers=_components(package, application, "receiver"),
         providers=_components(package, application, "provider"),
     )
 
 
+def _activities(package: str, application: Element) -> dict[str, DeclaredComponent]:
+    """An alias has its own name, filters and access, and is otherwise its target."""
+    found = _components(package, application, "activity")
+    for name, alias in _components(package, application, "activity-alias").items():
+        target = found.get(alias.class_name, alias)
+        found[name] = replace(
+            target, name=name, filters=alias.filters, exported=alias.exported, permission=alias.permission
+        )
+    return found
+
+
 def _components(package: str, application: Element, tag: str) -> dict[str, DeclaredComponent]:
     found = (
         DeclaredComponent(
             name=_qualified(package, element.attrib[f"{ANDROID}name"]),
-            actions=_names(element, "intent-filter/action"),
-            categories=_names(element, "intent-filter/category"),
+            class_name=_qualified(package, element.get(f"{ANDROID}targetActivity") or element.attrib[f"{ANDROID}name"]),
+            filters=tuple(map(_filter, element.findall("intent-filter"))),
+            exported=_exported(element),
+            permission=_inherited(element, application, "permission", "") or None,
+            process=_process(package, element, application),
+            affinity=_in_package(package, _inherited(element, application, "taskAffinity", package)),
+            no_history=element.get(f"{ANDROID}noHistory") == "true",
             launch_mode=LAUNCH_MODES[_number(element, "launchMode")],
             service_types=_number(element, "foregroundServiceType"),
             authorities=frozenset(filter(None, element.get(f"{ANDROID}authorities", "").split(";"))),
@@ -95,6 +124,45 @@ def _components(package: str, application: Element, tag: str) -> dict[str, Decla
         if element.get(f"{ANDROID}enabled") != "false"
     )
     return {component.name: component for component in found}
+
+
+def _filter(element: Element) -> IntentFilter:
+    def patterns(part: str) -> tuple[UriPattern, ...]:
+        return tuple(UriPattern(kind, text) for kind in PATTERN_KINDS for text in _values(element, "data", part + kind))
+
+    hosts = element.findall(f"data[@{ANDROID}host]")
+    return IntentFilter(
+        actions=_values(element, "action", "name"),
+        categories=_values(element, "category", "name"),
+        types=_values(element, "data", "mimeType"),
+        schemes=_values(element, "data", "scheme"),
+        authorities=tuple((data.attrib[f"{ANDROID}host"], _number(data, "port", -1)) for data in hosts),
+        paths=patterns("path"),
+        scheme_specific_parts=patterns("ssp"),
+        priority=_number(element, "priority"),
+    )
+
+
+def _exported(element: Element) -> bool:
+    stated = element.get(f"{ANDROID}exported")
+    return stated == "true" if stated else element.find("intent-filter") is not None
+
+
+def _process(package: str, element: Element, application: Element) -> str:
+    """The application's own process goes by the package's name, whatever the manifest calls it."""
+    if element.get(f"{ANDROID}isolatedProcess") == "true":
+        return f"{package}:isolated"
+    main = _in_package(package, application.get(f"{ANDROID}process", package))
+    own = _in_package(package, element.get(f"{ANDROID}process", main))
+    return package if own == main else own
+
+
+def _inherited(element: Element, application: Element, attribute: str, default: str) -> str:
+    return element.get(f"{ANDROID}{attribute}", application.get(f"{ANDROID}{attribute}", default))
+
+
+def _in_package(package: str, name: str) -> str:
+    return package + name if name.startswith(":") else name
 
 
 def _child(parent: Element, tag: str) -> Element:
@@ -110,8 +178,8 @@ def _number(element: Element, attribute: str, default: int = 0) -> int:
     return int(element.get(f"{ANDROID}{attribute}", str(default)), 0)
 
 
-def _names(parent: Element, path: str) -> frozenset[str]:
-    return frozenset(element.attrib[f"{ANDROID}name"] for element in parent.findall(path))
+def _values(parent: Element, tag: str, attribute: str) -> tuple[str, ...]:
+    return tuple(each.attrib[f"{ANDROID}{attribute}"] for each in parent.findall(f"{tag}[@{ANDROID}{attribute}]"))
 
 
 def _qualified(package: str, name: str) -> str:

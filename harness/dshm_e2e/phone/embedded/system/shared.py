@@ -1,19 +1,22 @@
 """The parts of the system that all apps share."""
 
 from asyncio import AbstractEventLoop
+from collections.abc import Mapping
 from pathlib import Path
 
+from dshm_e2e.phone.embedded.system.activities import ActivityTasks
 from dshm_e2e.phone.embedded.system.clock import SystemClock
 from dshm_e2e.phone.embedded.system.logcat import LogBuffer
 from dshm_e2e.phone.embedded.system.notifications import StatusBar
 from dshm_e2e.phone.embedded.system.radios import ConnectivityService
+from dshm_e2e.phone.embedded.system.resolver import ComponentOwner, IntentResolver
 from dshm_e2e.phone.embedded.system.settings import SettingsProvider
 from dshm_e2e.phone.embedded.system.storage import SharedStorage
 from dshm_e2e.phone.embedded.system.system_files import SystemFiles
 
 
 class SharedServices:
-    def __init__(self, state: Path, loop: AbstractEventLoop) -> None:
+    def __init__(self, state: Path, loop: AbstractEventLoop, apps: Mapping[str, ComponentOwner]) -> None:
         self.clock = SystemClock(loop)
         self.log = LogBuffer(self.clock)
         self.settings = SettingsProvider()
@@ -21,4 +24,6 @@ class SharedServices:
         self.storage = SharedStorage(state / "sdcard", self.clock.epoch_ms)
         self.files = SystemFiles(state / "system")
         self.shade = StatusBar()
+        self.resolver = IntentResolver(apps)
+        self.tasks = ActivityTasks(apps)
         self.dozing = False

@@ -1,7 +1,7 @@
 from dshm_e2e.phone.embedded.screen import system_ui
 from dshm_e2e.phone.embedded.system import dialogs
-from dshm_e2e.phone.embedded.system.activities import ResultTarget
 from dshm_e2e.phone.embedded.system.intents import Intent
+from dshm_e2e.phone.embedded.system.tasks import ResultTarget
 
 
 def test_a_pickers_rows_keep_their_ids_while_they_are_selected(android):

@@ -29,7 +29,7 @@ def test_boot_waits_for_the_right_pin(android):
 
 MOVES = {
     "open": lambda android: android.app.open(),
-    "home": lambda android: android.app.task.move_to_back(),
+    "home": lambda android: android.go_home(),
     "serve": lambda android: android.app.process.handle and android.run_service(),
     "kill": lambda android: android.app.process.kill(),
     "force-stop": lambda android: android.app.force_stop("test"),
