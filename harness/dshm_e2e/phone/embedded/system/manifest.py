@@ -21,7 +21,8 @@ class DeclaredComponent:
     filters: tuple[IntentFilter, ...]
     exported: bool
     permission: str | None
-    process: str
+    other_process: str | None
+    """None if it runs in the application's own."""
     affinity: str
     no_history: bool
     launch_mode: str
@@ -62,10 +63,9 @@ class Manifest:
         return intents.short_name(self.package, component)
 
     def check_process(self, component: DeclaredComponent) -> None:
-        if component.process != self.package:
-            raise exceptions.not_modelled(
-                f"an app's second process, and {self.short(component.name)} is declared to run in {component.process}"
-            )
+        if component.other_process:
+            where = f"{self.short(component.name)} is declared to run in {component.other_process}"
+            raise exceptions.not_modelled(f"an app's second process, and {where}")
 
 
 def parse(root: Element) -> Manifest:
@@ -112,7 +112,7 @@ def _components(package: str, application: Element, tag: str) -> dict[str, Decla
             filters=tuple(map(_filter, element.findall("intent-filter"))),
             exported=_exported(element),
             permission=_inherited(element, application, "permission", "") or None,
-            process=_process(package, element, application),
+            other_process=_other_process(package, element, application),
             affinity=_in_package(package, _inherited(element, application, "taskAffinity", package)),
             no_history=element.get(f"{ANDROID}noHistory") == "true",
             launch_mode=LAUNCH_MODES[_number(element, "launchMode")],
@@ -148,13 +148,12 @@ def _exported(element: Element) -> bool:
     return stated == "true" if stated else element.find("intent-filter") is not None
 
 
-def _process(package: str, element: Element, application: Element) -> str:
-    """The application's own process goes by the package's name, whatever the manifest calls it."""
+def _other_process(package: str, element: Element, application: Element) -> str | None:
     if element.get(f"{ANDROID}isolatedProcess") == "true":
         return f"{package}:isolated"
     main = _in_package(package, application.get(f"{ANDROID}process", package))
     own = _in_package(package, element.get(f"{ANDROID}process", main))
-    return package if own == main else own
+    return None if own == main else own
 
 
 def _inherited(element: Element, application: Element, attribute: str, default: str) -> str:
