@@ -56,8 +56,8 @@ services:
       - |
         cd /stack/relay
         test -e route.json && exit
-        dshm-relay init --state "$$PWD/state.sqlite"
-        dshm-relay provision --state "$$PWD/state.sqlite" --output "$$PWD/route.json"
+        ${DSHM_RELAY_COMMAND:-dshm-relay} init --state "$$PWD/state.sqlite"
+        ${DSHM_RELAY_COMMAND:-dshm-relay} provision --state "$$PWD/state.sqlite" --output "$$PWD/route.json"
 
   setup:
     <<: *rig
@@ -71,6 +71,7 @@ services:
     volumes: [stack:/stack]
     environment:
       DSHM_PUBLIC_URL: ${DSHM_PUBLIC_URL:-https://127.0.0.1:${DSHM_DIRECT_LINK_PORT:-9443}}
+      DSHM_PLUGIN_PROFILE: ${DSHM_PLUGIN_PROFILE:-}
       DSHM_AUTHORITY_PEM: ${DSHM_AUTHORITY_PEM:-}
       DSHM_RELAY_CERTIFICATE_PEM: ${DSHM_RELAY_CERTIFICATE_PEM:-}
       DSHM_RELAY_KEY_PEM: ${DSHM_RELAY_KEY_PEM:-}
@@ -106,7 +107,7 @@ services:
     build: { context: ., dockerfile: relay/Dockerfile, args: *base-images }
     volumes: [stack:/stack]
     entrypoint: >-
-      dshm-relay serve --state /stack/relay/state.sqlite --bind 0.0.0.0 --port 8088
+      ${DSHM_RELAY_COMMAND:-dshm-relay} serve --state /stack/relay/state.sqlite --bind 0.0.0.0 --port 8088
       --cert /stack/relay/relay.crt --key /stack/relay/relay.key
     ports:
       - 127.0.0.1:${DSHM_RELAY_PORT:-8088}:8088
@@ -129,7 +130,7 @@ services:
   log:
     <<: *rig
     volumes: ["stack:/stack:ro"]
-    command: python -m dshm_e2e.run.lanes.log_follower /stack/plugin/plugin.log 0.0.0.0 9004
+    command: python -m dshm_e2e.run.lanes.log_follower /stack/plugin/${DSHM_PLUGIN_LOG:-plugin.log} 0.0.0.0 9004
     ports:
       - 127.0.0.1:${DSHM_LOG_PORT:-9004}:9004
     depends_on: *configured

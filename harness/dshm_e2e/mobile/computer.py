@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, Literal
 
 from dshm_e2e.core import Broken, EventLog, FaultOwner, Injection, Injector, until
@@ -10,6 +11,7 @@ from dshm_e2e.mobile.chat import Chat, Chats
 from dshm_e2e.mobile.exchanges import Requests
 from dshm_e2e.mobile.faults.owner import Restore, run_backup_script
 from dshm_e2e.mobile.stack.hosts import PluginHost
+from dshm_e2e.phone.device import Unsupported
 
 type Route = Literal["relay", "direct"]
 
@@ -37,6 +39,8 @@ class Computer(FaultOwner, name="computer"):
 
     def invite(self, route: Route, *, ttl_s: int = INVITATION_TTL_S) -> dict[str, Any]:
         """An invitation with every right, as the phone must be given it."""
+        if route == "relay":
+            self._plugin.profile.require_relay_route()
         with self._log.step(f"The owner makes an invitation ({route})"):
             verb = "remote-pair" if route == "relay" else "pair"
             invitation = self._plugin.invitation(verb, "--read", "all", "--execute", "all", "--ttl", str(ttl_s))
@@ -56,7 +60,7 @@ class Computer(FaultOwner, name="computer"):
 
     def command(self, verb: str, *arguments: str) -> Any:
         """Runs the owner's CLI and returns the JSON that it printed."""
-        with self._log.step(f"The owner runs dshm-plugin {verb}"):
+        with self._log.step(f"The owner runs the plugin's {verb}"):
             return json.loads(self._plugin.command(verb, *arguments))
 
     @property
@@ -73,9 +77,12 @@ class Computer(FaultOwner, name="computer"):
         """Leaves no running turn, visible chat, paired device or hold from a restore for the next scenario."""
         self._chats.close()
         paired = set(self._requests.paired_devices())
-        if any(injection.fault == Restore.call for injection in self._log.history().of(Injection)):
-            paired &= {each["deviceId"] for each in json.loads(self._plugin.command("devices"))["items"]}
-            if json.loads(self._plugin.command("recovery-status"))["hold"]:
-                self._plugin.command("recovery-release", "--new-epoch")
-        for device_id in paired:
-            self._plugin.command("revoke", "--device", device_id)
+        # A plugin that lacks one of these verbs keeps what the verb would have taken away.
+        with suppress(Unsupported):
+            if any(injection.fault == Restore.call for injection in self._log.history().of(Injection)):
+                paired &= {each["deviceId"] for each in json.loads(self._plugin.command("devices"))["items"]}
+                if json.loads(self._plugin.command("recovery-status"))["hold"]:
+                    self._plugin.command("recovery-release", "--new-epoch")
+        with suppress(Unsupported):
+            for device_id in paired:
+                self._plugin.command("revoke", "--device", device_id)

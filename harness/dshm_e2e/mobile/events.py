@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from enum import StrEnum
+from typing import Literal
 
-from dshm_e2e.core import Event, Mark
+from dshm_e2e.core import Event, Line, Mark
 
 
 class State(StrEnum):
@@ -33,6 +34,16 @@ class Sent(Event):
 
     def marks(self, now: float) -> Iterator[Mark]:
         yield Mark("Phone", "tap on Send", "good", self.time)
+
+
+class Unobserved(Event):
+    """The implementation under test has no such source, so a promise that reads it can only excuse its cases."""
+
+    source: Literal["plugin log", "stopped notice"]
+    why: str
+
+    def lines(self) -> Iterator[Line]:
+        yield Line(self.time, "profile", self.why)
 
 
 class ClockJumped(Event):

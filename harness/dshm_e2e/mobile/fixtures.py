@@ -13,7 +13,7 @@ from dshm_e2e.mobile.app.user import User
 from dshm_e2e.mobile.chat import Chat
 from dshm_e2e.mobile.computer import Computer, Route
 from dshm_e2e.mobile.network import Network
-from dshm_e2e.mobile.scenario import Scenario
+from dshm_e2e.mobile.scenario import Scenario, usual_route
 from dshm_e2e.mobile.stack.handset import Handset
 from dshm_e2e.mobile.stack.stack import Stack
 from dshm_e2e.phone.device import Unsupported
@@ -47,9 +47,9 @@ def chat(computer: Computer) -> Chat:
 
 
 @pytest.fixture
-def route(handset: Handset) -> Route:
+def route(stack: Stack, handset: Handset) -> Route:
     """How the phone reaches the computer. Parametrize `route` to run a scenario on `direct` too."""
-    return "relay" if handset.trusts_test_relay else "direct"
+    return usual_route(stack, handset)
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """Puts one scenario's objects together, for pytest's fixtures, `up` and the benchmarks alike."""
 
+import time
 from contextlib import ExitStack
 from functools import cached_property
 
@@ -12,8 +13,8 @@ from dshm_e2e.mobile.app.foreground import Foreground
 from dshm_e2e.mobile.app.phone import Phone
 from dshm_e2e.mobile.app.user import User
 from dshm_e2e.mobile.chat import Chats
-from dshm_e2e.mobile.computer import Computer
-from dshm_e2e.mobile.events import State
+from dshm_e2e.mobile.computer import Computer, Route
+from dshm_e2e.mobile.events import State, Unobserved
 from dshm_e2e.mobile.exchanges import Requests
 from dshm_e2e.mobile.network import Network
 from dshm_e2e.mobile.receipts import Receipts
@@ -59,7 +60,7 @@ class Scenario:
             self.log, self.faults, self.requests, lambda: bool(self.handset and not self.handset.embedded)
         )
         self.give(log=self.log, faults=self.faults, requests=self.requests, chats=self.chats, processes=self.processes)
-        self.give(services=stack.services, plugin=stack.plugin, probe=stack.probe)
+        self.give(services=stack.services, plugin=stack.plugin, probe=stack.probe, profile=stack.profile)
         self.give(connections=Connections(stack.services["toxiproxy"].log))
         self.give(links=stack.links, recorder=stack.recorder, wait_until_relayed=stack.wait_until_relayed)
 
@@ -86,10 +87,13 @@ class Scenario:
 
     def take_phone(self, handset: Handset) -> Phone:
         """Wipes its app."""
-        self.handset, device = handset, handset.device
-        self.foreground = Foreground(self.log, device, self.chats)
-        self.phone = Phone(self.log, self.faults, handset, self.foreground, self.requests)
-        self.user = User(self.log, self.phone, self.foreground)
+        app, device = self.stack.profile.app, handset.device
+        self.foreground = Foreground(self.log, device, self.chats, app.views)
+        self.phone = Phone(self.log, self.faults, handset, self.foreground, self.requests, app)
+        self.user = User(self.log, self.phone, self.foreground, app)
+        self.handset = handset
+        if not app.has("notifications.stopped"):
+            self.log.add(Unobserved(time.time(), "stopped notice", "the profile lacks app.notifications.stopped"))
         self.give(handset=handset, device=device, shade=self.phone.shade)
         device.reset()
         return self.phone
@@ -114,6 +118,10 @@ class Scenario:
     def close(self) -> None:
         with self.cleanup:
             self.heal()
+
+
+def usual_route(stack: Stack, handset: Handset) -> Route:
+    return "relay" if handset.trusts_test_relay and stack.profile.plugin.has_relay_route else "direct"
 
 
 def last_disturbance(history: History) -> float:

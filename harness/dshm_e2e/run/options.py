@@ -3,16 +3,19 @@
 import argparse
 import inspect
 import json
-import shlex
 from collections.abc import Callable
 from dataclasses import MISSING, dataclass, field, fields
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Self, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Self, get_args
 
 from typer import Argument, BadParameter, Option
 
+from dshm_e2e.mobile.profile import OURS
 from dshm_e2e.run import option_values as values
+
+if TYPE_CHECKING:
+    from dshm_e2e.mobile.profile.reading import ProfileFile
 
 W3C_CAPABILITIES = ("platformName", "browserName", "browserVersion", "timeouts")
 TEXT_CAPABILITIES = ("appium:udid", "appium:platformVersion", "appium:deviceName")
@@ -47,6 +50,8 @@ class Options:
     photo: Annotated[Path | None, option("FILE", "Run the photo scenario on this picture.", values.picture)] = None
     repeat: Annotated[int | None, option("N", "Run each scenario N times, for its pass rate.", values.repeats)] = None
     relay_command: Annotated[str | None, option("COMMAND", "Test another relay (local lane).", values.command)] = None
+    plugin_command: Annotated[str | None, option("COMMAND", "Test another plugin (local lane).", values.command)] = None
+    profile: Annotated[Path | None, option("FILE", "What differs in another implementation.", values.absolute)] = None
     relay_image: Annotated[str | None, option("IMAGE", "Test another relay (compose and emulator lanes).")] = None
     plugin_image: Annotated[str | None, option("IMAGE", "Test another DSH and plugin (the same lanes).")] = None
     accept_sdk_license: Annotated[
@@ -68,8 +73,16 @@ class Options:
                 words += [_flag(each.name) if one is True else f"{_flag(each.name)}={one}" for one in given]
         return words
 
-    def relay_words(self) -> list[str]:
-        return shlex.split(self.relay_command or "")
+    def profile_file(self) -> "ProfileFile":
+        from dshm_e2e.mobile.profile import reading  # Here, so that help and completion do not load Appium's client.
+
+        return reading.load(self.profile or OURS, self.plugin_command, self.relay_command)
+
+    def other_commands(self) -> dict[str, list[str]]:
+        """By part, those that do not run this source."""
+        profile = self.profile_file().profile
+        commands = {"plugin": profile.plugin.command, "relay": profile.relay.command}
+        return {part: words for part, words in commands.items() if words != [f"dshm-{part}"]}
 
     def capabilities(self) -> dict[str, object]:
         return dict(map(_capability, self.capability))

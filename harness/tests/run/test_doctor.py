@@ -68,6 +68,9 @@ def test_the_emulator_needs_kvm_and_the_licence(monkeypatch, tmp_path):
         ({"relay_image": "relay:1"}, "Add --lane compose"),
         ({"plugin_image": "plugin:1"}, "Add --lane compose"),
         ({"relay_command": "missing serve"}, "missing, which is not a program"),
+        ({"plugin_command": "missing"}, "plugin's command names missing, which is not a program"),
+        ({"plugin_command": "/bin/true", "lane": "compose"}, "Give --plugin-image"),
+        ({"plugin_command": "/bin/true", "patch": [Path("a.patch")]}, "cannot change another build"),
         ({"relay_command": "/bin/true", "lane": "compose"}, "Give --relay-image"),
     ],
 )

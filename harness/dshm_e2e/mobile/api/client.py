@@ -12,6 +12,7 @@ from dshm_e2e.mobile.api.calls import Call, Endpoint, take_first_over
 from dshm_e2e.mobile.api.events import Snapshot, Stream
 from dshm_e2e.mobile.api.replies import Reply
 from dshm_e2e.mobile.chat import Chat
+from dshm_e2e.mobile.profile.schema import PluginProfile
 from dshm_e2e.mobile.task import Task
 
 LONGEST_WAIT_S = 25
@@ -29,6 +30,7 @@ class Client:
 
     endpoint: Endpoint = field(repr=False)
     log: EventLog = field(repr=False)
+    _plugin: PluginProfile = field(repr=False)
     id: str = ""
     token: str = field(default="", repr=False)
 
@@ -114,6 +116,8 @@ class Client:
 
     def poll(self, chat: Chat | None, *request_ids: str, **query: object) -> Call:
         """Without a chat, it is the device's one poll for all of them."""
+        if not chat:
+            self._plugin.require("device_outcomes")
         parameters = urlencode({"requestId": request_ids, **query}, doseq=True)
         return self.start("GET", f"{f'sessions/{chat.id}/' if chat else ''}prompt-outcomes?{parameters}")
 

@@ -43,6 +43,7 @@ class Host(FaultOwner, name="host"):
 
     def list_workspaces_in_config(self) -> None:
         """Restarts the plugin with DSH's present workspaces in its configuration, in place of the whole registry."""
+        self._plugin.profile.require("process")
         config = self._plugin.config()
         path = str(PurePosixPath(config["statePath"]).with_name("config.json"))
         self._undo.callback(write_file, self._probe, path, json.dumps(config).encode())
@@ -73,10 +74,11 @@ class Host(FaultOwner, name="host"):
 
     def read_state(self, suffix: str) -> bytes:
         """The file whose path is the plugin's `statePath` with this suffix."""
-        return base64.b64decode(self._probe.call("readFile", path=self._state_path(suffix)))
+        return base64.b64decode(self._probe.call("readFile", path=self._plugin.state_file(suffix)))
 
     def peak_memory_mib(self) -> float:
         """The most that the plugin's process has had resident."""
+        self._plugin.profile.require("process")
         if not (peaks := self._probe.call("childrenPeakKib")):
             raise Broken("DSH has no child process, so the plugin's memory cannot be measured")
         return float(sum(peaks) / 1024)
@@ -91,7 +93,7 @@ class Host(FaultOwner, name="host"):
         """A client that trusts the computer of this invitation, and has no token."""
         endpoint = Endpoint(self._url, invitation)
         self._undo.callback(endpoint.close)
-        return Client(endpoint, self._log)
+        return Client(endpoint, self._log, self._plugin.profile)
 
     def adopt(self, client: Client, pairing: dict[str, Any]) -> Client:
         """Makes the client the device of this reply to a pairing."""
@@ -124,11 +126,8 @@ class Host(FaultOwner, name="host"):
                 if device.delete("device").status not in (204, 401):
                     self.revoke(device)
 
-    def _state_path(self, suffix: str) -> str:
-        return str(self._plugin.config()["statePath"] + suffix)
-
     def _owner(self, verb: str, *arguments: str) -> None:
-        with self._log.step(f"The owner runs dshm-plugin {verb} {' '.join(arguments)}"):
+        with self._log.step(f"The owner runs the plugin's {verb} {' '.join(arguments)}"):
             self._plugin.command(verb, *arguments)
 
 

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from dshm_e2e.core import EventLog, Stretch
-from dshm_e2e.mobile.app import views
 from dshm_e2e.mobile.chat import Chats
 from dshm_e2e.mobile.events import State
+from dshm_e2e.mobile.profile.schema import Views
 from dshm_e2e.phone.device import Device
 
 
 class Foreground:
-    def __init__(self, log: EventLog, device: Device, chats: Chats) -> None:
-        self._log, self._device, self._chats = log, device, chats
+    def __init__(self, log: EventLog, device: Device, chats: Chats, views: Views) -> None:
+        self._log, self._device, self._chats, self._views = log, device, chats, views
         self._touched = time.time()
         self._last_chat_id: str | None = None
 
@@ -37,14 +37,14 @@ class Foreground:
 
     def look(self) -> bool:
         """Whether the screen is a chat's. A dialog or a picker in front of a chat changes nothing."""
-        if self._device.screen.shows(views.BACK_TO_LIST):
+        if self._device.screen.shows(self._views.back_to_list):
             texts = self._device.screen.texts()
             titled = (chat.id for chat in self._chats.by_id.values() if chat.title in texts)
             # A chat that was renamed is known only by having been the last one.
             if chat_id := next(titled, self._last_chat_id):
                 self.enter(chat_id, since=self._touched)
             return True
-        if self.stretch and self._device.screen.shows(views.CHAT_LIST):
+        if self.stretch and self._device.screen.shows(self._views.chat_list):
             self.leave()
         return False
 

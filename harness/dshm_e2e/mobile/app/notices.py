@@ -1,9 +1,10 @@
 """The app's notifications, as a person would name them."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, cast
 
 from dshm_e2e.core import Tone
+from dshm_e2e.mobile.profile.schema import NoticeLooks
 
 type Why = Literal["revoked", "chat gone", "unsupported", "not sent", "too many", "expired", "damaged", "storage full"]
 
@@ -14,9 +15,8 @@ class Notice:
 
     text: str
 
-    id: ClassVar[int] = 2
-    channel: ClassVar[str] = "answers_alert_v2"
-    titles: ClassVar[dict[str, str]]
+    label: ClassVar[str] = ""
+    """What a report calls it, whatever its title is in the app under test."""
     tone: ClassVar[Tone] = "bad"
 
     def as_pair(self) -> tuple[str, str]:
@@ -36,14 +36,7 @@ class Notice:
 class Ongoing(Notice):
     """The foreground service's card, whether or not it says that the computer can be reached."""
 
-    id, tone = 1, "plain"
-    channel = "phone_task_watch_v1"
-    titles: ClassVar = {"en": "Waiting for task result", "ru": "Ждём результат задачи"}
-    texts: ClassVar = {"en": "Task sent from this phone", "ru": "Задача отправлена с этого телефона"}
-    unreachable_texts: ClassVar = {
-        "en": "The computer cannot be reached. Still trying",
-        "ru": "Нет связи с компьютером. Пробуем снова",
-    }
+    label, tone = "Waiting for task result", "plain"
 
     def __init__(self) -> None:
         super().__init__("")
@@ -56,13 +49,13 @@ class Answer(Notice):
     """Its text is the chat's title."""
 
     tone = "good"
-    titles: ClassVar = {"en": "Answer ready", "ru": "Ответ готов"}
+    label = "Answer ready"
 
 
 class Error(Notice):
     """Its text is `<chat title> · <summary>`, given whole or as the two."""
 
-    titles: ClassVar = {"en": "Task failed", "ru": "Задача завершилась ошибкой"}
+    label = "Task failed"
 
     def __init__(self, title: str, summary: str | None = None) -> None:
         super().__init__(title if summary is None else f"{title} · {summary}")
@@ -71,25 +64,13 @@ class Error(Notice):
 class Question(Notice):
     """Its text is the chat's title."""
 
-    channel, tone = "attention_alert_v2", "notable"
-    titles: ClassVar = {"en": "Response needed", "ru": "Нужен ответ"}
+    label, tone = "Response needed", "notable"
 
 
 class Stopped(Notice):
     """Word that the app no longer waits for these chats' tasks, and why."""
 
-    id, tone = 3, "notable"
-    titles: ClassVar = {"en": "No longer waiting for the result", "ru": "Больше не ждём результат"}
-    reasons: ClassVar[dict[Why, tuple[str, str]]] = {
-        "revoked": ("access was revoked", "отозван"),
-        "chat gone": ("was archived", "в архиве"),
-        "unsupported": ("cannot report results", "не сообщает результаты"),
-        "not sent": ("did not reach the agent", "не дошло до агента"),
-        "too many": ("newest 32 tasks", "32 последними"),
-        "expired": ("24 hours", "24 часа"),
-        "damaged": ("is damaged", "повреждены"),
-        "storage full": ("storage is full", "Память телефона заполнена"),
-    }
+    label, tone = "No longer waiting for the result", "notable"
 
     def __init__(self, why: Why, *titles: str) -> None:
         super().__init__(f"{why}: {', '.join(titles)}" if titles else why)
@@ -99,20 +80,24 @@ class Stray(Notice):
     """A notification that is none of the above. Its text says all that is known of it."""
 
 
-def recognise(language: str, id: int, channel: str | None, title: str, text: str) -> Notice:
+def recognise(looks: NoticeLooks, language: str, id: int, channel: str | None, title: str, text: str) -> Notice:
     """`channel` is None where Android does not tell it."""
 
     def looks_like(kind: type[Notice]) -> bool:
-        return (id, title) == (kind.id, kind.titles[language]) and channel in (None, kind.channel)
+        look = looks.values.get(kind.__name__.lower())
+        return (
+            look is not None and (id, title) == (look.id, look.title.of(language)) and channel in (None, look.channel)
+        )
 
     for kind in (Answer, Error, Question):
         if looks_like(kind):
             return kind(text)
-    if looks_like(Ongoing) and text in (Ongoing.texts[language], Ongoing.unreachable_texts[language]):
+    texts = (looks.ongoing.values.get(key) for key in ("text", "unreachable_text"))
+    if looks_like(Ongoing) and text in (each.of(language) for each in texts if each):
         return Ongoing()
     if looks_like(Stopped):
         reason, *titles = text.split(" · ", 1)
-        for why, phrases in Stopped.reasons.items():
+        for key, phrases in looks.stopped.reasons.values.items():
             if any(phrase in reason for phrase in phrases):
-                return Stopped(why, *titles)
+                return Stopped(cast(Why, key.replace("_", " ")), *titles)
     return Stray(f"id {id} on channel {channel}: {title} / {text}")

@@ -1,14 +1,13 @@
 """The phone, in the hands of the app's user. What Android does to the app is in `faults`."""
 
 import json
-import re
 import time
 from collections.abc import Mapping
 from typing import Any, Literal
 
 from dshm_e2e.core import DEADLINE_S, EventLog, Failed, FaultOwner, Injection, Injector, Stretch, until
 from dshm_e2e.core.attachments import attach_screenshot
-from dshm_e2e.mobile.app import views
+from dshm_e2e.mobile.app import wording
 from dshm_e2e.mobile.app.foreground import Foreground
 from dshm_e2e.mobile.app.notices import Notice
 from dshm_e2e.mobile.app.shade import Shade
@@ -16,46 +15,52 @@ from dshm_e2e.mobile.app.tray import Source, Tray
 from dshm_e2e.mobile.chat import Chat
 from dshm_e2e.mobile.events import Sent, State
 from dshm_e2e.mobile.exchanges import Requests
+from dshm_e2e.mobile.profile.schema import AppProfile
 from dshm_e2e.mobile.stack.handset import Handset
 from dshm_e2e.mobile.task import Task
 from dshm_e2e.phone.device import Locator, Unsupported
 
-FAILED_REQUEST = re.compile(r"stage=http code=(?!ok\b)")
-
 
 class Phone(FaultOwner, name="phone"):
     def __init__(
-        self, log: EventLog, faults: Injector, handset: Handset, foreground: Foreground, requests: Requests
+        self,
+        log: EventLog,
+        faults: Injector,
+        handset: Handset,
+        foreground: Foreground,
+        requests: Requests,
+        app: AppProfile,
     ) -> None:
         self.faults, self.device = faults, handset.device
         self._log, self._foreground, self._requests = log, foreground, requests
+        self._app, self._views = app, app.views
         self._trusts_test_relay = handset.trusts_test_relay
         self._screen = self.device.screen
         self._opened: Stretch | None = None
-        self.shade = Shade(self.device, log)
-        self.tray = Tray(self.device, log)
+        self.shade = Shade(self.device, log, app.notifications)
+        self.tray = Tray(self.device, log, app)
 
     def pair(self, invitation: Mapping[str, Any]) -> None:
         if "relay" in invitation and not self._trusts_test_relay:
             raise Unsupported("it needs the relay, and this build of the app does not trust the test relay")
         with self._log.step("Pair by pasting the invitation"):
             self._foreground.launch()
-            self._screen.tap(views.PASTE_MANUALLY)
-            self._screen.fill(views.INVITATION, json.dumps(invitation))
-            self._screen.tap(views.REVIEW)
-            self._screen.find(views.TRUST_QUESTION)
+            self._screen.tap(self._views.paste_manually)
+            self._screen.fill(self._views.invitation, json.dumps(invitation))
+            self._screen.tap(self._views.review)
+            self._screen.find(self._views.trust_question)
             self._log.leave(State.REVOKED)
-            self._screen.tap(views.CONNECT)
-            self._screen.find(views.CHAT_LIST)
+            self._screen.tap(self._views.connect)
+            self._screen.find(self._views.chat_list)
 
     def open_app(self) -> None:
         """Ends on the chat list."""
         with self._log.step("Open the app"):
             self._foreground.launch()
-            self._screen.find(views.CHAT_LIST | views.BACK_TO_LIST)
+            self._screen.find(self._views.chat_list | self._views.back_to_list)
             if self._foreground.look():
-                self._screen.tap(views.BACK_TO_LIST)
-                self._screen.find(views.CHAT_LIST)
+                self._screen.tap(self._views.back_to_list)
+                self._screen.find(self._views.chat_list)
             self._foreground.leave()
 
     def open(self, chat: Chat) -> None:
@@ -92,14 +97,14 @@ class Phone(FaultOwner, name="phone"):
         self.open(chat)
         task = chat.new_task(text)
         with self._log.step(f"Type “{task.text}”"):
-            self._screen.fill(views.MESSAGE_INPUT, task.text)
+            self._screen.fill(self._views.message_input, task.text)
         return task
 
     def tap_send(self, task: Task) -> Task:
         """Sends what `draft` typed, and does not wait for it to arrive."""
         with self._log.step("Tap Send"):
             self._note_send(task)
-            self._screen.tap(views.SEND)
+            self._screen.tap(self._views.send)
         return task
 
     def send(self, chat: Chat, text: str) -> Task:
@@ -113,10 +118,10 @@ class Phone(FaultOwner, name="phone"):
         """Sends into the running turn."""
         task = self.draft(chat, text)
         with self._log.step("Long-press Send and choose Steer"):
-            self._screen.find(views.STOP)
-            self._screen.long_press(views.SEND)
+            self._screen.find(self._views.stop)
+            self._screen.long_press(self._views.send)
             self._note_send(task)
-            self._screen.tap(views.STEER)
+            self._screen.tap(self._views.steer)
             self.expect_sent(task)
         return task
 
@@ -124,7 +129,7 @@ class Phone(FaultOwner, name="phone"):
         """The prompt is in DSH, and the app knows it."""
         task.wait_until_in_dsh()
         until("the input to be emptied", self._input, lambda texts: task.text not in texts)
-        self._screen.wait_until_gone(views.PENDING_COMMAND)
+        self._screen.wait_until_gone(self._views.pending_command)
         self.screenshot("After sending")
 
     def expect_draft(self, task: Task) -> None:
@@ -139,7 +144,7 @@ class Phone(FaultOwner, name="phone"):
 
     def tap_remove(self, task: Task) -> None:
         """Asks for a queued prompt to be deleted, and does not wait."""
-        self._tap_in_queue(views.REMOVE_FROM_QUEUE, task, "Remove")
+        self._tap_in_queue(self._views.remove_from_queue, task, "Remove")
 
     def remove_from_queue(self, task: Task) -> None:
         self.tap_remove(task)
@@ -147,32 +152,35 @@ class Phone(FaultOwner, name="phone"):
         self.expect_no_text(task.text)
 
     def steer_from_queue(self, task: Task) -> None:
-        self._tap_in_queue(views.STEER_NOW, task, "Steer now")
+        self._tap_in_queue(self._views.steer_now, task, "Steer now")
 
     def stop(self, task: Task) -> None:
         with self._log.step("Stop the task"):
-            self._screen.tap(views.STOP)
-            self._screen.tap(views.CONFIRM_STOP)
+            self._screen.tap(self._views.stop)
+            self._screen.tap(self._views.confirm_stop)
             task.wait_until("stopped")
 
     def answer(self, option: str) -> None:
         """The question on the screen."""
         with self._log.step(f"Answer “{option}”"):
             self._screen.tap(Locator.text(option))
-            self._screen.tap(views.SEND_ANSWER)
+            self._screen.tap(self._views.send_answer)
 
     def tap(self, text: str) -> None:
+        text = wording.translate(self._app, text)
         with self._log.step(f"Tap “{text}”"), self._foreground.touching():
             self._screen.tap(Locator.text(text) | Locator.description(text))
 
     def expect_text(self, text: str) -> None:
         """Some view on the screen has this in its text."""
+        text = wording.translate(self._app, text)
         with self._log.step(f"Expect “{text}” on the screen"):
             self._screen.find(Locator.containing(text), scroll=True)
             self._foreground.look()
             self.screenshot(text)
 
     def expect_no_text(self, text: str) -> None:
+        text = wording.translate(self._app, text)
         with self._log.step(f"Expect “{text}” to be off the screen"):
             self._screen.wait_until_gone(Locator.containing(text))
 
@@ -221,11 +229,11 @@ class Phone(FaultOwner, name="phone"):
 
     def expect_failed_request(self, *, times: int = 1, within_s: float = DEADLINE_S) -> None:
         """Waits until the app has logged so many failed requests since the scenario's latest fault."""
-        since = self._log.history().of(Injection)[-1].time
+        since, failed = self._log.history().of(Injection)[-1].time, self._app.failed_request_log
 
         def failures() -> list[str]:
             lines = self.device.logcat.app_lines()
-            return [line.message for line in lines if line.time >= since and FAILED_REQUEST.match(line.message)]
+            return [line.message for line in lines if line.time >= since and failed.search(line.message)]
 
         wanted = f"the app to log {times} failed request{'s' * (times > 1)}"
         with self._log.step(f"Expect {wanted}"):
@@ -239,16 +247,16 @@ class Phone(FaultOwner, name="phone"):
         self._log.add(Sent(time.time(), task.chat_id, task.script.marker))
 
     def _expect_opened(self, chat: Chat) -> None:
-        self._screen.find(views.MESSAGE_INPUT)
+        self._screen.find(self._views.message_input)
         self._screen.find(Locator.text(chat.title))
         self._opened = self._foreground.stretch
 
     def _input(self) -> list[str]:
-        return self._screen.texts(views.MESSAGE_INPUT)
+        return self._screen.texts(self._views.message_input)
 
     def _tap_in_queue(self, button: Locator, task: Task, name: str) -> None:
         with self._log.step(f"Tap {name} beside “{task.text}” in the queue"):
-            self._screen.find(button | views.SHOW_QUEUE)
-            if self._screen.shows(views.SHOW_QUEUE):
-                self._screen.tap(views.SHOW_QUEUE)
+            self._screen.find(button | self._views.show_queue)
+            if self._screen.shows(self._views.show_queue):
+                self._screen.tap(self._views.show_queue)
             self._screen.tap(button.near(Locator.text(task.text)))

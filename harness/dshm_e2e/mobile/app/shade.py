@@ -7,10 +7,9 @@ from typing import Annotated
 from pydantic import PlainSerializer, PlainValidator
 
 from dshm_e2e.core import DEADLINE_S, Event, EventLog, Failed, Line, Mark, until
-from dshm_e2e.mobile.app.notices import Notice, Ongoing, Stopped, Stray, recognise
+from dshm_e2e.mobile.app.notices import Notice, Ongoing, Stopped, recognise
+from dshm_e2e.mobile.profile.schema import NoticeLooks
 from dshm_e2e.phone.device import Device, Notification
-
-CHAT_TAG = ":phone-chat:"
 
 
 class Posted(Event):
@@ -23,28 +22,37 @@ class Posted(Event):
         yield Line(self.time, "shade", f"posted {self.notice!r}")
 
     def marks(self, now: float) -> Iterator[Mark]:
-        title = "" if isinstance(self.notice, Stray) else self.notice.titles["en"]
-        yield Mark("Shade", ": ".join(filter(None, [title, self.notice.text])), self.notice.tone, self.time)
+        yield Mark("Shade", ": ".join(filter(None, [self.notice.label, self.notice.text])), self.notice.tone, self.time)
 
 
 class Shade:
-    def __init__(self, device: Device, log: EventLog) -> None:
+    def __init__(self, device: Device, log: EventLog, looks: NoticeLooks) -> None:
+        """Without these keys no promise about alerts could be judged."""
+        self._looks = looks.require("chat_tag", "ongoing", "answer", "error", "question")
         self._device = device
         self._log = log
         self.language = "en"
 
+    def read_in(self, language: str) -> None:
+        texts = [*(f"{kind}.title" for kind in self._looks.values if kind != "chat_tag"), "ongoing.text"]
+        texts += ["ongoing.unreachable_text"] * self._looks.has("ongoing.unreachable_text")
+        self._looks.require(*(f"{text}.{language}" for text in texts))
+        self.language = language
+
     def expect(self, *notices: Notice, within_s: float = DEADLINE_S) -> None:
         """Waits until the shade holds these and nothing else."""
+        self._require_looks(*notices)
         wanted = f"exactly {list(notices)} in the shade" if notices else "an empty shade"
         with self._log.step(f"Expect {wanted}"):
             until(wanted, self.notices, lambda shown: Counter(shown) == Counter(notices), within_s=within_s)
 
     def expect_card(self, *, reachable: bool, within_s: float = DEADLINE_S) -> None:
         """Waits until the ongoing card says that the computer cannot be reached, or no longer says so."""
-        text = (Ongoing.texts if reachable else Ongoing.unreachable_texts)[self.language]
+        card = self._looks.ongoing
+        text = (card.text if reachable else card.unreachable_text).of(self.language)
 
         def texts() -> list[str | None]:
-            return [shown.text for shown in self._device.shade.notifications() if shown.id == Ongoing.id]
+            return [shown.text for shown in self._device.shade.notifications() if shown.id == card.id]
 
         with self._log.step(f"Expect the card to say “{text}”"):
             until(f"the card to say “{text}”", texts, lambda seen: seen == [text], within_s=within_s)
@@ -65,6 +73,7 @@ class Shade:
 
     def card(self, notice: Notice) -> Notification:
         """Waits for it, whatever else the shade holds."""
+        self._require_looks(notice)
         until(f"{notice!r} in the shade", self.notices, lambda shown: notice in shown)
         return next(shown for shown in self._device.shade.notifications() if self._recognise(shown) == notice)
 
@@ -72,11 +81,15 @@ class Shade:
         return [
             Posted(
                 post.time,
-                recognise(self.language, post.id, None, post.title or "", post.text or ""),
-                (post.tag or "").partition(CHAT_TAG)[2] or None,
+                recognise(self._looks, self.language, post.id, None, post.title or "", post.text or ""),
+                tagged[1] if (tagged := self._looks.chat_tag.search(post.tag or "")) else None,
             )
             for post in self._device.shade.posts()
         ]
 
+    def _require_looks(self, *notices: Notice) -> None:
+        reasons = (notice.text.partition(":")[0] for notice in notices if isinstance(notice, Stopped))
+        self._looks.require(*(f"stopped.reasons.{why.replace(' ', '_')}" for why in reasons))
+
     def _recognise(self, shown: Notification) -> Notice:
-        return recognise(self.language, shown.id, shown.channel, shown.title or "", shown.text or "")
+        return recognise(self._looks, self.language, shown.id, shown.channel, shown.title or "", shown.text or "")

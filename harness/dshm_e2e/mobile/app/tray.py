@@ -5,7 +5,8 @@ from typing import Literal
 
 from dshm_e2e.core import EventLog, Failed, until
 from dshm_e2e.core.attachments import attach_screenshot
-from dshm_e2e.mobile.app import views
+from dshm_e2e.mobile.app import wording
+from dshm_e2e.mobile.profile.schema import AppProfile
 from dshm_e2e.phone.device import Device
 
 UPLOAD_DEADLINE_S = 130.0
@@ -14,7 +15,8 @@ type Source = Literal["photos", "files"]
 
 
 class Tray:
-    def __init__(self, device: Device, log: EventLog) -> None:
+    def __init__(self, device: Device, log: EventLog, app: AppProfile) -> None:
+        self._app, self._views = app, app.views
         self._files = device.files
         self._screen = device.screen
         self._log = log
@@ -25,10 +27,10 @@ class Tray:
         with self._log.step(f"Pick {listed} from {source}"):
             for name, content in files.items():
                 self._files.push(name, content)
-            self._screen.tap(views.ATTACH)
-            self._screen.tap(views.FROM_PHOTOS if source == "photos" else views.FROM_FILES)
+            self._screen.tap(self._views.attach)
+            self._screen.tap(self._views.from_photos if source == "photos" else self._views.from_files)
             self._files.pick(*files)
-            self._screen.find(views.REMOVE_ATTACHMENT)
+            self._screen.find(self._views.remove_attachment)
 
     def expect_uploaded(self) -> None:
         """All of them. The tray may show only some, but Send is enabled only when none is left."""
@@ -37,6 +39,7 @@ class Tray:
                 raise Failed(f"The app could not upload an attachment. The screen says {self._screen.texts()}")
 
     def expect_failure(self, reason: str = "") -> None:
+        reason = reason and wording.translate(self._app, reason)
         with self._log.step(f"Expect an upload to fail: {reason or 'for any reason'}"):
             if self._settled():
                 raise Failed("Wanted an upload to fail, but the app is ready to send")
@@ -45,22 +48,22 @@ class Tray:
 
     def retry(self) -> None:
         with self._log.step("Retry the upload"):
-            self._screen.tap(views.RETRY_UPLOAD)
-            self._screen.wait_until_gone(views.UPLOAD_FAILED)
+            self._screen.tap(self._views.retry_upload)
+            self._screen.wait_until_gone(self._views.upload_failed)
 
     def remove(self) -> None:
         """The only attachment."""
         with self._log.step("Remove the attachment"):
-            self._screen.tap(views.REMOVE_ATTACHMENT)
-            self._screen.wait_until_gone(views.REMOVE_ATTACHMENT)
+            self._screen.tap(self._views.remove_attachment)
+            self._screen.wait_until_gone(self._views.remove_attachment)
 
     def _settled(self) -> bool:
         """Waits for the uploads to end, and returns whether they all succeeded."""
 
         def state() -> str:
-            if self._screen.shows(views.UPLOAD_FAILED):
+            if self._screen.shows(self._views.upload_failed):
                 return "failed"
-            return "uploaded" if self._screen.is_enabled(views.SEND) else "uploading"
+            return "uploaded" if self._screen.is_enabled(self._views.send) else "uploading"
 
         ended = until("the uploads to end", state, lambda seen: seen != "uploading", within_s=UPLOAD_DEADLINE_S)
         return ended == "uploaded"

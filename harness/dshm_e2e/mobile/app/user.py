@@ -10,14 +10,13 @@ from lxml import etree
 from PIL import Image
 
 from dshm_e2e.core import Broken, EventLog, Failed, until
-from dshm_e2e.mobile.app import views
+from dshm_e2e.mobile.app import wording
 from dshm_e2e.mobile.app.foreground import Foreground
 from dshm_e2e.mobile.app.phone import Phone
 from dshm_e2e.mobile.events import State
+from dshm_e2e.mobile.profile.schema import AppProfile
 from dshm_e2e.phone.device import Locator
 
-OPEN_INVITATION = Locator.text("Open invitation file", "Открыть файл приглашения")
-NOTIFICATION_SWITCH = Locator.text("Tell me how my tasks end", "Сообщать о результатах задач")
 SAVE_DOCUMENT = Locator.text("SAVE")
 DOWNLOADS = "/sdcard/Download"
 # A list counts as clickable, though only its rows are.
@@ -27,7 +26,8 @@ NAMELESS_CONTROLS = (
 
 
 class User:
-    def __init__(self, log: EventLog, phone: Phone, foreground: Foreground) -> None:
+    def __init__(self, log: EventLog, phone: Phone, foreground: Foreground, app: AppProfile) -> None:
+        self._app, self._views = app, app.views
         self._log, self._phone, self._foreground = log, phone, foreground
         self._device = phone.device
         self._screen = phone.device.screen
@@ -38,10 +38,12 @@ class User:
             self._phone.tap(name)
 
     def tap_attachment(self, name: str) -> None:
+        self._app.require("same_words")
         with self._log.step(f"Tap the attachment {name}"):
             self._screen.tap(Locator.prefix(f"{name} ·"))
 
     def type(self, field: str, text: str) -> None:
+        [field] = self._worded(field)
         with self._log.step(f"Type “{text}” into “{field}”"):
             self._screen.fill(Locator.description(field), text)
 
@@ -50,16 +52,18 @@ class User:
 
         Every control on that screen must also have a name for a screen reader.
         """
+        names, without = self._worded(*names), self._worded(*without)
         wanted = f"{list(names)} on the screen" + (f" without {list(without)}" if without else "")
         with self._log.step(f"Expect {wanted}"):
             until(wanted, self._screen.texts, lambda shown: {*names} <= {*shown} and {*without}.isdisjoint(shown))
             self._foreground.look()
             self._phone.screenshot("The screen")
-            if nameless := [view.get("resource-id") for view in self._views(NAMELESS_CONTROLS)]:
+            if nameless := [view.get("resource-id") for view in self._matching(NAMELESS_CONTROLS)]:
                 raise Failed(f"A screen reader has no name for {nameless}")
 
     def expect_in_order(self, *names: str) -> None:
         """Waits until the screen shows these from top to bottom."""
+        names = self._worded(*names)
         wanted = f"{list(names)} on the screen, in this order"
         with self._log.step(f"Expect {wanted}"):
             until(wanted, self._screen.texts, lambda shown: tuple(text for text in shown if text in names) == names)
@@ -74,14 +78,15 @@ class User:
         """From the open chat. Android kills the app behind the file picker, and the user then chooses this file."""
         with self._log.step(f"Pick {name} while the app is dead"):
             self._device.files.push(name, content)
-            self._screen.tap(views.ATTACH)
-            self._screen.tap(views.FROM_FILES)
+            self._screen.tap(self._views.attach)
+            self._screen.tap(self._views.from_files)
             self._screen.find(Locator.text(name), error=Broken)
             self._phone.kill_app()
             self._device.files.pick(name)
 
     def expect_view[T](self, name: str, look: Callable[[Image.Image], T], holds: Callable[[T], object]) -> T:
         """Waits until what `look` makes of the pixels of the view with this name holds, and returns that."""
+        [name] = self._worded(name)
         with self._log.step(f"Look at “{name}”"):
             seen = until(
                 f"“{name}” to look as expected",
@@ -94,17 +99,17 @@ class User:
         """As far as the identity review, or the reason why there is none."""
         with self._log.step("Paste an invitation"):
             self._foreground.launch()
-            self._screen.find(views.PASTE_MANUALLY | views.REVIEW)
-            if self._screen.shows(views.PASTE_MANUALLY):
-                self._screen.tap(views.PASTE_MANUALLY)
-            self._screen.fill(Locator.description("Invitation JSON", "JSON приглашения"), text)
-            self._screen.tap(views.REVIEW)
+            self._screen.find(self._views.paste_manually | self._views.review)
+            if self._screen.shows(self._views.paste_manually):
+                self._screen.tap(self._views.paste_manually)
+            self._screen.fill(self._views.invitation, text)
+            self._screen.tap(self._views.review)
 
     def open_invitation(self, name: str, content: bytes) -> None:
         with self._log.step(f"Open {name} as an invitation"):
             self._device.files.push(name, content)
             self._foreground.launch()
-            self._screen.tap(OPEN_INVITATION)
+            self._screen.tap(self._views.open_invitation)
             self._device.files.pick(name)
 
     def save_download(self, name: str) -> bytes:
@@ -113,7 +118,7 @@ class User:
         with self._log.step(f"Save {name}"):
             self._screen.tap(SAVE_DOCUMENT, error=Broken)
             try:
-                self._screen.find(Locator.text("Saved.", "Сохранено."))
+                self._screen.find(self._views.download_saved)
                 return base64.b64decode(self._device.session.mobile("pullFile", remotePath=path))
             finally:
                 self._device.session.shell("rm", "-f", path)
@@ -122,19 +127,19 @@ class User:
         """On the settings screen."""
         with self._log.step(f"Switch the app's notifications {'on' if on else 'off'}"):
             (self._log.leave if on else self._log.enter)(State.SWITCHED_OFF)
-            self._screen.tap(NOTIFICATION_SWITCH)
+            self._screen.tap(self._views.notification_switch)
 
     def remove_connection(self) -> None:
         """From the chat list. The app owes nothing for the tasks that it was watching."""
         with self._log.during(State.UNPAIRED):
             self.tap("Settings", "Remove connection", "Remove")
-            self._screen.find(views.PAIRING_SCREEN)
+            self._screen.find(self._views.pairing_screen)
 
     def choose_russian(self) -> None:
         """Before any task is sent, since all of a scenario's notifications are read in one language."""
         with self._log.step("Set the app's language to Russian"):
+            self._phone.shade.read_in("ru")
             self._device.app.set_locale("ru-RU")
-            self._phone.shade.language = "ru"
 
     def choose_dark_mode(self) -> None:
         with self._log.step("Switch Android to dark mode"):
@@ -148,13 +153,16 @@ class User:
         with self._log.step(f"Turn the phone to {'landscape' if landscape else 'portrait'}"):
             self._screen.rotate(landscape=landscape)
 
+    def _worded(self, *names: str) -> tuple[str, ...]:
+        return tuple(wording.translate(self._app, name) for name in names)
+
     def _pictures(self, name: str) -> list[Image.Image]:
         """Descriptions first: a picture has the same name as the title above it."""
-        found = self._views(Locator.description(name).xpath) or self._views(Locator.text(name).xpath)
+        found = self._matching(Locator.description(name).xpath) or self._matching(Locator.text(name).xpath)
         screenshot = Image.open(io.BytesIO(self._screen.screenshot())).convert("RGB")
         return [screenshot.crop(_bounds(view)) for view in found]
 
-    def _views(self, xpath: str) -> list[etree._Element]:
+    def _matching(self, xpath: str) -> list[etree._Element]:
         return cast(list[etree._Element], etree.fromstring(self._screen.source().encode()).xpath(xpath))
 
 

@@ -3,12 +3,14 @@
 import json
 import os
 import sys
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from dshm_e2e.core.control import Control
 from dshm_e2e.core.processes import RETURN_LARGE_BLOCKS, Sandbox
 from dshm_e2e.mobile.dsh.probe import Probe
+from dshm_e2e.mobile.profile import plugin_setup
 
 PROBE_MODULE = Path(__file__).with_name("probe.mjs")
 
@@ -32,6 +34,7 @@ def prepare(
     directory: Path,
     model_url: str,
     probe_port: int,
+    variables: Mapping[str, str],
     probe_bind: str = "127.0.0.1",
     *,
     program: str | None = None,
@@ -62,6 +65,7 @@ def prepare(
             "DSHM_PROBE_DIRECTORY": str(directory),
             "PATH": os.defpath,
             **RETURN_LARGE_BLOCKS,
+            **variables,
         },
     )
 
@@ -69,13 +73,15 @@ def prepare(
 class LocalDsh:
     """DSH and the scripted model as processes of a sandbox. Install the plugin into `home` before `start`."""
 
-    def __init__(self, sandbox: Sandbox) -> None:
+    def __init__(self, sandbox: Sandbox, variables: Mapping[str, str] | None = None) -> None:
+        """`variables` are those that the plugin's profile calls for, and ours by default."""
+        variables = variables or plugin_setup.dsh_variables(plugin_setup.ours(), sandbox.subdirectory("plugin"))
         model_port, probe_port = sandbox.port(), sandbox.port()
         self.model_url = f"http://127.0.0.1:{model_port}"
         self.probe_url = f"http://127.0.0.1:{probe_port}"
         self.model = Control("scripted model", self.model_url)
         self.probe = Probe(self.probe_url)
-        launch = prepare(sandbox.subdirectory("dsh"), self.model_url, probe_port)
+        launch = prepare(sandbox.subdirectory("dsh"), self.model_url, probe_port, variables)
         self.home = Path(launch.env["DSH_HOME"])
         model_command = [sys.executable, "-m", "dshm_e2e.mobile.dsh.model", "--port", str(model_port)]
         self.model_process = sandbox.child("model", model_command, self.model.answers)

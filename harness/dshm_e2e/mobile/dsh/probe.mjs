@@ -22,19 +22,24 @@ function processStatus(pid) {
   }
 }
 
+// From the profile: the names of the plugin's process, and the line with which it says that it came up.
+const PLUGIN = JSON.parse(process.env.DSHM_PLUGIN);
 // The harness finds the plugin by one file, and keeps it down by another, which outlasts a restart of DSH.
 const PLUGIN_PID = `${process.env.DSHM_PROBE_DIRECTORY}/plugin.pid`;
 const PLUGIN_DOWN = `${process.env.DSHM_PROBE_DIRECTORY}/plugin.down`;
 // Runs in the place of a plugin that must stay down. It drops what DSH says meanwhile, as a dead plugin would.
 // Since it says that it came up, the bridge starts the real one as soon as it has ended.
-const PLACEHOLDER = ["sh", "-c", `echo '{"ready":true}'; exec cat >/dev/null`];
+const PLACEHOLDER = ["sh", "-c", `[ -z "$0" ] || printf '%s\\n' "$0"; exec cat >/dev/null`, PLUGIN.ready];
 const RELEASE_CHECK_MS = 5;
+
+// A shell command of the agent's is one word, and may end in the plugin's path.
+const namesPlugin = (word) => PLUGIN.process.includes(word.replace(/^\S*\//, ""));
 
 // This is done on import, since the bridge's `apply` may run before ours.
 rmSync(PLUGIN_PID, { force: true });
 const spawn = ChildProcess.prototype.spawn;
 ChildProcess.prototype.spawn = function (options) {
-  if (!options.args.some((word) => /^(\S*\/)?dshm[-_]plugin$/.test(word))) return spawn.call(this, options);
+  if (!options.args.some(namesPlugin)) return spawn.call(this, options);
   if (existsSync(PLUGIN_DOWN)) {
     const check = setInterval(() => existsSync(PLUGIN_DOWN) || this.stdin.end(), RELEASE_CHECK_MS);
     this.on("close", () => clearInterval(check));

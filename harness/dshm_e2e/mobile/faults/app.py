@@ -7,6 +7,7 @@ from typing import Literal
 from dshm_e2e.core import EventLog, Fault, Given
 from dshm_e2e.mobile.chaos_steps import ChaosStep, Effect
 from dshm_e2e.mobile.events import State
+from dshm_e2e.mobile.profile.schema import Profile
 from dshm_e2e.phone.device import Device
 
 DAMAGED_RECORD_BYTES = 20
@@ -71,14 +72,16 @@ class DamageRecord(Fault):
 
     log: Given[EventLog]
     device: Given[Device]
+    profile: Given[Profile]
     name: Literal["watches", "pairing"]
 
     call = "phone.damage_record"
     text = "The app's record “{name}” is damaged"
 
     def strike(self) -> None:
+        path = self.profile.require(f"app.records.{self.name}").app.records.values[self.name]
         with killing(self.log), self.log.during(State.DAMAGED):
-            self.device.app.truncate_file(f"no_backup/{self.name}", size=DAMAGED_RECORD_BYTES)
+            self.device.app.truncate_file(path, size=DAMAGED_RECORD_BYTES)
             self.device.app.kill()
 
 

@@ -16,7 +16,8 @@ from dshm_e2e.mobile.stack.hosts import PluginHost
 
 
 def run_backup_script(plugin: PluginHost, verb: str, *arguments: str) -> str:
-    return plugin.run_python(Path(backup_script.__file__), verb, plugin.config()["statePath"], *arguments)
+    log = plugin.profile.require("sqlite").values.get("log", ".")
+    return plugin.run_python(Path(backup_script.__file__), verb, plugin.config()["statePath"], log, *arguments)
 
 
 def write_file(probe: Probe, path: str, data: bytes | None) -> None:
@@ -91,4 +92,4 @@ class WriteState(Fault):
         return f"The plugin's {self.suffix} is {'removed' if self.data is None else 'overwritten'}"
 
     def strike(self) -> None:
-        write_file(self.probe, self.plugin.config()["statePath"] + self.suffix, self.data)
+        write_file(self.probe, self.plugin.state_file(self.suffix), self.data)

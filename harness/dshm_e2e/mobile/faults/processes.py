@@ -7,6 +7,7 @@ from dshm_e2e.core import Broken, EventLog, Fault, Given, Injector, Missed
 from dshm_e2e.core.processes.managed import ManagedProcess
 from dshm_e2e.mobile.chaos_steps import ChaosStep, Effect
 from dshm_e2e.mobile.events import State
+from dshm_e2e.mobile.profile.schema import Profile
 from dshm_e2e.mobile.stack.hosts import PluginHost
 from dshm_e2e.mobile.stack.processes import PARTS, PartName, ProcessWatch
 
@@ -18,6 +19,7 @@ class Down(Fault):
     services: Given[Mapping[str, ManagedProcess]]
     processes: Given[ProcessWatch]
     wait_until_relayed: Given[Callable[[], None]]
+    profile: Given[Profile]
     part: PartName
     _: KW_ONLY
     kill: bool = True
@@ -35,6 +37,8 @@ class Down(Fault):
     def strike(self) -> None:
         if self.part not in PARTS:
             raise Broken(f"There is no part called {self.part!r}. Name one of {', '.join(PARTS)}.")
+        if self.part == "plugin":
+            self.profile.require("plugin.process")
         self._service = self.services[self.part]
         self.processes.expect_exit(self.part)
         if self._service.instance() is None:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from dshm_e2e.core import Case, History, LogRead, Secret, breached, kept, promise
+from dshm_e2e.core import Case, History, LogRead, Secret, breached, excused, kept, promise
 from dshm_e2e.mobile.dsh.markers import MARKER
-from dshm_e2e.mobile.events import State
+from dshm_e2e.mobile.events import State, Unobserved
 from dshm_e2e.mobile.observers.app import AppRan
 from dshm_e2e.mobile.stack.processes import PartExited
 
@@ -23,6 +23,9 @@ def no_crash_no_leak(history: History) -> Iterator[Case]:
     for log in history.of(LogRead):
         if log.part in (*PRODUCT, "dsh"):
             yield from list(_in_log(history, log)) or [kept(f"the {log.part}'s log is clean", log)]
+    for unseen in history.of(Unobserved):
+        if unseen.source == "plugin log":
+            yield excused(f"the plugin's log was not checked, since {unseen.why}", unseen)
     for exited in history.of(PartExited):
         yield breached(f"the {exited.part} exited although nothing had stopped it", exited)
     for run in history.of(AppRan):

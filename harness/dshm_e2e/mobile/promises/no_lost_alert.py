@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dshm_e2e.core import Case, History, breached, excused, kept, promise
 from dshm_e2e.mobile.alerts import due_alerts, stop_told, unable_to_post
 from dshm_e2e.mobile.app.notices import Stopped
+from dshm_e2e.mobile.events import Unobserved
 from dshm_e2e.mobile.watches import watches
 
 
@@ -19,7 +20,7 @@ def no_lost_alert(history: History) -> Iterator[Case]:
         elif alert.excuse:
             yield excused(f"{what}, but {alert.excuse}", *prompts)
         else:
-            yield breached(f'{what}, but no "{alert.kind.titles["en"]}" was posted', *prompts)
+            yield breached(f'{what}, but no "{alert.kind.label}" was posted', *prompts)
     for watch in watches(history):
         # The result may have outrun the news that ended the watch.
         if watch.end and watch.prompt and watch.heard_over == math.inf:
@@ -28,5 +29,7 @@ def no_lost_alert(history: History) -> Iterator[Case]:
                 yield kept(what, watch.end.cause, post)
             elif obstacle := watch.dropped or next(iter(unable_to_post(history)), None):
                 yield excused(f"{what}, but {obstacle.state}", watch.end.cause, obstacle)
+            elif unseen := [each for each in history.of(Unobserved) if each.source == "stopped notice"]:
+                yield excused(f"{what}, but {unseen[0].why}", watch.end.cause, *unseen)
             else:
-                yield breached(f'{what}, but no "{Stopped.titles["en"]}" was posted', watch.end.cause)
+                yield breached(f'{what}, but no "{Stopped.label}" was posted', watch.end.cause)

@@ -81,7 +81,7 @@ class Relay:
 
     def renew_certificate(self) -> None:
         """Replaces its files, and returns once new connections are shown the new one."""
-        renewed = self._host.installation().renew_certificate()
+        renewed = self._host.installation("certificate_reload").renew_certificate()
         address = (str(self.dialer.address.hostname), self.dialer.address.port or 443)
         until(
             "the renewed certificate to be served",
@@ -91,11 +91,11 @@ class Relay:
         )
 
     def back_up(self) -> Path:
-        return self._host.installation().back_up()
+        return self._host.installation("sqlite").back_up()
 
     def restore(self, backup: Path) -> None:
         """Under the running process."""
-        self._host.installation().restore(backup)
+        self._host.installation("sqlite").restore(backup)
 
     def log(self) -> str:
         """That of the present process."""

@@ -11,6 +11,8 @@ from typing import Any
 
 from dshm_e2e.core.certificates import Identity
 from dshm_e2e.core.processes import Child
+from dshm_e2e.mobile.profile import plugin_setup
+from dshm_e2e.mobile.profile.schema import PluginProfile, RelayProfile
 from dshm_e2e.phone.device import Unsupported
 
 type Terminal = Callable[[Sequence[str]], str]
@@ -23,13 +25,15 @@ class PluginHost:
 
     certificate: Path
     """On the harness's machine."""
+    profile: PluginProfile
     _directory: Path
     _run: Terminal
     _fetch_build: Callable[[str | None], None] | None = None
 
     def command(self, verb: str, *arguments: str) -> str:
         """Runs the owner's CLI on the stack's configuration."""
-        return self._run(["dshm-plugin", verb, "--config", f"{self._directory}/config.json", *arguments])
+        self.profile.require_among("verbs", verb)
+        return self._run([*self.profile.command, verb, "--config", f"{self._directory}/config.json", *arguments])
 
     def invitation(self, verb: str, *arguments: str) -> dict[str, Any]:
         """Runs `pair` or `remote-pair` and returns the invitation that it wrote."""
@@ -40,6 +44,18 @@ class PluginHost:
     def config(self) -> dict[str, Any]:
         return dict(json.loads(self._run(["cat", f"{self._directory}/config.json"])))
 
+    @property
+    def authority(self) -> str:
+        """The path of the test authority's certificate, where the plugin runs."""
+        return f"{self._directory}/authority.crt"
+
+    def state_file(self, suffix: str) -> str:
+        if suffix:
+            self.profile.require_among("state_files", suffix)
+        else:
+            self.profile.require("sqlite")
+        return str(self.config()["statePath"] + suffix)
+
     def run_python(self, script: Path, *arguments: str) -> str:
         if not self._run(["sh", "-c", "command -v python3 || true"]):
             raise Unsupported("it needs Python beside the plugin, which this image lacks")
@@ -48,9 +64,12 @@ class PluginHost:
     def install(self, field_bug: str | None) -> None:
         """Points DSH, which must be down, at a plugin with this bug, or at the one under test. Its files stay."""
         if not self._fetch_build:
-            raise Unsupported("it replaces the plugin's code, which this lane's image fixes")
+            raise Unsupported("it replaces the plugin's code, which only our own on the local lane allows")
         self._fetch_build(field_bug)
-        self.command("install")
+        self.add_to_dsh()
+
+    def add_to_dsh(self) -> None:
+        self._run(plugin_setup.install_command(self.profile.values, self._directory))
 
 
 @dataclass(frozen=True)
@@ -95,14 +114,14 @@ class RelayInstallation:
 
 @dataclass(frozen=True)
 class RelayHost:
-    _program: Sequence[str]
+    profile: RelayProfile
     _directory: Path
     _run: Terminal
     _installation: RelayInstallation | None = None
 
     def command(self, verb: str, *arguments: str) -> str:
         """Runs the relay's CLI on the running relay's state."""
-        return self._run([*self._program, verb, "--state", f"{self._directory}/state.sqlite", *arguments])
+        return self._run([*self.profile.command, verb, "--state", f"{self._directory}/state.sqlite", *arguments])
 
     def provision(self) -> dict[str, str]:
         """Adds a route, and returns what `provision` wrote."""
@@ -110,7 +129,9 @@ class RelayHost:
         self.command("provision", "--output", file)
         return dict(json.loads(self._run(["cat", file])))
 
-    def installation(self) -> RelayInstallation:
+    def installation(self, *keys: str) -> RelayInstallation:
+        """For what needs these keys of the profile."""
+        self.profile.require(*keys)
         if not self._installation:
             raise Unsupported("it changes the relay's files or command line, which this lane's container fixes")
         return self._installation

@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from dshm_e2e.core.control import Control
 from dshm_e2e.core.processes.managed import ManagedProcess
 from dshm_e2e.mobile.dsh.probe import Probe
+from dshm_e2e.mobile.profile.schema import Profile
 from dshm_e2e.mobile.stack import relay_presence
 from dshm_e2e.mobile.stack.hosts import PluginHost, RelayHost
 from dshm_e2e.net.links import Links
@@ -43,12 +44,14 @@ class Stack:
 
     def __init__(
         self,
+        profile: Profile,
         addresses: Addresses,
         services: Mapping[str, ManagedProcess],
         plugin: PluginHost,
         relay: RelayHost,
         start_stand_in: Callable[[str, str], StandInAddresses],
     ) -> None:
+        self.profile = profile
         self.addresses = addresses
         self.services = services
         self.plugin = plugin
@@ -92,4 +95,5 @@ class Stack:
 
     def wait_until_relayed(self) -> None:
         """Returns when the plugin's connector is on the relay, or raises `Failed` once it is later than it may be."""
-        relay_presence.wait_until_online(self.addresses.relay, self.plugin.config()["relay"]["routeId"])
+        if self.profile.plugin.trusts_relay:
+            relay_presence.wait_until_online(self.addresses.relay, self.plugin.config()["relay"]["routeId"])

@@ -17,6 +17,9 @@ def pytest_configure(config: pytest.Config) -> None:
 def telegram(dshm_scenario: Scenario) -> Telegram:
     """A new bot and group, which the plugin does not know yet."""
     scenario, stack = dshm_scenario, dshm_scenario.stack
+    for verb in ("setup-telegram", "telegram-status", "telegram-off"):
+        stack.profile.plugin.require_among("verbs", verb)
+    stack.profile.require("plugin.process")
     # A topic's chat needs a workspace to be made in.
     assert stack.workspace_id
     addresses = stack.start_stand_in("telegram", f"{__package__}.server")

@@ -66,7 +66,7 @@ class Telegram(FaultOwner, name="telegram"):
             *("--token", self._token, "--group", group.link, "--user", str(OWNER), "--workspaces", workspaces),
             *(["--user", str(STRANGER)] if allow_stranger else []),
             *("--api-url", self._api_url),
-            *("--ca", self._plugin.config()["relay"]["caPath"]),
+            *("--ca", self._plugin.authority),
             *(["--copy-phone-answers", copy_phone_answers.link] if copy_phone_answers else []),
         )
         with self._log.step(f"The owner sets Telegram up for the group {group.place.group_id}"):

@@ -9,7 +9,7 @@ from dshm_e2e.core import mask
 from dshm_e2e.mobile import catalog
 from dshm_e2e.mobile.chat import Chat
 from dshm_e2e.mobile.computer import Route
-from dshm_e2e.mobile.scenario import Scenario
+from dshm_e2e.mobile.scenario import Scenario, usual_route
 from dshm_e2e.run.by_hand import lan
 from dshm_e2e.run.by_hand.controls import ManualControls
 from dshm_e2e.run.lanes import startup
@@ -56,7 +56,7 @@ def opened(options: Options, route: Route | None, lan_address: str | None) -> It
         chat = scenario.computer.create_chat()
         with closing((handset := lane.handset()).device):
             phone = scenario.take_phone(handset)
-            route = route or ("relay" if handset.trusts_test_relay else "direct")
+            route = route or usual_route(lane.stack, handset)
             phone.pair(scenario.computer.invite(route))
             yield ManualSession(
                 scenario, chat, ManualControls(scenario.log, phone, scenario.foreground), route, lan_url

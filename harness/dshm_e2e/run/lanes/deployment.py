@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from dshm_e2e.core import certificates
+from dshm_e2e.mobile.profile import plugin_setup
 
 HOST_NAME = "Test computer"
 # Every address by which a phone may dial: loopback, and an emulator's name for its host's loopback.
@@ -17,6 +18,7 @@ def relay_identity(directory: Path, more_hosts: Sequence[str] = ()) -> certifica
 
 def write_plugin_config(
     directory: Path,
+    plugin: plugin_setup.PluginKeys,
     *,
     route: Mapping[str, str],
     relay_url: str,
@@ -26,7 +28,7 @@ def write_plugin_config(
     bind: str = "127.0.0.1",
     more_hosts: Sequence[str] = (),
 ) -> certificates.Identity:
-    """Writes `config.json` and the files that it names. `route` is what `dshm-relay provision` wrote."""
+    """Writes `config.json` and the files that it names. `route` is what the relay's `provision` wrote."""
     hosts = [*PHONE_HOSTS, *more_hosts, f"h-{route['routeId']}.dsh.invalid"]
     identity = certificates.issue(directory, "plugin", hosts, issuer=None)
     authority = directory / "authority.crt"
@@ -44,10 +46,9 @@ def write_plugin_config(
             "url": relay_url,
             "routeId": route["routeId"],
             "connectorToken": route["connectorToken"],
-            "forwardPort": recorder_port,
-            "caPath": str(authority),
         },
     }
+    plugin_setup.add_settings(plugin, config, forward_port=recorder_port, authority=authority)
     file = directory / "config.json"
     file.touch(0o600)
     file.write_text(json.dumps(config, indent=2))

@@ -5,7 +5,7 @@ import os
 import shlex
 import shutil
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from functools import partial
 from importlib.metadata import version
@@ -17,6 +17,7 @@ from dshm_e2e.core.processes import Child, Sandbox
 from dshm_e2e.core.processes.managed import ManagedProcess
 from dshm_e2e.core.processes.ports import listening
 from dshm_e2e.mobile.dsh.launch import LocalDsh
+from dshm_e2e.mobile.profile import plugin_setup
 from dshm_e2e.mobile.stack.hosts import PluginHost, RelayHost, RelayInstallation
 from dshm_e2e.mobile.stack.stack import Addresses, Stack, StandInAddresses
 from dshm_e2e.net.links import Link, Links
@@ -24,7 +25,7 @@ from dshm_e2e.net.recorder.client import Recorder
 from dshm_e2e.run import patching
 from dshm_e2e.run.field_bugs import catalog
 from dshm_e2e.run.lanes import deployment, log_follower, real_phone
-from dshm_e2e.run.lanes.plugin_process import PluginProcess
+from dshm_e2e.run.lanes.plugin_process import PluginInDsh, PluginProcess
 from dshm_e2e.run.options import Options
 
 DISTRIBUTION = "dsh-mobile-rig"
@@ -48,8 +49,9 @@ class LocalLane:
         found = []
         if sys.platform != "linux":
             found.append("The harness runs on Linux only. Use a Linux machine or virtual machine.")
-        if (words := self._options.relay_words()) and not shutil.which(words[0]):
-            found.append(f"--relay-command names {words[0]}, which is not a program. Give its full path.")
+        for part, words in self._options.other_commands().items():
+            if not shutil.which(words[0]):
+                found.append(f"The {part}'s command names {words[0]}, which is not a program. Give its full path.")
         if self._options.relay_image or self._options.plugin_image:
             found.append("--relay-image and --plugin-image need containers. Add --lane compose.")
         return found
@@ -65,8 +67,8 @@ class LocalLane:
         return None
 
     def builds(self) -> dict[str, str]:
-        ours, words = version(DISTRIBUTION), self._options.relay_words()
-        return {"Plugin": f"dshm-plugin {ours}", "Relay": described(words) if words else f"dshm-relay {ours}"}
+        ours = {part.title(): f"dshm-{part} {version(DISTRIBUTION)}" for part in ("plugin", "relay")}
+        return ours | {part.title(): described(words) for part, words in self._options.other_commands().items()}
 
 
 class LocalTerminal:
@@ -89,7 +91,9 @@ class LocalServices:
         self._sandbox = sandbox
         self._ports = {name: sandbox.port() for name in PORTS}
         self._more_hosts = [options.host] if options.host else []
-        self._dsh = LocalDsh(sandbox)
+        self._profile = options.profile_file().profile
+        variables = plugin_setup.dsh_variables(self._profile.plugin.values, sandbox.subdirectory("plugin"))
+        self._dsh = LocalDsh(sandbox, variables)
         self._addresses = Addresses(
             model=self._dsh.model_url,
             probe=self._dsh.probe_url,
@@ -108,6 +112,7 @@ class LocalServices:
         directory = self._sandbox.subdirectory("plugin")
         identity = deployment.write_plugin_config(
             directory,
+            self._profile.plugin.values,
             route=relay_host.provision(),
             relay_url=f"wss://{self._at('connector link')}",
             public_url=self._addresses.phone_to_plugin,
@@ -121,8 +126,9 @@ class LocalServices:
         # The plugin keeps files in the owner's home too, which is DSH's and not that of whoever runs the scenarios.
         homes = {"DSH_HOME": str(self._dsh.home), "HOME": str(self._dsh.home.with_name("home"))}
         terminal = LocalTerminal(self._options.patch, homes)
-        plugin_host = PluginHost(identity.certificate, directory, terminal, terminal.use_build)
-        plugin_host.install(None)
+        use_build = None if "plugin" in self._options.other_commands() else terminal.use_build
+        plugin_host = PluginHost(identity.certificate, self._profile.plugin, directory, terminal, use_build)
+        plugin_host.add_to_dsh()
         toxiproxy.start()
         self._create_links()
         self._dsh.process.launch()
@@ -137,7 +143,7 @@ class LocalServices:
         }
         for service in services.values():
             service.start()
-        return Stack(self._addresses, services, plugin_host, relay_host, self._start_stand_in)
+        return Stack(self._profile, self._addresses, services, plugin_host, relay_host, self._start_stand_in)
 
     def _at(self, name: str) -> str:
         return f"127.0.0.1:{self._ports[name]}"
@@ -166,26 +172,38 @@ class LocalServices:
         return self._sandbox.child("toxiproxy", command, self._links.answers, {**os.environ, "LOG_LEVEL": "trace"})
 
     def _relay(self) -> tuple[Child, RelayHost]:
-        # The relay runs in a directory of its own, so the paths in its command must not depend on ours.
-        words = [os.path.abspath(word) if Path(word).is_file() else word for word in self._options.relay_words()]  # noqa: PTH100
-        program = words or [str(COMMANDS / "dshm-relay")]
         directory, port = self._sandbox.subdirectory("relay"), self._ports["relay"]
         issue = partial(deployment.relay_identity, more_hosts=self._more_hosts)
         identity = issue(directory)
-        command = [*program, "serve", "--state", str(directory / "state.sqlite"), "--port", str(port)]
+        command = [
+            *self._profile.relay.command,
+            "serve",
+            "--state",
+            str(directory / "state.sqlite"),
+            "--port",
+            str(port),
+        ]
         command += ["--cert", str(identity.certificate), "--key", str(identity.key)]
-        env = patching.tree(self._options.patch).python_env
+        env = patching.tree(self._options.patch).python_env | toolchain.on_path(COMMANDS)
         process = self._sandbox.child("relay", command, partial(listening, port), os.environ | env)
-        host = RelayHost(program, directory, partial(toolchain.run, env=env), RelayInstallation(process, issue))
+        host = RelayHost(
+            self._profile.relay, directory, partial(toolchain.run, env=env), RelayInstallation(process, issue)
+        )
         host.command("init")
         return process, host
 
-    def _plugin(self, directory: Path) -> PluginProcess:
-        port, dsh = self._sandbox.port(), self._dsh.process
-        command = [sys.executable, "-m", log_follower.__name__, f"{directory}/plugin.log", "127.0.0.1", str(port)]
+    def _plugin(self, directory: Path) -> ManagedProcess:
+        dsh, ready = self._dsh.process, partial(listening, self._ports["plugin"])
+        log = self._follow(directory / self._profile.plugin.log) if self._profile.has("plugin.log") else str
+        if not self._profile.has("plugin.process"):
+            return PluginInDsh(dsh, ready, log)
+        return PluginProcess(dsh, dsh.directory, toolchain.run, toolchain.run, ready, log)
+
+    def _follow(self, log: Path) -> Callable[[], str]:
+        port = self._sandbox.port()
+        command = [sys.executable, "-m", log_follower.__name__, str(log), "127.0.0.1", str(port)]
         self._sandbox.child("log follower", command, partial(listening, port)).start()
-        ready = partial(listening, self._ports["plugin"])
-        return PluginProcess(dsh, dsh.directory, toolchain.run, toolchain.run, ready, partial(log_follower.read, port))
+        return partial(log_follower.read, port)
 
     def _mitmproxy(self, identity: certificates.Identity) -> Child:
         command = _server_command("dshm_e2e.net.recorder", self._ports["mitmproxy"], self._ports["recorder"], identity)

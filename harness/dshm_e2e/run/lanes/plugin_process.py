@@ -1,4 +1,4 @@
-"""The plugin's process, which on every lane is DSH's child and not the harness's."""
+"""The plugin's process, which on every lane is DSH's child, or DSH itself, and not the harness's child."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -8,6 +8,8 @@ from dshm_e2e.core import Broken, until
 from dshm_e2e.core.processes.child import START_DEADLINE_S, STOP_DEADLINE_S, start_failure
 from dshm_e2e.core.processes.managed import ManagedProcess
 from dshm_e2e.mobile.stack.hosts import Terminal
+
+_CURE = "Correct plugin.process, or leave it out if the plugin runs inside DSH."
 
 
 @dataclass
@@ -23,6 +25,7 @@ class PluginProcess:
     log: Callable[[], str]
     _is_kept_down: bool = field(default=False, init=False)
     _is_paused: bool = field(default=False, init=False)
+    _was_found: bool = field(default=False, init=False)
 
     def instance(self) -> str | None:
         return f"pid {pid} under DSH ({self.dsh.instance()})" if (pid := self._pid()) else None
@@ -34,14 +37,12 @@ class PluginProcess:
 
     def start(self) -> None:
         """While DSH is down there is nothing to wait for, and the plugin will come up with it."""
-
-        def failure(_: str) -> Broken:
-            why = f"it did not listen in {START_DEADLINE_S:g} s"
-            return start_failure("plugin", why, self.log() or self.dsh.log())
-
         self.launch()
         if self.dsh.instance():
-            until("it to listen", self.ready, within_s=START_DEADLINE_S, error=failure)
+            _wait_until_listening(self.ready, self.log, self.dsh)
+            if not (self._was_found or self._pid()):
+                raise Broken(f"The plugin listens, but DSH started no process of the profile's name. {_CURE}")
+            self._was_found = True
 
     def stop(self) -> None:
         self._end("TERM")
@@ -73,3 +74,43 @@ class PluginProcess:
         # Only now, or a paused plugin would do some more work before it is killed.
         self.resume()
         until(f"the plugin to exit on SIG{name}", lambda: not self._pid(), within_s=STOP_DEADLINE_S, error=Broken)
+        outlived = Broken(f"The plugin still listens after its process has ended. {_CURE}")
+        until("its port to close", lambda: not self.ready(), within_s=STOP_DEADLINE_S, error=lambda _: outlived)
+
+
+@dataclass
+class PluginInDsh:
+    """A plugin that has no process of its own starts and ends with DSH."""
+
+    dsh: ManagedProcess
+    ready: Callable[[], bool]
+    log: Callable[[], str]
+
+    def instance(self) -> str | None:
+        return self.dsh.instance()
+
+    def launch(self) -> None:
+        self.dsh.launch()
+
+    def start(self) -> None:
+        if self.dsh.instance():
+            _wait_until_listening(self.ready, self.log, self.dsh)
+
+    def stop(self) -> None:
+        self.dsh.stop()
+
+    def kill(self) -> None:
+        self.dsh.kill()
+
+    def pause(self) -> None:
+        self.dsh.pause()
+
+    def resume(self) -> None:
+        self.dsh.resume()
+
+
+def _wait_until_listening(ready: Callable[[], bool], log: Callable[[], str], dsh: ManagedProcess) -> None:
+    def failure(_: str) -> Broken:
+        return start_failure("plugin", f"it did not listen in {START_DEADLINE_S:g} s", log() or dsh.log())
+
+    until("it to listen", ready, within_s=START_DEADLINE_S, error=failure)

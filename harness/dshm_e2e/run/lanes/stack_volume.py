@@ -9,6 +9,7 @@ from pathlib import Path
 
 from dshm_e2e.core import certificates
 from dshm_e2e.mobile.dsh import launch
+from dshm_e2e.mobile.profile import plugin_setup
 from dshm_e2e.run.lanes import deployment
 
 LAYOUT_VERSION = "1"
@@ -44,8 +45,10 @@ def fill() -> None:
             sys.exit("This stack's volume is from another version. Remove it with `docker compose down --volumes`.")
         return
     PLUGIN.mkdir(mode=0o700, exist_ok=True)
+    plugin = json.loads(os.environ["DSHM_PLUGIN_PROFILE"] or "null") or plugin_setup.ours()
     deployment.write_plugin_config(
         PLUGIN,
+        plugin,
         route=json.loads((RELAY / "route.json").read_bytes()),
         relay_url=f"wss://{LINKS_HOST}:{CONNECTOR_LINK_PORT}",
         public_url=os.environ["DSHM_PUBLIC_URL"],
@@ -54,7 +57,7 @@ def fill() -> None:
         bind="0.0.0.0",
     )
     _write_relay_identity()
-    _write_dsh_start()
+    _write_dsh_start(plugin)
     (ROOT / "toxiproxy.json").write_text(json.dumps(LINKS))
     version.write_text(LAYOUT_VERSION)
 
@@ -71,17 +74,18 @@ def _write_relay_identity() -> None:
     (PLUGIN / "authority.crt").write_text(os.environ["DSHM_AUTHORITY_PEM"])
 
 
-def _write_dsh_start() -> None:
+def _write_dsh_start(plugin: plugin_setup.PluginKeys) -> None:
     """The script runs in the plugin's image, which has none of the harness."""
     DSH.mkdir(exist_ok=True)
     probe = Path(shutil.copy(launch.PROBE_MODULE, DSH))
-    dsh = launch.prepare(DSH, MODEL_URL, PROBE_PORT, "0.0.0.0", program="dsh", probe_module=probe)
+    variables = plugin_setup.dsh_variables(plugin, PLUGIN)
+    dsh = launch.prepare(DSH, MODEL_URL, PROBE_PORT, variables, "0.0.0.0", program="dsh", probe_module=probe)
     lines = [
         "set -e",
         f"cd {DSH}",
         f"echo $$ >{DSH_PID_FILE}",
         *(f"export {name}={shlex.quote(value)}" for name, value in dsh.env.items() if name != "PATH"),
-        f"dshm-plugin install --config {CONFIG}",
+        shlex.join(plugin_setup.install_command(plugin, PLUGIN)),
         f"exec {shlex.join(dsh.command)}",
     ]
     (DSH / "start.sh").write_text("\n".join([*lines, ""]))

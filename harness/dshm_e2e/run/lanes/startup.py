@@ -8,8 +8,10 @@ from typing import Protocol
 
 from dshm_e2e.core import Broken, certificates, toolchain
 from dshm_e2e.core.processes import Sandbox
+from dshm_e2e.mobile.profile import reading
 from dshm_e2e.mobile.stack.handset import Handset
 from dshm_e2e.mobile.stack.stack import Stack
+from dshm_e2e.phone.apk import badging
 from dshm_e2e.run import patching
 from dshm_e2e.run.lanes import app_under_test, embedded_phone, real_phone
 from dshm_e2e.run.lanes.local import LocalLane
@@ -45,12 +47,13 @@ class RunningLane:
 
 def require_usable(options: Options) -> Lane:
     """Raises `Broken` with all that stands in the way."""
-    if options.patch and any((options.apk, options.relay_command, options.relay_image, options.plugin_image)):
+    if any((options.other_commands(), options.apk, options.relay_image, options.plugin_image)) and options.patch:
         raise Broken("--patch changes our own source, and cannot change another build. Leave out one of the two.")
     patching.tree(options.patch)
     lane = _lane(options)
     if obstacles := [*lane.obstacles(), *app_under_test.obstacles(options), *real_phone.obstacles(options)]:
         raise Broken("\n".join([f"The {options.lane} lane cannot run here.", *obstacles]))
+    _require_profile_of_apk(options)
     return lane
 
 
@@ -83,6 +86,7 @@ def started(options: Options, *, with_phone: bool = False) -> Iterator[RunningLa
                 return lane.own_phone() or embedded.connect()
 
             facts = {
+                "Profile": options.profile_file().described,
                 **lane.builds(),
                 **patching.described(options.patch),
                 "DSH": stack.probe.version(),
@@ -90,6 +94,15 @@ def started(options: Options, *, with_phone: bool = False) -> Iterator[RunningLa
                 "mitmproxy": version("mitmproxy"),
             }
             yield RunningLane(stack, handset, facts, sandbox)
+
+
+def _require_profile_of_apk(options: Options) -> None:
+    file = options.profile_file()
+    if options.profile and "app" in file.parts:
+        package = badging.examine(options.apk).package if options.apk else reading.ours().app.package
+        if package != file.profile.app.package:
+            cause = f"The profile {options.profile} is for {file.profile.app.package}, but the app is {package}"
+            raise Broken(f"{cause}. Give its APK with --apk, or correct app.package.")
 
 
 def _lane(options: Options) -> Lane:

@@ -4,15 +4,17 @@ import os
 import threading
 import time
 from collections.abc import Generator
+from contextlib import suppress
 
 import pytest
 
 from dshm_e2e.core import Broken
 from dshm_e2e.mobile import catalog
 from dshm_e2e.mobile.fixtures import SCENARIO
+from dshm_e2e.phone.device import Unsupported
 from dshm_e2e.run import options
 from dshm_e2e.run.lanes import startup
-from dshm_e2e.run.plugin import verdict
+from dshm_e2e.run.plugin import needs, verdict
 from dshm_e2e.run.plugin.repeats import Repeats
 from dshm_e2e.run.plugin.result_details import HISTORIES, ResultDetails
 from dshm_e2e.run.plugin.run_report import FACTS, ChosenTests, RunReport
@@ -82,6 +84,8 @@ def pytest_collection_finish(session: pytest.Session) -> None:
 @pytest.hookimpl(wrapper=True, trylast=True)
 def pytest_runtest_setup(item: pytest.Item) -> Generator[None]:
     with verdict.explained(item):
+        if item.config.option.profile:
+            needs.require(options.Options.of(item.config.option).profile_file().profile, item.path, item.name)
         yield
 
 
@@ -94,3 +98,10 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None]:
     with verdict.explained(item), verdict.expectations_of(item.path):
         yield
     verdict.conclude(item)
+
+
+@pytest.hookimpl(wrapper=True, trylast=True)
+def pytest_runtest_teardown() -> Generator[None]:
+    """What an implementation cannot do, a fixture has no need to undo."""
+    with suppress(Unsupported):
+        yield

@@ -1,9 +1,10 @@
 import pytest
-from histories import MARKER, broken, history
+from histories import MARKER, broken, findings, history
 
 from dshm_e2e.core import LogRead, Stretch
-from dshm_e2e.mobile.events import State
+from dshm_e2e.mobile.events import State, Unobserved
 from dshm_e2e.mobile.observers.app import AppRan
+from dshm_e2e.mobile.promises.no_crash_no_leak import no_crash_no_leak
 from dshm_e2e.mobile.stack.processes import PartExited
 
 KILLED = Stretch(40, State.KILLED, None, 40.2)
@@ -31,3 +32,7 @@ def test_a_death_that_was_asked_for_or_is_androids_own_is_no_crash():
 
 def test_only_the_products_logs_can_leak():
     assert broken(history(*(LogRead(90, part, f"s3cret {MARKER}") for part in ("dsh", "model", "logcat")))) == []
+
+
+def test_a_log_that_cannot_be_read_is_not_called_clean():
+    assert findings(no_crash_no_leak, history(Unobserved(90, "plugin log", "there is none"))) == ["excused"]

@@ -5,7 +5,7 @@ from dshm_e2e.core import Injection, Stretch
 from dshm_e2e.core.promises import is_quiet
 from dshm_e2e.mobile.app.notices import Error, Question, Stopped
 from dshm_e2e.mobile.app.shade import Posted
-from dshm_e2e.mobile.events import ClockJumped, Sent, State
+from dshm_e2e.mobile.events import ClockJumped, Sent, State, Unobserved
 from dshm_e2e.mobile.exchanges import Exchange
 from dshm_e2e.mobile.promises.no_lost_alert import no_lost_alert
 
@@ -134,3 +134,10 @@ def test_an_open_question_needs_an_alert():
 )
 def test_closing_a_question_excuses_only_an_app_that_had_no_chance(closed, more, finding):
     assert findings(no_lost_alert, history(*more, journal=answered(closed), exchanges=[send()], posts=[])) == [finding]
+
+
+def test_an_app_that_has_no_stopped_notice_is_excused_and_not_passed():
+    revoked, lacking = Stretch(15, State.REVOKED), Unobserved(1, "stopped notice", "it has none")
+    given = {"journal": running(), "exchanges": [send()], "posts": []}
+    assert findings(no_lost_alert, history(revoked, **given)) == ["breached"]
+    assert findings(no_lost_alert, history(revoked, lacking, **given)) == ["excused"]

@@ -25,6 +25,8 @@ class ComposeLane:
         found = engine.obstacles() or [obstacle for image in self.images for obstacle in image.obstacles()]
         if self._options.relay_command:
             found.append("--relay-command is for the local lane. Give --relay-image.")
+        if self._options.plugin_command:
+            found.append("--plugin-command is for the local lane. Give --plugin-image.")
         return found + (emulator.obstacles(self._options) if self._has_emulator else [])
 
     def prepare(self) -> None:

@@ -1,7 +1,9 @@
 """The services of one Compose project."""
 
 import itertools
+import json
 import secrets
+import shlex
 import socket
 import ssl
 from collections.abc import Sequence
@@ -20,7 +22,7 @@ from dshm_e2e.net.recorder.client import Recorder
 from dshm_e2e.run.lanes import deployment, log_follower, real_phone, stack_volume
 from dshm_e2e.run.lanes.compose import cleanup, emulator, engine, images
 from dshm_e2e.run.lanes.compose.containers import Container
-from dshm_e2e.run.lanes.plugin_process import PluginProcess
+from dshm_e2e.run.lanes.plugin_process import PluginInDsh, PluginProcess
 from dshm_e2e.run.options import Options
 
 PORTS = ("RELAY", "PLUGIN", "LOG", "RECORDER", "PROBE", "MODEL", "TOXIPROXY", "RELAY_LINK", "DIRECT_LINK", "APPIUM")
@@ -31,6 +33,7 @@ class ComposeProject:
     def __init__(self, options: Options, sandbox: Sandbox, its_images: Sequence[images.DockerImage]) -> None:
         self.name = f"dshm-{secrets.token_hex(4)}"
         self._sandbox = sandbox
+        self._profile = profile = options.profile_file().profile
         self._ports = {name: sandbox.port() for name in PORTS}
         self._stand_in_link_ports = itertools.count(stack_volume.FIRST_STAND_IN_LINK_PORT)
         host = real_phone.dialled_host(options)
@@ -55,6 +58,9 @@ class ComposeProject:
             "DSHM_HEALTH_INTERVAL": "1h",
             "DSHM_OWNER": self._cleaner.owner,
             "DSHM_PUBLIC_URL": self.addresses.phone_to_plugin,
+            "DSHM_PLUGIN_PROFILE": json.dumps(profile.plugin.values),
+            "DSHM_PLUGIN_LOG": profile.plugin.values.get("log", ""),
+            "DSHM_RELAY_COMMAND": shlex.join(profile.relay.command),
             "DSHM_AUTHORITY_PEM": certificates.authority().certificate.read_text(),
             "DSHM_RELAY_CERTIFICATE_PEM": relay.certificate.read_text(),
             "DSHM_RELAY_KEY_PEM": relay.key.read_text(),
@@ -67,11 +73,11 @@ class ComposeProject:
 
     def start(self) -> Stack:
         self._up()
-        addresses = self.addresses
+        addresses, profile = self.addresses, self._profile
         computer = Container(self.name, "computer")
         relay = Container(self.name, "relay", partial(_shakes_hands, self._ports["RELAY"]))
         dsh = Container(self.name, "plugin", Probe(addresses.probe).answers, stack_volume.DSH_PID_FILE)
-        log = partial(log_follower.read, self._ports["LOG"])
+        log = partial(log_follower.read, self._ports["LOG"]) if profile.has("plugin.log") else str
         plugin_answers = partial(_shakes_hands, self._ports["PLUGIN"])
         services: dict[str, ManagedProcess] = {
             "toxiproxy": Container(self.name, "toxiproxy", Links(addresses.toxiproxy).answers),
@@ -79,16 +85,20 @@ class ComposeProject:
             "mitmproxy": Container(self.name, "mitmproxy", Recorder(addresses.recorder).answers),
             "model": Container(self.name, "model", Control("scripted model", addresses.model).answers),
             "dsh": dsh,
-            "plugin": PluginProcess(dsh, stack_volume.DSH, computer.run, dsh.run, plugin_answers, log),
+            "plugin": PluginProcess(dsh, stack_volume.DSH, computer.run, dsh.run, plugin_answers, log)
+            if profile.has("plugin.process")
+            else PluginInDsh(dsh, plugin_answers, log),
         }
         for service in services.values():
             service.start()
         certificate = self._sandbox.subdirectory("plugin") / "plugin.crt"
         certificate.write_text(computer.run(["cat", f"{stack_volume.PLUGIN}/plugin.crt"]))
         homes = f"DSH_HOME={stack_volume.DSH}/dsh_home", f"HOME={stack_volume.DSH}/home"
-        plugin_host = PluginHost(certificate, stack_volume.PLUGIN, lambda words: computer.run(["env", *homes, *words]))
-        relay_host = RelayHost(["dshm-relay"], stack_volume.RELAY, relay.run)
-        return Stack(addresses, services, plugin_host, relay_host, self._start_stand_in)
+        plugin_host = PluginHost(
+            certificate, profile.plugin, stack_volume.PLUGIN, lambda words: computer.run(["env", *homes, *words])
+        )
+        relay_host = RelayHost(profile.relay, stack_volume.RELAY, relay.run)
+        return Stack(profile, addresses, services, plugin_host, relay_host, self._start_stand_in)
 
     def close(self) -> None:
         self._cleaner.close()
