@@ -7,5 +7,8 @@
 # The connection log names exceptions by their classes.
 -keepnames class * extends java.lang.Throwable
 
+# Libraries are compiled against these annotations, which do nothing on a phone.
+-dontwarn androidx.annotation.**
+
 -allowaccessmodification
 -repackageclasses
