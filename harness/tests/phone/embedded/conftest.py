@@ -9,8 +9,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from dshm_e2e.phone.embedded.system import manifest
+from dshm_e2e.phone.embedded.system import clock, manifest
 from dshm_e2e.phone.embedded.system.android import Android
+from dshm_e2e.phone.embedded.system.calls import SystemCalls
 from dshm_e2e.phone.embedded.system.intents import Intent
 from dshm_e2e.phone.embedded.system.notifications import AppNotification, NotificationChannel
 from dshm_e2e.phone.embedded.system.packages import InstallOptions, Package
@@ -22,11 +23,14 @@ MANIFEST = """<manifest xmlns:android="http://schemas.android.com/apk/res/androi
 <uses-permission android:name="android.permission.RECEIVE_BOOT_COMPLETED"/>
 <uses-permission android:name="android.permission.FOREGROUND_SERVICE"/>
 <uses-permission android:name="android.permission.FOREGROUND_SERVICE_SPECIAL_USE"/>
+<uses-permission android:name="android.permission.ACCESS_NETWORK_STATE"/>
+<uses-permission android:name="android.permission.SCHEDULE_EXACT_ALARM"/>
 <application>
 <activity android:name=".Main"><intent-filter>
   <action android:name="android.intent.action.MAIN"/><category android:name="android.intent.category.LAUNCHER"/>
 </intent-filter></activity>
 <service android:name=".Work" android:foregroundServiceType="0x40000000"/>
+<service android:name=".Job" android:permission="android.permission.BIND_JOB_SERVICE"/>
 <receiver android:name=".Wake"><intent-filter><action android:name="{action}"/></intent-filter></receiver>
 </application></manifest>"""
 BOOT = "android.intent.action.BOOT_COMPLETED"
@@ -62,10 +66,16 @@ class ProcessHandle:
     pid: int
     calls: list = field(default_factory=list)
     dead: bool = False
+    arguments: list = field(default_factory=list)
 
     def send(self, call, /, **arguments):
         assert not self.dead
         self.calls.append(call)
+        self.arguments.append(arguments)
+
+    def sent(self, name):
+        """The arguments of each such command."""
+        return [arguments for call, arguments in zip(self.calls, self.arguments, strict=True) if call == name]
 
     def kill(self):
         self.dead = True
@@ -88,6 +98,10 @@ class ScriptedAndroid(Android):
         self.app = self.install(package(MANIFEST.format(action=action)), InstallOptions(grant_all=True))
         self.app.notifications.create_channel(NotificationChannel(id="c", name="C", importance=3))
         self.app.open()
+
+    def call(self, name, /, **arguments):
+        """As the app's process would."""
+        return SystemCalls(self, self.app).answer(name, arguments)
 
     def run_service(self, mode=START_STICKY, foreground=True):
         self.app.services.start(WORK, foreground=True)
@@ -113,6 +127,15 @@ class ScriptedAndroid(Android):
 @pytest.fixture(scope="session")
 def new_android():
     return ScriptedAndroid
+
+
+@pytest.fixture
+def dated(android, monkeypatch):
+    """Its date, too, moves only with the virtual clock."""
+    monkeypatch.setattr(
+        clock, "time", SimpleNamespace(time_ns=lambda: round(android.timers.now * 1000) * 10**6 + 10**18)
+    )
+    return android
 
 
 @pytest.fixture

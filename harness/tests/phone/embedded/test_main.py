@@ -365,3 +365,43 @@ def _runs(process):
         return process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def open_later(app):
+    app.device.session.shell("am", "start", "-n", f"{PACKAGE}/specimen.Later")
+    app.device.screen.find(Locator.text("Recall"))
+
+
+def test_alarms_jobs_and_switches_outlive_the_process(fresh):
+    app, device = fresh, fresh.device
+    open_later(app)
+    app.tap("Exact")
+    app.expect("Exact: java.lang.SecurityException")
+    app.tap("Unmetered")
+    app.expect("unmetered came")
+    app.tap("Alarms")
+    app.tap("Job")
+    app.expect("job began sweep")
+
+    device.app.kill()
+    app.expect("job began sweep")
+    open_later(app)
+    app.tap("Recall")
+    app.expect("Recall: [true, true] 1 [sweep]")
+    device.radios.set_network("cellular")
+    app.expect("job stopped 7")
+    app.expect("job's service ended")
+    device.clock.jump(3600)
+    app.expect("bell rang 0")
+
+    app.tap("Alarms")
+    device.clock.jump(3600)
+    until("both kinds to ring", app.reports, lambda lines: {"listener rang", "bell rang 1"} <= set(lines))
+    assert app.everything().count("bell rang 1") == 1
+
+
+def test_virtual_nodes_can_be_read(app):
+    open_later(app)
+    picker = Locator("the picker's numbers", "parent::android.widget.NumberPicker[@scrollable='true']")
+    assert app.device.screen.texts(picker) == ["9", "0", "1"]
+    app.device.screen.back()

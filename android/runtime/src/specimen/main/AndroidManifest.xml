@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="utf-8"?>
 <!-- An app for testing the embedded phone itself. Some of its buttons break Android's rules on purpose. -->
 <manifest xmlns:android="http://schemas.android.com/apk/res/android" package="dev.specimen">
+    <uses-permission android:name="android.permission.ACCESS_NETWORK_STATE" />
     <uses-permission android:name="android.permission.INTERNET" />
     <uses-permission android:name="android.permission.POST_NOTIFICATIONS" />
     <uses-permission android:name="android.permission.RECEIVE_BOOT_COMPLETED" />
@@ -20,6 +21,15 @@
                 <category android:name="android.intent.category.LAUNCHER" />
             </intent-filter>
         </activity>
+        <activity
+            android:name="specimen.Later"
+            android:exported="true" />
+        <service
+            android:name="specimen.Chore"
+            android:permission="android.permission.BIND_JOB_SERVICE" />
+        <receiver
+            android:name="specimen.Bell"
+            android:enabled="false" />
         <service
             android:name="specimen.Worker"
             android:foregroundServiceType="dataSync" />

@@ -39,6 +39,7 @@ FLAGS = (
     "-Djdk.reflect.useNativeAccessorOnly=true",
     "-Duser.timezone=UTC",
     "-Drobolectric.offline=true",
+    "-Drobolectric.useRealAni=true",
     "-Drobolectric.installFakeMediaProvider=false",
     "-Drobolectric.windowManager.useRequestedSize=true",
 )

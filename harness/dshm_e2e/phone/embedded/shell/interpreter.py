@@ -3,7 +3,7 @@
 import shlex
 
 from dshm_e2e.phone.embedded.process.installer import Installer
-from dshm_e2e.phone.embedded.shell import dumpsys, files, installing, packages, preferences, starting
+from dshm_e2e.phone.embedded.shell import dumpsys, files, installing, packages, preferences, scheduling, starting
 from dshm_e2e.phone.embedded.shell.exits import NOT_FOUND, USAGE, ShellExit
 from dshm_e2e.phone.embedded.system.android import Android
 from dshm_e2e.phone.embedded.system.resolver import ROOT_UID, SHELL_UID
@@ -16,7 +16,7 @@ PROPERTIES = {
 }
 PROGRAMS = {
     *("su", "logcat", "getprop", "date", "cat", "input", "wm", "dumpsys"),
-    *(*files.PROGRAMS, *packages.PROGRAMS, *preferences.PROGRAMS),
+    *(*files.PROGRAMS, *packages.PROGRAMS, *preferences.PROGRAMS, *scheduling.PROGRAMS),
 }
 
 
@@ -39,7 +39,7 @@ async def run(android: Android, installer: Installer, line: str) -> str:
 
 def _run(android: Android, words: list[str]) -> str:
     # Each module answers the commands that it knows, and gives None for the others.
-    for module in (packages, preferences, files, dumpsys):
+    for module in (packages, preferences, files, dumpsys, scheduling):
         if (output := module.run(android, words)) is not None:
             return str(output)
     match words:

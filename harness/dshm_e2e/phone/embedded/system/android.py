@@ -98,3 +98,4 @@ class Android:
     def _complete_boot(self) -> None:
         for app in self.apps.values():
             app.boot_completed()
+            app.publish()

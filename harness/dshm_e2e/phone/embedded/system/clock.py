@@ -17,6 +17,9 @@ class SystemClock:
     def since_boot_s(self) -> float:
         return self._loop.time() - self._boot_s
 
+    def since_boot_ms(self) -> int:
+        return round(self.since_boot_s() * 1000)
+
     def epoch_ns(self) -> int:
         return time.time_ns() + self.offset_ms * 1_000_000
 

@@ -19,6 +19,7 @@ def not_modelled(what: str) -> JavaException:
 
 security = partial(JavaException, "java.lang.SecurityException")
 illegal_argument = partial(JavaException, "java.lang.IllegalArgumentException")
+illegal_state = partial(JavaException, "java.lang.IllegalStateException")
 activity_not_found = partial(JavaException, ACTIVITY_NOT_FOUND)
 file_not_found = partial(JavaException, "java.io.FileNotFoundException")
 background_start = partial(JavaException, "android.app.BackgroundServiceStartNotAllowedException")

@@ -5,14 +5,18 @@ from collections.abc import Callable
 from pathlib import Path
 
 from dshm_e2e.phone.embedded.system import intents, permissions
+from dshm_e2e.phone.embedded.system.alarms import AlarmService
 from dshm_e2e.phone.embedded.system.app_process import AppProcess, ProcessHandle
+from dshm_e2e.phone.embedded.system.exceptions import JavaException
 from dshm_e2e.phone.embedded.system.intents import Intent, PendingIntent
+from dshm_e2e.phone.embedded.system.jobs import JobSchedulerService
 from dshm_e2e.phone.embedded.system.limits import BackgroundLimits, StartReason
 from dshm_e2e.phone.embedded.system.notifications import Flag, NotificationManager, Slot
 from dshm_e2e.phone.embedded.system.packages import Package
 from dshm_e2e.phone.embedded.system.permissions import Permissions
 from dshm_e2e.phone.embedded.system.services import ActiveServices
 from dshm_e2e.phone.embedded.system.shared import SharedServices
+from dshm_e2e.phone.embedded.system.switches import ComponentSwitches
 
 type ProcessFactory = Callable[["InstalledApp"], ProcessHandle]
 
@@ -42,6 +46,9 @@ class InstalledApp:
         self.notifications = NotificationManager(
             self.name, uid, self.permissions, shared.shade, shared.clock, shared.log
         )
+        self.switches = ComponentSwitches()
+        self.alarms = AlarmService(self.process, self.permissions, shared.clock, self._ring, self.publish)
+        self.jobs = JobSchedulerService(lambda: self.manifest, self.process, shared, self.publish, self._tell_changes)
         self.stopped = True
         """From a force-stop until the user opens the app, no broadcast reaches it."""
         self._published: dict[str, dict[str, object]] = {}
@@ -62,6 +69,8 @@ class InstalledApp:
         self.tasks.launch(self)
 
     def force_stop(self, reason: str) -> None:
+        self.alarms.cancel_all()
+        self.jobs.forget_all()
         self._remove_from_memory(reason)
         self.stopped = True
 
@@ -74,7 +83,7 @@ class InstalledApp:
         self.locale = None
 
     def update(self, package: Package) -> None:
-        """Its data, keys, channels and permissions stay."""
+        """Its data, keys, channels, permissions, alarms and jobs stay."""
         self._remove_from_memory("installPackageLI")
         self._declare(package)
         self.broadcast(Intent(action=intents.MY_PACKAGE_REPLACED), StartReason.UPDATE)
@@ -82,8 +91,11 @@ class InstalledApp:
     def power_off(self) -> None:
         self._end_everything("shutdown")
         self.notifications.power_off()
+        self.alarms.cancel_all()
+        self.jobs.power_off()
 
     def boot_completed(self) -> None:
+        self.jobs.boot_completed()
         if self.permissions.held(permissions.RECEIVE_BOOT_COMPLETED):
             self.broadcast(Intent(action=intents.BOOT_COMPLETED), StartReason.BOOT)
 
@@ -94,6 +106,18 @@ class InstalledApp:
             self.notifications.remove_all()
         if held:
             self.process.kill("permissions revoked")
+
+    def allow_exact_alarms(self, choice: bool | None) -> None:
+        before, self.permissions.exact_alarms_choice = self.permissions.exact_alarms, choice
+        if self.permissions.exact_alarms and not before:
+            self.broadcast(Intent(action=intents.EXACT_ALARMS_ALLOWED), StartReason.EXACT_ALARM)
+        elif before and not self.permissions.exact_alarms:
+            self.alarms.cancel_exact()
+            self.process.kill("schedule_exact_alarm revoked")
+
+    def switch_component(self, component: str, state: int, kill: bool) -> None:
+        if self.switches.set(component, state) and kill:
+            self._end_everything(f"change {self.name}")
 
     def tap_notification(self, slot: Slot) -> None:
         notification = self.notifications.showing[slot].notification
@@ -111,7 +135,7 @@ class InstalledApp:
         if notification.on_dismiss:
             self.send(notification.on_dismiss, StartReason.NOTIFICATION)
 
-    def broadcast(self, intent: Intent, reason: StartReason) -> None:
+    def broadcast(self, intent: Intent, reason: StartReason | None) -> None:
         if self.stopped:
             return
         for name, receiver in self.manifest.receivers.items():
@@ -119,7 +143,7 @@ class InstalledApp:
                 self.limits.allow_briefly(reason)
                 self.process.running("broadcast", name).send("receive", receiver=name, intent=intent)
 
-    def send(self, pending: PendingIntent, reason: StartReason) -> None:
+    def send(self, pending: PendingIntent, reason: StartReason | None) -> None:
         intent = self.notifications.pending_intents.current(pending).intent
         if pending.kind == "activity":
             self.tasks.start(self._shared.resolver.activity(intent, self.uid), intent.with_flags(intents.NEW_TASK))
@@ -130,7 +154,23 @@ class InstalledApp:
             self.services.start(intent, foreground=pending.kind == "foreground_service")
 
     def publish(self) -> None:
-        """Tells the process what has changed around it."""
+        """Tells the process what has changed around it, and starts what has become due."""
+        self._tell_changes()
+        self.alarms.review(dozing=self._shared.dozing)
+        self.jobs.review()
+        self._tell_changes()
+
+    def _ring(self, pending: PendingIntent, exact: bool) -> None:
+        self._tell_changes()
+        if pending.kind == "activity" and not self.limits.visible:
+            self._shared.log.write("E", "ActivityTaskManager", "Background activity launch blocked!")
+            return
+        try:
+            self.send(pending, StartReason.EXACT_ALARM if exact else None)
+        except JavaException as refusal:
+            self.process.note(str(refusal), "W")
+
+    def _tell_changes(self) -> None:
         for call, arguments in self._environment().items():
             if self._published.get(call) != arguments:
                 self._published[call] = arguments
@@ -138,7 +178,7 @@ class InstalledApp:
 
     def _declare(self, package: Package) -> None:
         """Nothing of the app is running."""
-        self.package, self.manifest = package, package.manifest
+        self.package, self.manifest = package, self.switches.enabled_part(package.manifest)
         self.permissions.declare(self.manifest)
         self.services = ActiveServices(self.manifest, self.process, self.notifications, self.limits, self._shared.clock)
 
@@ -148,7 +188,7 @@ class InstalledApp:
         network: dict[str, object] = {
             "default": default and {"id": default.id, "transport": default.transport},
             "powered": [network.id for network in shared.radios.networks],
-            "blocked": shared.dozing and not self.in_foreground,
+            "blocked": shared.dozing and not (self.in_foreground or self.alarms.keeps_awake or self.jobs.keeps_awake),
             "permitted": self.permissions.held(permissions.INTERNET),
         }
         return {
@@ -170,6 +210,8 @@ class InstalledApp:
             code=self.package.code,
             apk=self.package.file,
             data_directory=self.data,
+            switches=self.switches.states,
+            pending_intents=self.alarms.pending_intents,
             system_authorities=self._shared.files.authorities,
             since_boot_ms=int(self._shared.clock.since_boot_s() * 1000),
         )
@@ -178,6 +220,8 @@ class InstalledApp:
     def _process_died(self, crashed: bool) -> None:
         self.services.process_died(crashed=crashed)
         self.tasks.process_died(self)
+        self.alarms.process_died()
+        self.jobs.process_died()
 
     def _remove_from_memory(self, reason: str) -> None:
         self.process.note(f"Force stopping {self.name} appid={self.uid} user=0: {reason}")

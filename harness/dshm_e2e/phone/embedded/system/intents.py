@@ -10,6 +10,7 @@ DEFAULT = "android.intent.category.DEFAULT"
 LAUNCHER = "android.intent.category.LAUNCHER"
 BOOT_COMPLETED = "android.intent.action.BOOT_COMPLETED"
 MY_PACKAGE_REPLACED = "android.intent.action.MY_PACKAGE_REPLACED"
+EXACT_ALARMS_ALLOWED = "android.app.action.SCHEDULE_EXACT_ALARM_PERMISSION_STATE_CHANGED"
 
 INCLUDE_STOPPED_PACKAGES = 0x20
 CLEAR_TASK = 0x8000
@@ -82,6 +83,10 @@ class PendingIntent(BaseModel, frozen=True):
     flags: int = 0
     intent: Intent
 
+    @property
+    def identity(self) -> tuple[object, ...]:
+        return self.kind, self.request_code, *self.intent.identity
+
 
 class PendingIntents:
     """Pending intents that differ only in their extras are one and the same."""
@@ -90,15 +95,11 @@ class PendingIntents:
         self._known: dict[tuple[object, ...], PendingIntent] = {}
 
     def register(self, pending: PendingIntent) -> None:
-        if pending.flags & _REPLACES_CURRENT or self._key(pending) not in self._known:
-            self._known[self._key(pending)] = pending
+        if pending.flags & _REPLACES_CURRENT or pending.identity not in self._known:
+            self._known[pending.identity] = pending
 
     def current(self, pending: PendingIntent) -> PendingIntent:
-        return self._known.get(self._key(pending), pending)
+        return self._known.get(pending.identity, pending)
 
     def clear(self) -> None:
         self._known.clear()
-
-    @staticmethod
-    def _key(pending: PendingIntent) -> tuple[object, ...]:
-        return pending.kind, pending.request_code, *pending.intent.identity

@@ -18,6 +18,7 @@ class StartReason(enum.Enum):
     BOOT = enum.auto()
     UPDATE = enum.auto()
     NOTIFICATION = enum.auto()
+    EXACT_ALARM = enum.auto()
 
 
 class BackgroundLimits:
@@ -37,9 +38,10 @@ class BackgroundLimits:
     def set_visible(self, visible: bool) -> None:
         self._visible_until_s = math.inf if visible else min(self._visible_until_s, self._clock.since_boot_s())
 
-    def allow_briefly(self, reason: StartReason) -> None:
-        self._allowance = reason
-        self._allowed_until_s = self._clock.since_boot_s() + BROADCAST_ALLOWANCE_S
+    def allow_briefly(self, reason: StartReason | None) -> None:
+        if reason:
+            self._allowance = reason
+            self._allowed_until_s = self._clock.since_boot_s() + BROADCAST_ALLOWANCE_S
 
     def foreground_reason(self, *, running_one: bool) -> StartReason | None:
         now_s = self._clock.since_boot_s()

@@ -29,6 +29,7 @@ class DeclaredComponent:
     service_types: int
     authorities: frozenset[str]
     init_order: int
+    enabled: bool
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,12 @@ def _activities(package: str, application: Element) -> dict[str, DeclaredCompone
     for name, alias in _components(package, application, "activity-alias").items():
         target = found.get(alias.class_name, alias)
         found[name] = replace(
-            target, name=name, filters=alias.filters, exported=alias.exported, permission=alias.permission
+            target,
+            name=name,
+            filters=alias.filters,
+            exported=alias.exported,
+            permission=alias.permission,
+            enabled=alias.enabled,
         )
     return found
 
@@ -119,9 +125,9 @@ def _components(package: str, application: Element, tag: str) -> dict[str, Decla
             service_types=_number(element, "foregroundServiceType"),
             authorities=frozenset(filter(None, element.get(f"{ANDROID}authorities", "").split(";"))),
             init_order=_number(element, "initOrder"),
+            enabled=element.get(f"{ANDROID}enabled") != "false",
         )
         for element in application.findall(tag)
-        if element.get(f"{ANDROID}enabled") != "false"
     )
     return {component.name: component for component in found}
 

@@ -10,6 +10,12 @@ INTERNET = f"{PREFIX}INTERNET"
 POST_NOTIFICATIONS = f"{PREFIX}POST_NOTIFICATIONS"
 RECEIVE_BOOT_COMPLETED = f"{PREFIX}RECEIVE_BOOT_COMPLETED"
 FOREGROUND_SERVICE = f"{PREFIX}FOREGROUND_SERVICE"
+ACCESS_NETWORK_STATE = f"{PREFIX}ACCESS_NETWORK_STATE"
+BIND_JOB_SERVICE = f"{PREFIX}BIND_JOB_SERVICE"
+SCHEDULE_EXACT_ALARM = f"{PREFIX}SCHEDULE_EXACT_ALARM"
+USE_EXACT_ALARM = f"{PREFIX}USE_EXACT_ALARM"
+EXACT_ALARMS_GUARDED_SINCE_SDK = 31
+EXACT_ALARMS_DENIED_SINCE_SDK = 33
 
 ASKED_FOR = {
     POST_NOTIFICATIONS: "send you notifications",
@@ -29,11 +35,21 @@ class Permissions:
         self._manifest = manifest
         self._granted: set[str] = set()
         self._denials: Counter[str] = Counter()
+        self.exact_alarms_choice: bool | None = None
+        """The owner's, under "Alarms and reminders" in the settings."""
 
     def declare(self, manifest: Manifest) -> None:
         """An update keeps the grants of what it still asks for."""
         self._manifest = manifest
         self._granted &= manifest.permissions
+
+    @property
+    def exact_alarms(self) -> bool:
+        target_sdk, choice = self._manifest.target_sdk, self.exact_alarms_choice
+        if target_sdk < EXACT_ALARMS_GUARDED_SINCE_SDK or self.held(USE_EXACT_ALARM):
+            return True
+        allowed = target_sdk < EXACT_ALARMS_DENIED_SINCE_SDK if choice is None else choice
+        return allowed and self.held(SCHEDULE_EXACT_ALARM)
 
     def held(self, permission: str) -> bool:
         return permission in self._manifest.permissions and (permission not in ASKED_FOR or permission in self._granted)
@@ -59,6 +75,7 @@ class Permissions:
     def reset(self) -> None:
         self._granted.clear()
         self._denials.clear()
+        self.exact_alarms_choice = None
 
     def _check_changeable(self, name: str) -> None:
         package = self._manifest.package

@@ -6,7 +6,9 @@ import android.os.Looper
 import dev.dshmobile.runtime.components.PhoneActivity
 import dev.dshmobile.runtime.components.PhoneContext
 import dev.dshmobile.runtime.components.PhoneInstrumentation
+import dev.dshmobile.runtime.components.PhonePackageManager
 import dev.dshmobile.runtime.components.PhoneService
+import dev.dshmobile.runtime.link.PhonePendingIntent
 import dev.dshmobile.runtime.link.SystemLink
 import dev.dshmobile.runtime.network.PhoneConnectivityManager
 import dev.dshmobile.runtime.notifications.PhoneNotificationManager
@@ -14,6 +16,9 @@ import dev.dshmobile.runtime.process.Commands
 import dev.dshmobile.runtime.process.Crash
 import dev.dshmobile.runtime.process.PhoneLog
 import dev.dshmobile.runtime.process.Zygote
+import dev.dshmobile.runtime.scheduling.PhoneAlarmManager
+import dev.dshmobile.runtime.scheduling.PhoneJobScheduler
+import dev.dshmobile.runtime.scheduling.PhoneJobService
 import dev.dshmobile.runtime.storage.PhoneContentResolver
 import dev.dshmobile.runtime.storage.PhoneImageDecoder
 import dev.dshmobile.runtime.time.PhoneMessageQueue
@@ -36,14 +41,19 @@ import java.util.concurrent.FutureTask
     application = Application::class,
     shadows = [
         PhoneActivity::class,
+        PhoneAlarmManager::class,
         PhoneConnectivityManager::class,
         PhoneContentResolver::class,
         PhoneContext::class,
         PhoneImageDecoder::class,
         PhoneInstrumentation::class,
+        PhoneJobScheduler::class,
+        PhoneJobService::class,
         PhoneLog::class,
         PhoneMessageQueue::class,
         PhoneNotificationManager::class,
+        PhonePackageManager::class,
+        PhonePendingIntent::class,
         PhoneService::class,
         PhoneSystemClock::class,
         PhoneVsync::class,

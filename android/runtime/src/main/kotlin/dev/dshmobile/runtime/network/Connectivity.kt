@@ -26,13 +26,18 @@ data class Route(val id: Int, val wifi: Boolean, val blocked: Boolean) {
             .addCapability(NetworkCapabilities.NET_CAPABILITY_INTERNET)
             .addCapability(NetworkCapabilities.NET_CAPABILITY_VALIDATED)
             .addCapability(NetworkCapabilities.NET_CAPABILITY_NOT_SUSPENDED)
+            .addCapability(NetworkCapabilities.NET_CAPABILITY_NOT_CONGESTED)
+            .addCapability(NetworkCapabilities.NET_CAPABILITY_NOT_ROAMING)
+            .addCapability(NetworkCapabilities.NET_CAPABILITY_NOT_VCN_MANAGED)
             .apply { if (wifi) addCapability(NetworkCapabilities.NET_CAPABILITY_NOT_METERED) }
             .build()
 }
 
 /** What the system says about the radios: first done to the sockets, then told to the app. */
 object Connectivity {
-    private val callbacks = LinkedHashMap<NetworkCallback, Handler>()
+    private class Listener(val handler: Handler, val request: NetworkRequest?)
+
+    private val callbacks = LinkedHashMap<NetworkCallback, Listener>()
     private val ownThread by lazy { Handler(HandlerThread("ConnectivityThread").apply { start() }.looper) }
 
     @Volatile
@@ -57,9 +62,9 @@ object Connectivity {
     }
 
     @Synchronized
-    fun register(callback: NetworkCallback, handler: Handler?) {
+    fun register(callback: NetworkCallback, handler: Handler?, request: NetworkRequest? = null) {
         require(callback !in callbacks) { "NetworkCallback was already registered" }
-        callbacks[callback] = handler ?: ownThread
+        callbacks[callback] = Listener(handler ?: ownThread, request)
         announce(callback, null, route, lost = false)
     }
 
@@ -68,11 +73,19 @@ object Connectivity {
         requireNotNull(callbacks.remove(callback)) { "NetworkCallback was not registered" }
     }
 
-    /** A default network that gives way to a better one is not reported as lost. */
-    private fun announce(callback: NetworkCallback, before: Route?, now: Route?, lost: Boolean) {
-        callbacks.getValue(callback).post {
+    /** A default network that gives way to a better one is lost only to a request, since it goes to the background. */
+    private fun announce(callback: NetworkCallback, old: Route?, new: Route?, lost: Boolean) {
+        val listener = callbacks.getValue(callback)
+        val request = listener.request
+        val (before, now) = listOf(old, new).map { route ->
+            route?.takeIf {
+                request?.canBeSatisfiedBy(it.capabilities) !=
+                    false
+            }
+        }
+        listener.handler.post {
             if (synchronized(this) { callback !in callbacks }) return@post
-            if (before != null && lost) callback.onLost(before.network)
+            if (before != null && (lost || (request != null && before.id != now?.id))) callback.onLost(before.network)
             if (now != null && now.id != before?.id) {
                 callback.onAvailable(now.network)
                 callback.onCapabilitiesChanged(now.network, now.capabilities)
@@ -114,8 +127,8 @@ open class PhoneConnectivityManager : ShadowConnectivityManager() {
         Connectivity.register(callback, handler)
 
     @Implementation
-    override fun registerNetworkCallback(request: NetworkRequest?, callback: NetworkCallback, handler: Handler?): Unit =
-        throw UnsupportedOperationException("The embedded phone reports only the default network")
+    override fun registerNetworkCallback(request: NetworkRequest?, callback: NetworkCallback, handler: Handler?) =
+        Connectivity.register(callback, handler, request)
 
     @Implementation
     override fun unregisterNetworkCallback(callback: NetworkCallback) = Connectivity.unregister(callback)

@@ -1,13 +1,11 @@
 package dev.dshmobile.runtime.notifications
 
 import android.app.Notification
-import android.app.PendingIntent
 import android.content.Context
 import dev.dshmobile.runtime.link.json
 import dev.dshmobile.runtime.link.stringOrNull
 import dev.dshmobile.runtime.link.toJson
 import org.json.JSONObject
-import org.robolectric.Shadows.shadowOf
 
 fun Notification.toJson(tag: String?, id: Int): JSONObject {
     requireNotNull(smallIcon) { "Invalid notification (no valid small icon): $this" }
@@ -36,13 +34,3 @@ fun JSONObject.toNotification(context: Context): Notification = Notification.Bui
     .also { it.flags = getInt("flags") }
 
 private fun Notification.text(name: String): String? = extras.getCharSequence(name)?.toString()
-
-private fun PendingIntent.toJson(): JSONObject = shadowOf(this).let {
-    val kind = when {
-        it.isActivity -> "activity"
-        it.isBroadcast -> "broadcast"
-        it.isForegroundService -> "foreground_service"
-        else -> "service"
-    }
-    json("kind" to kind, "request_code" to it.requestCode, "flags" to it.flags, "intent" to it.savedIntent.toJson())
-}

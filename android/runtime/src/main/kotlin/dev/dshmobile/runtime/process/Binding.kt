@@ -5,6 +5,9 @@ import android.app.Application
 import android.app.Instrumentation
 import android.content.Context
 import dev.dshmobile.runtime.components.Providers
+import dev.dshmobile.runtime.components.restoreSwitches
+import dev.dshmobile.runtime.link.objects
+import dev.dshmobile.runtime.link.restorePendingIntent
 import dev.dshmobile.runtime.link.stringOrNull
 import dev.dshmobile.runtime.link.strings
 import dev.dshmobile.runtime.network.Trust
@@ -36,6 +39,8 @@ object Binding {
         PhoneSystemClock.setSinceBoot(arguments.getLong("since_boot_ms"))
         moveData(context, File(arguments.getString("data_directory")))
         Trust.follow(context, File(arguments.getString("system_authorities")))
+        restoreSwitches(context, arguments.getJSONObject("switches"))
+        arguments.getJSONArray("pending_intents").objects().forEach(::restorePendingIntent)
         done = true
         arguments.stringOrNull("application")?.let { createApplication(context, it) }
         arguments.getJSONArray("providers").strings().forEach(Providers::install)

@@ -7,7 +7,10 @@ import dev.dshmobile.runtime.components.Receivers
 import dev.dshmobile.runtime.components.Services
 import dev.dshmobile.runtime.link.Command
 import dev.dshmobile.runtime.network.Connectivity
+import dev.dshmobile.runtime.scheduling.Alarms
+import dev.dshmobile.runtime.scheduling.JobRuns
 import dev.dshmobile.runtime.screen.Display
+import dev.dshmobile.runtime.screen.Frames
 import dev.dshmobile.runtime.screen.Hierarchy
 import dev.dshmobile.runtime.screen.Input
 import dev.dshmobile.runtime.screen.Screenshot
@@ -42,7 +45,7 @@ object Commands {
     private fun onMainThread(command: Command) {
         val arguments = command.arguments
         // Behind whatever the command posted, such as a click and the layout that follows it.
-        val settle: (Any?) -> Unit = { result -> main.post { command.reply(result) } }
+        val settle: (Any?) -> Unit = { result -> main.post { Frames.whenStill { command.reply(result) } } }
         when (command.name) {
             "bind" -> Binding.bind(arguments)
             "configure" -> Activities.configure(arguments)
@@ -50,6 +53,9 @@ object Commands {
             "start_service" -> Services.start(arguments)
             "destroy_service" -> Services.destroy(arguments.getString("service"))
             "receive" -> Receivers.receive(arguments)
+            "start_job" -> JobRuns.start(arguments)
+            "stop_job" -> JobRuns.stop(arguments)
+            "ring_alarm" -> Alarms.ring(arguments.getInt("listener"))
             "throw" -> Crash.demanded(arguments)
             "settle" -> settle(null)
             "touch" -> Input.touch(arguments, settle)

@@ -3,6 +3,8 @@ package dev.dshmobile.runtime.process
 import android.animation.ValueAnimator
 import android.app.Activity
 import android.app.Notification
+import android.provider.Settings
+import android.provider.Settings.Global.ANIMATOR_DURATION_SCALE
 import android.view.View
 import android.widget.Button
 import android.widget.EditText
@@ -13,10 +15,13 @@ import android.widget.ProgressBar
 import android.widget.ScrollView
 import android.widget.TextView
 import dev.dshmobile.runtime.network.RadioSockets
+import dev.dshmobile.runtime.scheduling.Alarms
+import dev.dshmobile.runtime.scheduling.Jobs
 import dev.dshmobile.runtime.screen.Display
 import dev.dshmobile.runtime.storage.Documents
 import dev.dshmobile.runtime.storage.KeyStoreProvider
 import org.robolectric.Robolectric
+import org.robolectric.RuntimeEnvironment
 import java.security.Security
 
 /** What a spare does before it knows whether it will be needed. It touches the framework only, never the app. */
@@ -24,9 +29,12 @@ object Zygote {
     fun preload() {
         // As on a test emulator. An endless spinner would also keep a core busy.
         ValueAnimator.setDurationScale(0f)
+        Settings.Global.putFloat(RuntimeEnvironment.getApplication().contentResolver, ANIMATOR_DURATION_SCALE, 0f)
         Display.addSystemBars()
         RadioSockets.install()
         Documents.install()
+        Alarms.install()
+        Jobs.install()
         Security.addProvider(KeyStoreProvider())
         showCommonWidgets()
     }

@@ -27,7 +27,7 @@ object Input {
         val area = if (gesture.isNull("view")) {
             Rect().apply { offset(gesture.getInt("x"), gesture.getInt("y")) }
         } else {
-            Hierarchy.find(gesture.getInt("view"))?.let(Hierarchy::visibleBounds) ?: return done(false)
+            Hierarchy.boundsOf(gesture.getInt("view")) ?: return done(false)
         }
         val finger = Finger(windowAt(area.centerX(), area.centerY()) ?: return done(false), area)
         finger.send(MotionEvent.ACTION_DOWN)
@@ -42,12 +42,13 @@ object Input {
 
     /** As UiAutomator types: by an accessibility action that replaces the whole text. */
     fun setText(handle: Int, text: String): Boolean {
-        val view = Hierarchy.find(handle) ?: return false
         val arguments = Bundle().apply {
             putCharSequence(AccessibilityNodeInfo.ACTION_ARGUMENT_SET_TEXT_CHARSEQUENCE, text)
         }
-        view.performAccessibilityAction(AccessibilityNodeInfo.ACTION_SET_TEXT, arguments)
-        return true
+        val answer =
+            Hierarchy.find(handle)?.performAccessibilityAction(AccessibilityNodeInfo.ACTION_SET_TEXT, arguments)
+                ?: Hierarchy.findVirtual(handle)?.perform(AccessibilityNodeInfo.ACTION_SET_TEXT, arguments)
+        return answer != null
     }
 
     /** An app that has opted in to predictive back gets a callback in place of the key. */
