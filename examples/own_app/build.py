@@ -119,9 +119,7 @@ def _shrunk(classpath: list[Path], rules: list[Path]) -> Path:
     def build(target: Path) -> None:
         keep = [part for file in rules for part in ("--pg-conf", file)]
         output: list[str | Path] = ["--output", target / "shrunk.zip", "--pg-map-output", target / "mapping.txt"]
-        # Not `jvm.java`, whose settings suit a tool that ends within seconds.
-        java: list[str | Path] = [jvm.program("java"), *jvm.QUIET, "-XX:+UseSerialGC", "-Xms2g", "-cp", jvm.joined(r8)]
-        check("Shrinking", [*java, "com.android.tools.r8.R8", *options, *keep, *output, *classpath])
+        check("Shrinking", jvm.java(r8, "com.android.tools.r8.R8", *options, *keep, *output, *classpath))
 
     return cache.entry("example-dex", [*rules, *map(str, [*r8, *options, *classpath])], build) / "shrunk.zip"
 

@@ -42,6 +42,11 @@ class Locator:
         return cls._any("description starting with", "starts-with(@content-desc, {0})", starts)
 
     @classmethod
+    def id(cls, *ids: str) -> "Locator":
+        """A resource id, with or without its package, or a Compose test tag that is shown as one."""
+        return cls._any("id", "@resource-id={0} or substring-after(@resource-id, ':id/')={0}", ids)
+
+    @classmethod
     def package(cls, *packages: str) -> "Locator":
         """Any view that this app draws."""
         return cls._any("a view of", "@package={0}", packages)

@@ -2,13 +2,17 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
 from dshm_e2e.core import Broken
 from dshm_e2e.core.processes import RETURN_LARGE_BLOCKS, Child, Sandbox
 from dshm_e2e.core.processes.ports import listening
+from dshm_e2e.phone.apk import badging
+from dshm_e2e.phone.device import Device, Session
+from dshm_e2e.phone.embedded.console import EmbeddedConsole
 
 
 def prepare(apks: Iterable[Path] = ()) -> None:
@@ -33,3 +37,18 @@ class PhoneProcess:
         arguments = [f"--port={port}", f"--state={sandbox.subdirectory('phone/state')}", *options]
         command = [sys.executable, "-m", "dshm_e2e.phone.embedded", *arguments, *(f"--apk={apk}" for apk in apks)]
         self.child: Child = sandbox.child("phone", command, partial(listening, port), os.environ | RETURN_LARGE_BLOCKS)
+
+
+@contextmanager
+def embedded_phone(apk: str | Path) -> Iterator[Device]:
+    """A phone of its own that has this app just installed, and that is gone afterwards with all that it held."""
+    file = Path(apk).resolve()
+    if not file.is_file():
+        raise Broken(f"There is no APK at {file}. Build the app first.")
+    prepare([file])
+    with Sandbox() as sandbox:
+        phone = PhoneProcess(sandbox, apks=[file])
+        phone.child.start()
+        console = EmbeddedConsole(phone.url)
+        with closing(Device(Session(phone.url, {}), console, badging.examine(file).package)) as device:
+            yield device
