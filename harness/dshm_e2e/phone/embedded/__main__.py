@@ -34,20 +34,23 @@ def main(
     apk: Annotated[list[Path] | None, typer.Option(exists=True, dir_okay=False, help="Install this first.")] = None,
     spares: Annotated[int, typer.Option(min=1, help="How many JVMs wait to become an app's process.")] = 1,
     node: Annotated[bool, typer.Option(help="Serve as a Grid's phone, whose session lasts through a reboot.")] = False,
+    no_hub: Annotated[bool, typer.Option("--no-hub", help="Let this node's sessions name APKs by path.")] = False,
     lan: Annotated[bool, typer.Option(help="Let apps dial private addresses, and not only loopback.")] = False,
 ) -> None:
     """Serves a phone that is on."""
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
     try:
         image = dataclasses.replace(prepare(), on_lan=lan)
-        asyncio.run(_serve(image, port, state.resolve(), apk or [], spares, node))
+        asyncio.run(_serve(image, port, state.resolve(), apk or [], spares, node, no_hub))
     except* Broken as problems:
         sys.exit("\n".join(map(str, problems.exceptions)))
     except* (asyncio.CancelledError, KeyboardInterrupt):
         log.info("Stopped")
 
 
-async def _serve(image: JvmImage, port: int, state: Path, apks: list[Path], spares: int, node: bool) -> None:
+async def _serve(
+    image: JvmImage, port: int, state: Path, apks: list[Path], spares: int, node: bool, no_hub: bool
+) -> None:
     """Runs until SIGTERM or SIGINT, or until the runtime fails."""
     loop, this = asyncio.get_running_loop(), asyncio.current_task()
     assert this
@@ -63,7 +66,8 @@ async def _serve(image: JvmImage, port: int, state: Path, apks: list[Path], spar
         installer = Installer(android, zygote.stock)
         for apk in apks:
             installer.install(await installer.read(apk), InstallOptions(allow_test=True))
-        await _listen(WebDriverServer(android, Display(android, scratch, image.font), installer, node=node), port)
+        display = Display(android, scratch, image.font)
+        await _listen(WebDriverServer(android, display, installer, node=node, no_hub=no_hub), port)
 
 
 async def _listen(server: WebDriverServer, port: int) -> None:

@@ -53,7 +53,7 @@ def main(
         port = port or sandbox.port()
         phone_port = sandbox.port() if hub else port
         phone_url = appium or f"http://127.0.0.1:{phone_port}"
-        children = [] if appium else [_start_embedded(sandbox, phone_port, apks, on_lan)]
+        children = [] if appium else [_start_embedded(sandbox, phone_port, apks, on_lan, bool(hub))]
         if hub:
             children.append(servers.start_node(sandbox, proxies, host, port, hub, phone_url))
             node_url = f"http://{host}:{port}"
@@ -64,9 +64,10 @@ def main(
         servers.watch(*children)
 
 
-def _start_embedded(sandbox: Sandbox, port: int, apks: list[Path], on_lan: bool) -> Child:
+def _start_embedded(sandbox: Sandbox, port: int, apks: list[Path], on_lan: bool, has_hub: bool) -> Child:
     servers.require_free("127.0.0.1", port)
-    phone = launch.PhoneProcess(sandbox, "--node", *(["--lan"] if on_lan else []), apks=apks, port=port).child
+    options = ["--node", *(["--lan"] if on_lan else []), *([] if has_hub else ["--no-hub"])]
+    phone = launch.PhoneProcess(sandbox, *options, apks=apks, port=port).child
     phone.start()
     return phone
 

@@ -77,6 +77,9 @@ class ProcessHandle:
         """The arguments of each such command."""
         return [arguments for call, arguments in zip(self.calls, self.arguments, strict=True) if call == name]
 
+    async def ask(self, call, /, **arguments):
+        self.send(call)
+
     def kill(self):
         self.dead = True
 

@@ -2,30 +2,40 @@
 
 import asyncio
 import contextlib
+import io
 import tempfile
+import time
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from PIL import Image
 from pydantic import TypeAdapter
 
 from dshm_e2e.phone.embedded.process.jvm import ProcessDied
-from dshm_e2e.phone.embedded.screen import drawing, system_ui
-from dshm_e2e.phone.embedded.screen.nodes import FRAME, ViewNode, Window
+from dshm_e2e.phone.embedded.screen import drawing, keys, system_ui
+from dshm_e2e.phone.embedded.screen.keys import KeyStroke
+from dshm_e2e.phone.embedded.screen.nodes import FRAME, TOAST, TOAST_HANDLE, Bounds, ViewNode, Window
+from dshm_e2e.phone.embedded.screen.system_input import SystemInput
+from dshm_e2e.phone.embedded.screen.touches import HOLD_MS, Contact, moved, tap
 from dshm_e2e.phone.embedded.system.android import Android
 from dshm_e2e.phone.embedded.system.installed import InstalledApp
-from dshm_e2e.phone.embedded.system.tasks import RESULT_CANCELED
 
-KEYCODE_HOME = 3
-KEYCODE_BACK = 4
-LONG_PRESS_MS = 700
 MAIN_THREAD_DEADLINE_S = 60
-FINGER_MOVES = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+QUIET_S = 0.25
+LOOK_PAUSE_S = 0.05
+
+type InputEvent = Contact | KeyStroke
 
 _NODE = TypeAdapter(ViewNode)
 
 
 class ElementGone(Exception):
     """The element is no longer on the screen."""
+
+
+class OffScreen(Exception):
+    """No finger can go down there."""
 
 
 class NotResponding(Exception):
@@ -37,18 +47,43 @@ class Display:
         self._android = android
         self._scratch = scratch
         self._font = font
+        self._system = SystemInput(android)
+        self._toast: ViewNode | None = None
+        self.disturbed = False
+        """Whether anything was done to the phone since its screen last stood still."""
 
     async def window(self) -> Window:
         android = self._android
         size = android.shared.settings.size_px
         app = None if system_ui.window(android) else android.front
         if app and (pid := app.process.pid) and (tree := await _ask(app, "hierarchy")):
-            return Window(app.name, pid, _NODE.validate_python(tree), size)
+            toast = tree.get("toast") and _NODE.validate_python(
+                {"handle": TOAST_HANDLE, "class_name": TOAST, **tree["toast"]}
+            )
+            self._toast = toast or self._toast
+            return Window(app.name, pid, _NODE.validate_python(tree), size, toast)
         # The app may have left the screen meanwhile, or have no window yet.
         blank = ViewNode(0, FRAME, (0, 0, *size))
         return system_ui.window(android) or Window(android.front.name if android.front else "", 0, blank, size)
 
-    async def screenshot(self) -> bytes:
+    async def await_stillness(self, within_s: float) -> None:
+        """Gives up quietly, as UiAutomator does on a screen that never rests."""
+        seen, since = "", time.monotonic()
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(within_s):
+                while self.disturbed:
+                    asked = time.monotonic()
+                    if (source := (await self.window()).source()) != seen:
+                        seen, since = source, time.monotonic()
+                    elif asked - since >= QUIET_S:
+                        break
+                    await asyncio.sleep(LOOK_PAUSE_S)
+        self.disturbed = False
+
+    async def screenshot(self, area: Bounds | None = None) -> bytes:
+        if area:
+            Image.open(io.BytesIO(await self.screenshot())).crop(area).save(part := io.BytesIO(), "PNG")
+            return part.getvalue()
         if system_ui.window(self._android) is None:
             with tempfile.NamedTemporaryFile(dir=self._scratch, suffix=".png") as file:
                 if await _ask(self._android.front, "screenshot", path=file.name):
@@ -56,67 +91,108 @@ class Display:
         return drawing.png(await self.window(), self._font)
 
     async def locate(self, owner: int, handle: int) -> tuple[Window, ViewNode]:
+        """A toast can still be read after it has gone."""
         window = await self.window()
+        if handle == TOAST_HANDLE and self._toast:
+            return window, self._toast
         if window.owner != owner or (node := window.find(handle)) is None:
             raise ElementGone
         return window, node
 
+    def check_on_screen(self, x: float, y: float) -> None:
+        width, height = self._android.shared.settings.size_px
+        if not (0 <= x <= width and 0 <= y <= height):
+            raise OffScreen(f"({x:g}, {y:g}) lies outside the screen, which is {width} by {height} pixels")
+
     async def click(self, owner: int, handle: int) -> None:
-        await self._gesture(owner, handle, "click")
+        await self.touch(owner, handle, tap((0, 0)))
 
-    async def long_click(self, owner: int, handle: int, hold_ms: int = LONG_PRESS_MS) -> None:
-        await self._gesture(owner, handle, "long_click", hold_ms=hold_ms)
+    async def touch(self, owner: int, handle: int, contacts: list[Contact], *, hurried: bool = False) -> None:
+        """Points count from the element's centre. A `hurried` gesture takes no time, though its events say it did."""
+        self.disturbed = True
+        if owner == 0:
+            await self._touch(moved(contacts, (await self.locate(owner, handle))[1].centre))
+        elif not self._is_app(owner) or await self._touch_app(contacts, handle, hurried) is False:
+            raise ElementGone
 
-    async def swipe(self, owner: int, handle: int, direction: str, share: float) -> None:
-        """Drags across this share of the element, through its centre."""
-        _, node = await self.locate(owner, handle)
-        left, top, right, bottom = node.bounds
-        across, down = FINGER_MOVES[direction]
-        dx, dy = int(across * share * (right - left)), int(down * share * (bottom - top))
-        await self._gesture(owner, handle, "swipe" if across else "scroll", dx=dx, dy=dy)
+    async def play(self, events: Sequence[InputEvent], *, hurried: bool = False) -> None:
+        """Points are the screen's. It begins at once with the first event."""
+        for event in events:
+            if isinstance(event, KeyStroke):
+                keys.check(event.code)
+        self.disturbed, played_ms = True, events[0].at_ms if events else 0
+        for run in _runs(events):
+            await asyncio.sleep((run[0].at_ms - played_ms) / 1000)
+            played_ms = run[-1].at_ms
+            if isinstance(run[0], KeyStroke):
+                await self._strike(run[0])
+            else:
+                await self._touch([each for each in run if isinstance(each, Contact)], hurried)
 
     async def set_text(self, owner: int, handle: int, text: str) -> None:
+        self.disturbed = True
         if not (self._is_app(owner) and await _ask(self._android.front, "set_text", view=handle, text=text)):
             raise ElementGone
 
-    async def press(self, code: int) -> None:
-        android = self._android
-        if code == KEYCODE_HOME:
-            android.go_home()
-        elif system_ui.window(android) is None:
-            await _ask(self._android.front, "press_key", code=code)
-        elif code == KEYCODE_BACK and android.shared.shade.open:
-            android.shared.shade.open = False
-        elif code == KEYCODE_BACK and android.front:
-            android.shared.tasks.answer(RESULT_CANCELED)
-        await self.settle()
+    async def edit(self, **request: str | int) -> bool:
+        """Gives the focused field a keyboard's `text` or `action`. False if no field has the focus."""
+        self.disturbed = True
+        return system_ui.window(self._android) is None and bool(await _ask(self._android.front, "edit", **request))
 
     async def settle(self) -> None:
         """Returns once each app has dealt with all that it was told."""
+        self.disturbed = True
         self._android.publish()
         for app in list(self._android.apps.values()):
             await _ask(app, "settle")
 
-    async def _gesture(self, owner: int, handle: int, name: str, **motion: int) -> None:
-        if owner == 0:
-            _, node = await self.locate(owner, handle)
-            if action := node.actions.get(name):
-                action()
+    async def _strike(self, stroke: KeyStroke) -> None:
+        if stroke.code in keys.FOR_APPS and system_ui.window(self._android) is None:
+            await _ask(self._android.front, "key", **vars(stroke))
+        elif not stroke.down:
+            self._system.press(stroke.code)
+        if not stroke.down:
             await self.settle()
-        elif not self._is_app(owner) or await _ask(self._android.front, "touch", view=handle, **motion) is False:
-            raise ElementGone
+
+    async def _touch(self, contacts: list[Contact], hurried: bool = False) -> None:
+        if self._system.touched or system_ui.window(self._android):
+            self._system.touch(contacts)
+            await self.settle()
+        else:
+            await self._touch_app(contacts, None, hurried)
+
+    async def _touch_app(self, contacts: list[Contact], view: int | None, hurried: bool) -> Any:
+        lasts_s = (contacts[-1].at_ms - contacts[0].at_ms) / 1000
+        return await _ask(self._android.front, "touch", lasts_s, contacts=contacts, view=view, hurried=hurried)
 
     def _is_app(self, owner: int) -> bool:
         app = self._android.front
         return app is not None and app.process.pid == owner and system_ui.window(self._android) is None
 
 
-async def _ask(app: InstalledApp | None, call: str, **arguments: object) -> Any:
+def _runs(events: Sequence[InputEvent]) -> Iterator[list[InputEvent]]:
+    """Each goes to whoever has the screen then. Quick touches stay together, so that they keep their times."""
+    run: list[InputEvent] = []
+    fingers = 0
+    for event in events:
+        if run:
+            key = isinstance(event, KeyStroke) or isinstance(run[-1], KeyStroke)
+            if key or (fingers <= 0 and event.at_ms - run[-1].at_ms >= HOLD_MS):
+                yield run
+                run = []
+        run.append(event)
+        if isinstance(event, Contact):
+            fingers += {"down": 1, "move": 0, "up": -1}[event.phase]
+    if run:
+        yield run
+
+
+async def _ask(app: InstalledApp | None, call: str, lasts_s: float = 0, /, **arguments: object) -> Any:
     """None if there is no process, or it dies meanwhile: that shows on the screen and in the log."""
     if app and (process := app.process.handle):
         try:
             with contextlib.suppress(ProcessDied):
-                return await asyncio.wait_for(process.ask(call, **arguments), MAIN_THREAD_DEADLINE_S)
+                return await asyncio.wait_for(process.ask(call, **arguments), MAIN_THREAD_DEADLINE_S + lasts_s)
         except TimeoutError:
             raise NotResponding(f"The main thread of {app.name} was busy for {MAIN_THREAD_DEADLINE_S} s") from None
     return None

@@ -7,6 +7,9 @@ from dataclasses import dataclass, field
 from lxml import etree
 
 FRAME = "android.widget.FrameLayout"
+TOAST = "android.widget.Toast"
+TOAST_PACKAGE = "com.android.settings"
+TOAST_HANDLE = 2**64 - 1
 FLAGS = ("checkable", "checked", "clickable", "enabled", "focusable", "focused", "long-clickable", "password")
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
@@ -31,6 +34,15 @@ class ViewNode:
     actions: dict[str, GestureHandler] = field(default_factory=dict)
     """What a gesture does to an element of the system. The app's elements get real touches."""
 
+    @property
+    def centre(self) -> tuple[int, int]:
+        left, top, right, bottom = self.bounds
+        return (left + right) // 2, (top + bottom) // 2
+
+    def holds(self, x: float, y: float) -> bool:
+        left, top, right, bottom = self.bounds
+        return left <= x < right and top <= y < bottom
+
     def walk(self) -> Iterator["ViewNode"]:
         yield self
         for child in self.children:
@@ -44,6 +56,8 @@ class Window:
     """The pid of the app's process, or 0 for the system."""
     root: ViewNode
     size: tuple[int, int]
+    toast: ViewNode | None = None
+    """UiAutomator2 adds it to the page source, beside the window."""
 
     def find(self, handle: int) -> ViewNode | None:
         return next((node for node in self.root.walk() if node.handle == handle), None)
@@ -52,10 +66,11 @@ class Window:
         head = "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>\n"
         return head + etree.tostring(self._tree({}), encoding="unicode", pretty_print=True)
 
-    def select(self, xpath: str) -> list[ViewNode]:
+    def select(self, xpath: str, start: ViewNode | None = None) -> list[ViewNode]:
         """Raises `etree.XPathError` for an expression that is none."""
         nodes: dict[etree._Element, ViewNode] = {}
-        found = self._tree(nodes).getroottree().xpath(xpath)
+        document = self._tree(nodes).getroottree()
+        found = next((element for element, node in nodes.items() if node is start), document).xpath(xpath)
         if not isinstance(found, list):
             raise etree.XPathEvalError("The expression must select elements")
         return [nodes[element] for element in found if element in nodes]
@@ -64,7 +79,7 @@ class Window:
         left, top, right, bottom = node.bounds
         texts = {
             "index": str(index),
-            "package": self.package,
+            "package": TOAST_PACKAGE if node.handle == TOAST_HANDLE else self.package,
             "class": node.class_name,
             "text": node.text,
             "content-desc": node.description,
@@ -85,11 +100,18 @@ class Window:
         rotation = str(int(width > height))
         sizes = {"index": "0", "class": "hierarchy", "rotation": rotation, "width": str(width), "height": str(height)}
         hierarchy = etree.Element("hierarchy", sizes)
-        self._append(hierarchy, self.root, nodes)
+        for node in filter(None, (self.root, self.toast)):
+            self._append(hierarchy, node, nodes)
         return hierarchy
 
     def _append(self, parent: etree._Element, node: ViewNode, nodes: dict[etree._Element, ViewNode]) -> None:
-        element = etree.SubElement(parent, node.class_name.replace("$", "."), self.attributes(node, len(parent)))
+        element = etree.SubElement(parent, _tag(node.class_name), self.attributes(node, len(parent)))
         nodes[element] = node
         for child in node.children:
             self._append(element, child, nodes)
+
+
+def _tag(class_name: str) -> str:
+    """An app can call a class anything, and XML cannot."""
+    name = re.sub(r"[^\w.-]", ".", class_name, flags=re.ASCII).lstrip(".-0123456789")
+    return name or "android.view.View"

@@ -56,6 +56,8 @@ class SystemCalls:
             "store_key": lambda alias, key: keys.update({alias: key}),
             "load_key": lambda alias: keys.get(alias),
             "key_aliases": lambda: [alias for alias, key in keys.items() if key is not None],
+            "clipboard": lambda: android.shared.clipboard,
+            "set_clipboard": lambda text: setattr(android.shared, "clipboard", text),
             "describe_document": self._describe_document,
             "transcode_heif": lambda path: asyncio.to_thread(heif.transcode, Path(path)),
         }

@@ -13,6 +13,7 @@ class SettingsProvider:
     """They survive a reboot."""
 
     tables: dict[str, dict[str, str]] = field(default_factory=lambda: {"global": {}, "secure": {}, "system": {}})
+    locale: str = SYSTEM_LOCALE
     night: bool = False
     landscape: bool = False
     pin: str | None = None
@@ -27,7 +28,7 @@ class SettingsProvider:
         return int(width * DENSITY), int(height * DENSITY)
 
     def configuration(self, app_locale: str | None) -> dict[str, object]:
-        language, _, region = (app_locale or SYSTEM_LOCALE).partition("-")
+        language, _, region = (app_locale or self.locale).partition("-")
         width, height = self.size_dp
         qualifiers = [
             f"{language}-r{region}" if region else language,

@@ -27,3 +27,4 @@ class SharedServices:
         self.resolver = IntentResolver(apps)
         self.tasks = ActivityTasks(apps)
         self.dozing = False
+        self.clipboard: str | None = None

@@ -1,1 +1,1 @@
-"""The part of W3C WebDriver and of UiAutomator2's extensions that the harness uses."""
+"""W3C WebDriver, and the extensions of Appium's UiAutomator2 driver."""

@@ -1,14 +1,22 @@
-"""Finding elements, and the ids by which a client names them."""
+"""The ids by which a client names elements, and what it can read of one."""
 
 import uuid
 from typing import NamedTuple
 
-from lxml import etree
-
-from dshm_e2e.phone.embedded.screen.nodes import ViewNode, Window
+from dshm_e2e.phone.embedded.screen.nodes import FLAGS, ViewNode, Window
 from dshm_e2e.phone.embedded.webdriver.errors import WebDriverError
 
 W3C_KEY = "element-6066-11e4-a52e-4f735466cecf"
+ATTRIBUTES = {
+    **{name: name for name in (*FLAGS, "scrollable", "selected", "displayed", "bounds")},
+    **{name: name for name in ("class", "content-desc", "hint", "package", "resource-id", "text")},
+    "classname": "class",
+    "contentdescription": "content-desc",
+    "longclickable": "long-clickable",
+    "name": "text",
+    "resourceid": "resource-id",
+}
+"""Their names in the page source, by each spelling in lower case."""
 
 
 class ElementId(NamedTuple):
@@ -29,21 +37,19 @@ class ElementId(NamedTuple):
         return {"ELEMENT": element_id, W3C_KEY: element_id}
 
 
-def find(window: Window, using: str, value: str) -> list[ElementId]:
-    return [ElementId(window.owner, node.handle) for node in _matching(window, using, value)]
+def unwrapped(value: object) -> object:
+    """A client may send a whole reference where an id is wanted."""
+    return value.get(W3C_KEY, value.get("ELEMENT", value)) if isinstance(value, dict) else value
 
 
-def _matching(window: Window, using: str, value: str) -> list[ViewNode]:
-    match using:
-        case "xpath":
-            try:
-                return window.select(value)
-            except (etree.XPathError, ValueError) as error:
-                raise WebDriverError("invalid selector", f"{value!r} is not valid XPath 1.0: {error}") from None
-        case "id":
-            return [node for node in window.root.walk() if node.resource_id in (value, f"{window.package}:id/{value}")]
-        case "accessibility id":
-            return [node for node in window.root.walk() if node.description == value]
-        case "class name":
-            return [node for node in window.root.walk() if node.class_name == value]
-    raise WebDriverError("invalid selector", f"Locator Strategy '{using}' is not supported for this session")
+def attribute(window: Window, node: ViewNode, name: str) -> str | None:
+    if name.lower() not in ATTRIBUTES:
+        known = ", ".join(sorted(set(ATTRIBUTES.values())))
+        problem = f"'{name}' attribute is unknown for the element. Only the following attributes are supported: {known}"
+        raise WebDriverError("unknown command", problem)
+    return window.attributes(node).get(ATTRIBUTES[name.lower()])
+
+
+def rect(node: ViewNode) -> dict[str, int]:
+    left, top, right, bottom = node.bounds
+    return {"x": left, "y": top, "width": right - left, "height": bottom - top}

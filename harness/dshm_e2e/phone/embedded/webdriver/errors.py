@@ -5,6 +5,8 @@ STATUSES = {
     "invalid element state": 400,
     "invalid selector": 400,
     "invalid session id": 404,
+    "move target out of bounds": 500,
+    "no such alert": 404,
     "no such element": 404,
     "stale element reference": 404,
     "unknown command": 404,

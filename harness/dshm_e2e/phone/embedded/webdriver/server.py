@@ -2,7 +2,6 @@
 
 import json
 import logging
-import uuid
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
@@ -11,10 +10,15 @@ from aiohttp import web
 from pydantic import ValidationError
 
 from dshm_e2e.phone.embedded.process.installer import Installer
-from dshm_e2e.phone.embedded.screen.display import Display, ElementGone
+from dshm_e2e.phone.embedded.screen.display import Display, ElementGone, OffScreen
+from dshm_e2e.phone.embedded.screen.keys import KeyNotModelled
 from dshm_e2e.phone.embedded.system.android import Android
+from dshm_e2e.phone.embedded.system.packages import InstallFailed
+from dshm_e2e.phone.embedded.webdriver import capabilities
 from dshm_e2e.phone.embedded.webdriver.errors import WebDriverError
-from dshm_e2e.phone.embedded.webdriver.session import ROUTES, Command, WebDriverSession
+from dshm_e2e.phone.embedded.webdriver.host_apks import HostApks
+from dshm_e2e.phone.embedded.webdriver.opening import OpenSession, open_session
+from dshm_e2e.phone.embedded.webdriver.session import ROUTES, Command
 from dshm_e2e.phone.grid.status import EMBEDDED
 
 LARGEST_BODY_BYTES = 512 * 1024 * 1024
@@ -26,13 +30,19 @@ log = logging.getLogger(__name__)
 
 
 class WebDriverServer:
-    def __init__(self, android: Android, display: Display, installer: Installer, *, node: bool = False) -> None:
-        """On a Grid's `node` a session is its holder's claim to it, and so outlasts a reboot."""
+    def __init__(
+        self, android: Android, display: Display, installer: Installer, *, node: bool = False, no_hub: bool = False
+    ) -> None:
+        """On a Grid's `node` a session is its holder's claim to it, and so outlasts a reboot.
+
+        Its callers may be anywhere, so they can name this computer's files only if the node has `no_hub`.
+        """
+        self._apks = HostApks(android, installer, allowed=no_hub or not node)
         self._node = {EMBEDDED: True} if node else {}
         self._android = android
         self._display = display
         self._installer = installer
-        self._session: WebDriverSession | None = None
+        self._session: OpenSession | None = None
 
     def application(self) -> web.Application:
         # A hub passes on only what is asked under a session.
@@ -55,27 +65,25 @@ class WebDriverServer:
         return {"ready": True, "message": "The embedded phone is ready to accept new connections", **self._node}
 
     async def _open(self, request: web.Request) -> object:
-        """A new session replaces the old. It neither wipes nor starts the app, and must not have been asked to."""
-        wanted = _capabilities(await _body(request))
+        """A new session replaces the old."""
+        offered = capabilities.offered(await _body(request))
         if self._node and not self._android.on:
             self._android.power_on()
         if not self._android.on:
             raise WebDriverError("session not created", "The phone is off. Power it on from the console.")
-        if str(wanted.get("platformName")).lower() != "android":
-            raise WebDriverError("session not created", "'platformName' must be 'Android'")
-        if "app" in wanted or (
-            "appPackage" in wanted and (wanted.get("autoLaunch", True) or not wanted.get("noReset"))
-        ):
-            raise WebDriverError("session not created", "Give no 'app', and set noReset=true and autoLaunch=false")
-        self._session = WebDriverSession(
-            str(uuid.uuid4()), self._android.boot_id, self._android, self._display, self._installer
-        )
-        facts = {"platformVersion": "16", "deviceApiLevel": 36, "deviceModel": "Embedded phone"}
-        return {"sessionId": self._session.id, "capabilities": wanted | facts | self._node}
+        try:
+            session = await open_session(
+                offered | self._node, self._android, self._display, self._installer, self._apks
+            )
+        except Exception as problem:
+            raise WebDriverError("session not created", str(_translated(problem))) from None
+        self._session = session
+        return {"sessionId": session.id, "capabilities": await session.routes.capabilities()}
 
     async def _close(self, request: web.Request) -> None:
-        self._current(request)
-        self._session = None
+        session, self._session = self._current(request), None
+        await session.routes.release()
+        session.app.end()
 
     async def _run(self, command: Command, request: web.Request) -> object:
         # Selenium repeats the path's variables in the body.
@@ -85,9 +93,9 @@ class WebDriverServer:
         session = self._current(request)
         if not self._android.on:
             raise WebDriverError("unknown error", "The phone is off")
-        return await command(session, **arguments)
+        return await session.routes.run(command, arguments)
 
-    def _current(self, request: web.Request) -> WebDriverSession:
+    def _current(self, request: web.Request) -> OpenSession:
         session, android = self._session, self._android
         is_alive = session and (self._node or (android.on and session.boot_id == android.boot_id))
         if session and is_alive and session.id == request.match_info["session"]:
@@ -124,15 +132,6 @@ async def _body(request: web.Request) -> dict[str, Any]:
     return body
 
 
-def _capabilities(body: dict[str, Any]) -> dict[str, Any]:
-    try:
-        offered = body["capabilities"]
-        merged = offered.get("alwaysMatch", {}) | (offered.get("firstMatch") or [{}])[0]
-        return {name.removeprefix("appium:"): value for name, value in merged.items()}
-    except (LookupError, AttributeError, TypeError):
-        raise WebDriverError("invalid argument", "Give W3C capabilities, with alwaysMatch or firstMatch") from None
-
-
 def _enveloped(handler: Handler) -> Callable[[web.Request], Awaitable[web.Response]]:
     async def respond(request: web.Request) -> web.Response:
         try:
@@ -156,6 +155,12 @@ def _translated(problem: Exception) -> WebDriverError:
             return WebDriverError("stale element reference", "The element does not exist in DOM anymore")
         case ValidationError():
             faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in problem.errors())
-            return WebDriverError("invalid argument", "; ".join(faults))
+            return WebDriverError("invalid argument", "; ".join(fault.removeprefix(": ") for fault in faults))
+        case OffScreen():
+            return WebDriverError("move target out of bounds", str(problem))
+        case KeyNotModelled():
+            return WebDriverError("unsupported operation", str(problem))
+        case InstallFailed():
+            return WebDriverError("unknown error", f"Android refused the APK: {problem}")
     log.error("A command failed", exc_info=problem)
     return WebDriverError("unknown error", f"An unknown server-side error occurred. Original error: {problem}")

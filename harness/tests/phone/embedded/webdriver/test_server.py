@@ -6,14 +6,13 @@ import re
 
 import aiohttp
 import pytest
-from aiohttp.test_utils import TestServer
 from pydantic.alias_generators import to_camel
 
 from dshm_e2e.core import toolchain
 from dshm_e2e.phone.device.session import CAPABILITIES
 from dshm_e2e.phone.embedded.screen.nodes import ViewNode, Window
-from dshm_e2e.phone.embedded.webdriver import errors, mobile
-from dshm_e2e.phone.embedded.webdriver.server import WebDriverServer
+from dshm_e2e.phone.embedded.webdriver import capabilities, elements, errors, mobile, session, settings
+from dshm_e2e.phone.embedded.webdriver.commands.gestures import AREA
 
 FAILING_SCRIPTS = {
     "unknown command": ["mobile: nothing", [{}]],
@@ -21,10 +20,17 @@ FAILING_SCRIPTS = {
     "no radio named": ["mobile: setConnectivity", [{}]],
     "failing program": ["mobile: shell", [{"command": "pidof", "args": ["nothing"]}]],
 }
+# They are about the choice of a device, adb, web views, or the driver's own apps on the phone.
+HARMLESS = re.compile(
+    r"(?i)timeout|port$|adb|^avd|chrome|webview|^skip|^key|keyboard$|^disable|^unlock|^(udid|deviceName|webSocketUrl)$"
+    r"|^(eventTimings|printPageSourceOnFindFailure|androidDeviceSocket|noSign|nativeWebScreenshot|clearSystemFiles)$"
+    r"|^(isHeadless|pageLoadStrategy|remoteAppsCacheLimit|buildToolsVersion|enablePerformanceLogging|mockLocationApp)$"
+    r"|^(suppressKillServer|allowOfflineDevices|ignoreHiddenApiPolicyError)$"
+)
 # The driver runs these without a phone, since each fails before it would need one. `false` stands in for adb.
 ASK_THE_DRIVER = """
 const { AndroidUiautomator2Driver: Driver } = await import("appium-uiautomator2-driver");
-const { errors, getResponseForW3CError } = await import("@appium/base-driver");
+const { METHOD_MAP, errors, getResponseForW3CError } = await import("@appium/base-driver");
 const driver = Object.assign(new Driver(), {
   relaxedSecurityEnabled: true,
   adb: { executable: { path: "false", defaultArgs: [] } },
@@ -34,7 +40,10 @@ for (const [name, call] of Object.entries(JSON.parse(process.argv[1]))) {
   failures[name] = await driver.execute(...call).catch(getResponseForW3CError);
 }
 const statuses = Object.values(errors).filter((each) => each.error).map((each) => [each.error(), each.w3cStatus()]);
-console.log(JSON.stringify({ failures, statuses, methods: Driver.executeMethodMap }));
+const routes = [METHOD_MAP, Driver.newMethodMap].flatMap((map) =>
+  Object.entries(map).flatMap(([path, verbs]) => Object.keys(verbs).map((verb) => `${verb} ${path}`)));
+const capabilities = Object.keys(driver._desiredCapConstraints);
+console.log(JSON.stringify({ failures, statuses, routes, capabilities, methods: Driver.executeMethodMap }));
 process.exit();
 """
 
@@ -47,10 +56,8 @@ def driver(appium_home):
 
 
 @pytest.fixture
-async def embedded(android):
-    """The embedded phone's server, on a system that runs nothing."""
-    async with TestServer(WebDriverServer(android, None, None).application()) as server:
-        yield str(server.make_url("")).rstrip("/")
+def embedded(phone):
+    return phone.url
 
 
 async def ask(method, url, body=None):
@@ -100,11 +107,33 @@ def test_each_error_has_the_servers_status(driver):
 
 
 def test_it_offers_no_command_or_parameter_that_the_driver_lacks(driver):
-    assert mobile._COMMANDS
-    for script, command in mobile._COMMANDS.items():
-        known = driver["methods"][script.replace(":", ": ")].get("params", {})
+    assert mobile.COMMANDS
+    for name, (_, command) in mobile.COMMANDS.items():
+        known = driver["methods"][f"mobile: {name}"].get("params", {})
         offered = {to_camel(name) for name in inspect.signature(command).parameters} - {"self"}
-        assert offered <= {*known.get("required", []), *known.get("optional", [])}, script
+        offered = offered - {"area"} | set(AREA) if "area" in offered else offered
+        assert offered <= {*known.get("required", []), *known.get("optional", [])}, name
+
+
+def test_it_offers_no_route_that_the_server_lacks(driver):
+    for verb, path in session.ROUTES:
+        choices = re.search(r"\{\w+:(.*)}", path)
+        for each in [path.replace(choices[0], choice) for choice in choices[1].split("|")] if choices else [path]:
+            pattern = re.sub(r"\{\w+}", r":\\w+", f"{verb} /session/:sessionId{each}")
+            assert any(re.fullmatch(pattern, route) for route in driver["routes"]), pattern
+
+
+def test_each_of_the_drivers_capabilities_is_modelled_refused_or_harmless(driver):
+    modelled = {field.alias for field in capabilities.SessionCapabilities.model_fields.values()}
+    rest = set(driver["capabilities"]) - modelled - set(capabilities.NOT_MODELLED)
+    assert {name for name in rest if not HARMLESS.search(name)} == set()
+
+
+def test_its_settings_and_attributes_are_in_the_drivers_manual(appium_home):
+    manual = (appium_home / "node_modules/appium-uiautomator2-driver/README.md").read_text()
+    names = [*settings.DriverSettings().model_dump(by_alias=True), *settings.TUNING]
+    assert [name for name in names if f"\n{name} | " not in manual] == []
+    assert [name for name in elements.ATTRIBUTES if not re.search(rf"(\n| or ){name} ", manual.lower())] == []
 
 
 def test_the_page_source_has_only_attributes_that_the_driver_documents(appium_home):

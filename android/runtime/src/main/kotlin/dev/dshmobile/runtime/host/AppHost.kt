@@ -19,6 +19,8 @@ import dev.dshmobile.runtime.process.Zygote
 import dev.dshmobile.runtime.scheduling.PhoneAlarmManager
 import dev.dshmobile.runtime.scheduling.PhoneJobScheduler
 import dev.dshmobile.runtime.scheduling.PhoneJobService
+import dev.dshmobile.runtime.screen.PhoneClipboard
+import dev.dshmobile.runtime.screen.PhoneToast
 import dev.dshmobile.runtime.storage.PhoneContentResolver
 import dev.dshmobile.runtime.storage.PhoneImageDecoder
 import dev.dshmobile.runtime.time.PhoneMessageQueue
@@ -42,6 +44,7 @@ import java.util.concurrent.FutureTask
     shadows = [
         PhoneActivity::class,
         PhoneAlarmManager::class,
+        PhoneClipboard::class,
         PhoneConnectivityManager::class,
         PhoneContentResolver::class,
         PhoneContext::class,
@@ -56,6 +59,7 @@ import java.util.concurrent.FutureTask
         PhonePendingIntent::class,
         PhoneService::class,
         PhoneSystemClock::class,
+        PhoneToast::class,
         PhoneVsync::class,
     ],
 )

@@ -1,5 +1,6 @@
 package dev.dshmobile.runtime.process
 
+import dev.dshmobile.runtime.screen.draggingWithoutSurface
 import dev.dshmobile.runtime.time.followingWallClock
 import java.io.File
 import java.net.URL
@@ -39,6 +40,6 @@ class AppClasses(jars: List<String>, apk: String) :
 
     private fun own(name: String): Class<*>? {
         val bytes = archives.firstNotNullOfOrNull { it.classFile(name) }?.let(::followingWallClock)
-        return bytes?.let { defineClass(name, it, 0, it.size) }
+        return bytes?.let(::draggingWithoutSurface)?.let { defineClass(name, it, 0, it.size) }
     }
 }

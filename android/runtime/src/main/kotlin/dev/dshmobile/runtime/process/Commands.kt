@@ -14,6 +14,8 @@ import dev.dshmobile.runtime.screen.Frames
 import dev.dshmobile.runtime.screen.Hierarchy
 import dev.dshmobile.runtime.screen.Input
 import dev.dshmobile.runtime.screen.Screenshot
+import dev.dshmobile.runtime.screen.Toasts
+import dev.dshmobile.runtime.screen.Touches
 import dev.dshmobile.runtime.time.WallClock
 
 /** Everything that the system can ask of this process. */
@@ -58,10 +60,11 @@ object Commands {
             "ring_alarm" -> Alarms.ring(arguments.getInt("listener"))
             "throw" -> Crash.demanded(arguments)
             "settle" -> settle(null)
-            "touch" -> Input.touch(arguments, settle)
+            "touch" -> Touches.play(arguments, settle)
             "set_text" -> settle(Input.setText(arguments.getInt("view"), arguments.getString("text")))
-            "press_key" -> settle(Input.press(arguments.getInt("code")))
-            "hierarchy" -> look(command, Hierarchy::ofTopWindow)
+            "edit" -> settle(Input.edit(arguments))
+            "key" -> settle(Input.key(arguments))
+            "hierarchy" -> look(command) { Hierarchy.ofTopWindow()?.put("toast", Toasts.describe()) }
             "screenshot" -> look(command) { Screenshot.save(arguments.getString("path")) }
             else -> command.fail(IllegalArgumentException("The runtime has no command ${command.name}"))
         }
@@ -69,6 +72,7 @@ object Commands {
 
     /** A failure to look at the app is ours, and must not pass for its crash. */
     private fun look(command: Command, observe: () -> Any?) {
+        Display.refocus()
         // A message posted now waits behind the frame that is due.
         if (Display.awaitsLayout) {
             main.post { inTurn(command) }

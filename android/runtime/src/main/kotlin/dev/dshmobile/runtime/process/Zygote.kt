@@ -18,6 +18,7 @@ import dev.dshmobile.runtime.network.RadioSockets
 import dev.dshmobile.runtime.scheduling.Alarms
 import dev.dshmobile.runtime.scheduling.Jobs
 import dev.dshmobile.runtime.screen.Display
+import dev.dshmobile.runtime.screen.WindowSession
 import dev.dshmobile.runtime.storage.Documents
 import dev.dshmobile.runtime.storage.KeyStoreProvider
 import org.robolectric.Robolectric
@@ -36,6 +37,7 @@ object Zygote {
         Alarms.install()
         Jobs.install()
         Security.addProvider(KeyStoreProvider())
+        WindowSession.install()
         showCommonWidgets()
     }
 

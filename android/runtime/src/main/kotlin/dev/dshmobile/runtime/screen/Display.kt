@@ -1,16 +1,22 @@
 package dev.dshmobile.runtime.screen
 
+import android.graphics.Point
+import android.graphics.Rect
 import android.view.View
 import android.view.WindowManager
 import android.view.WindowManagerGlobal
 import org.json.JSONObject
 import org.robolectric.RuntimeEnvironment
 import org.robolectric.shadow.api.Shadow
+import org.robolectric.shadows.ShadowDisplay
 import org.robolectric.shadows.ShadowViewRootImpl
 import org.robolectric.util.ReflectionHelpers
 
 /** The screen and the app's windows on it. */
 object Display {
+    @Suppress("DEPRECATION")
+    val size: Point get() = Point().also(ShadowDisplay.getDefaultDisplay()::getRealSize)
+
     /** From the bottom up. */
     val windows: List<View>
         get() = WindowManagerGlobal.getInstance().windowViews.filter { it.isAttachedToWindow && it.isShown }
@@ -25,6 +31,17 @@ object Display {
             val root = window.viewRootImpl
             window.isLayoutRequested && root != null && ReflectionHelpers.getField<Boolean>(root, "mTraversalScheduled")
         }
+
+    /** Robolectric gives the focus to activities, and never to a dialog or a menu. */
+    fun refocus() {
+        val top = topWindow
+        for (window in windows.filter { it.hasWindowFocus() != (it === top) }) {
+            window.viewRootImpl?.let { root ->
+                root.windowFocusChanged(window === top)
+                ReflectionHelpers.callInstanceMethod<Any?>(root, "handleWindowFocusChanged")
+            }
+        }
+    }
 
     fun configure(configuration: JSONObject) {
         RuntimeEnvironment.setQualifiers(configuration.getString("qualifiers"))
@@ -48,5 +65,8 @@ object Display {
 }
 
 internal val View.windowAttributes get() = layoutParams as WindowManager.LayoutParams
+
+/** Where a window lies on the screen. */
+internal val View.frame get() = locationOnScreen.let { (left, top) -> Rect(left, top, left + width, top + height) }
 
 internal fun View.hasFlag(flag: Int): Boolean = windowAttributes.flags and flag != 0

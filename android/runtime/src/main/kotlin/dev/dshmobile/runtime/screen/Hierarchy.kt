@@ -106,8 +106,7 @@ object Hierarchy {
         "right" to view.canScrollHorizontally(1),
     )
 
-    private fun children(view: View): List<View> =
-        if (view is ViewGroup) List(view.childCount, view::getChildAt) else emptyList()
+    private fun children(view: View): List<View> = if (view is ViewGroup) ReadingOrder.of(view) else emptyList()
 
     /** An empty field reads as its hint, and a password as dots. */
     private fun shownText(view: TextView): String? = when {

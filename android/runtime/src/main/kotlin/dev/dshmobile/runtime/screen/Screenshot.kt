@@ -3,23 +3,17 @@ package dev.dshmobile.runtime.screen
 import android.graphics.Bitmap
 import android.graphics.Canvas
 import android.graphics.Color
-import android.graphics.Point
 import android.view.WindowManager.LayoutParams.FLAG_DIM_BEHIND
-import org.robolectric.shadows.ShadowDisplay
 import java.io.File
 
 /** The app's windows, drawn by Android's own graphics library. */
 object Screenshot {
-    @Suppress("DEPRECATION")
     fun save(path: String): Boolean {
-        val size = Point().also(ShadowDisplay.getDefaultDisplay()::getRealSize)
+        val size = Display.size
         val bitmap = Bitmap.createBitmap(size.x, size.y, Bitmap.Config.ARGB_8888)
         val canvas = Canvas(bitmap).apply { drawColor(Color.BLACK) }
         for (window in Display.windows) {
-            if (window.hasFlag(
-                    FLAG_DIM_BEHIND,
-                )
-            ) {
+            if (window.hasFlag(FLAG_DIM_BEHIND)) {
                 canvas.drawColor(Color.argb(window.windowAttributes.dimAmount, 0f, 0f, 0f))
             }
             val (left, top) = window.locationOnScreen
