@@ -1,13 +1,13 @@
 """What a phone takes from an APK, ours or anybody's: its code, here as JVM classes, and who signed it."""
 
+import functools
 import itertools
 import shutil
 import sys
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Mapping
-from functools import cache as once
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from dshm_e2e.core import Broken, cache, toolchain
@@ -63,12 +63,16 @@ def signers(apk: Path) -> frozenset[str]:
     return frozenset((entry / "signers").read_text().split())
 
 
+def dex_names() -> Iterator[str]:
+    """In the order in which Android looks for them. It stops at the first that is missing."""
+    return (f"classes{number if number > 1 else ''}.dex" for number in itertools.count(1))
+
+
 def _dex_files(apk: Path) -> dict[str, bytes]:
-    """In Android's order, which ends at the first number that is missing."""
-    names = (f"classes{number if number > 1 else ''}.dex" for number in itertools.count(1))
     try:
         with zipfile.ZipFile(apk) as archive:
-            return {name: archive.read(name) for name in itertools.takewhile(archive.namelist().__contains__, names)}
+            names = itertools.takewhile(archive.namelist().__contains__, dex_names())
+            return {name: archive.read(name) for name in names}
     except (zipfile.BadZipFile, zlib.error) as error:
         raise _damaged(apk, str(error)) from None
 
@@ -116,7 +120,7 @@ def _run(program: str, *arguments: str | Path) -> str | None:
     return done.stdout.strip().rpartition("\n")[2].rstrip(".") if done.returncode else None
 
 
-@once
+@functools.cache
 def _translator() -> list[Path]:
     """Always the harness's own, whichever tree the app comes from."""
     module = ANDROID / "translator"
