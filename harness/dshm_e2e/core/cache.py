@@ -67,3 +67,13 @@ def entry(name: str, inputs: Iterable[Input], build: Callable[[Path], object]) -
             partial.rename(final)
             print(f"setup: {name} is ready after {time.monotonic() - started:.0f} s", file=sys.stderr, flush=True)
     return final
+
+
+def adopt(name: str, inputs: Iterable[Input], directory: Path) -> Path:
+    """Makes an entry of what is in `directory`, for a tool that builds several in one run."""
+
+    def build(target: Path) -> None:
+        for file in directory.iterdir():
+            shutil.move(file, target)
+
+    return entry(name, inputs, build)

@@ -2,12 +2,11 @@
 
 import functools
 import itertools
-import shutil
 import sys
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from dshm_e2e.core import Broken, cache, toolchain
@@ -41,7 +40,7 @@ def classes(apk: Path) -> list[Path]:
         kept = [name for name, key in keys.items() if cache.location("dex-classes", key).exists()]
         _translate(apk, dexes, platform, kept, target)
         for fresh in target.glob("independent/*"):
-            cache.entry("dex-classes", keys[fresh.name], _moving(fresh))
+            cache.adopt("dex-classes", keys[fresh.name], fresh)
         _tell_failures(apk, directories(target))
 
     def directories(entry: Path) -> list[Path]:
@@ -91,14 +90,6 @@ def _translate(apk: Path, dexes: Mapping[str, bytes], platform: Path, kept: list
 
 def _damaged(apk: Path, cause: str) -> BadDex:
     return BadDex(f"The code in {apk} is damaged: {cause}. Build or fetch the APK again.")
-
-
-def _moving(directory: Path) -> Callable[[Path], None]:
-    def build(target: Path) -> None:
-        for file in directory.iterdir():
-            shutil.move(file, target)
-
-    return build
 
 
 def _tell_failures(apk: Path, directories: list[Path]) -> None:

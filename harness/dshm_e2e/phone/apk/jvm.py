@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from dshm_e2e.core import toolchain
+from dshm_e2e.core import cache, toolchain
 
 # Build tools end before the optimising compiler and a parallel collector would pay off.
 SHORT_LIVED = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms256m", "-XX:-UsePerfData")
@@ -24,6 +24,16 @@ def joined(classpath: Iterable[Path]) -> str:
 def java(classpath: Iterable[Path], main: str | Path, *arguments: str | Path) -> list[str | Path]:
     """The command that runs a class, or a Java source file."""
     return [program("java"), *SHORT_LIVED, *QUIET, "-cp", joined(classpath), main, *arguments]
+
+
+def tool(source: Path, libraries: Sequence[Path], *arguments: str | Path) -> list[str | Path]:
+    """The command that runs a program of one Java file, which is compiled once and not at every start."""
+
+    def build(target: Path) -> None:
+        flags = [f"-J{flag}" for flag in SHORT_LIVED]
+        toolchain.run([program("javac"), *flags, "-cp", joined(libraries), "-d", target, source])
+
+    return java([cache.entry("java-tool", [source, joined(libraries)], build), *libraries], source.stem, *arguments)
 
 
 def pack(jar: Path, directories: Sequence[Path]) -> None:

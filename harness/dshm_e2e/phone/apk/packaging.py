@@ -6,20 +6,18 @@ import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from dshm_e2e.core import cache, toolchain
-from dshm_e2e.phone.apk import jvm, maven
-from dshm_e2e.phone.apk.diagnostics import BuildFailed, check
-from dshm_e2e.phone.apk.resources import MIN_SDK
+from dshm_e2e.core import cache
+from dshm_e2e.phone.apk import contents, dexing
+from dshm_e2e.phone.apk.diagnostics import BuildFailed
 
 SERVICES = "META-INF/services/"
 _FOR_BUILD_TOOLS = re.compile(r".*(/|\.class|\.kotlin_\w+)|META-INF/(?!services/).*|DebugProbesKt\.bin")
 
 
 def unsigned_apk(sources: Path, resources: Path, classpath: Sequence[Path]) -> Path:
-    dex = _dex(sources, classpath)
-    return packed(
-        resources, {path.name: path.read_bytes() for path in sorted(dex.glob("*.dex"))} | bundled_files(classpath)
-    )
+    dexes = dexing.dex_files(sources, classpath)
+    files = {name: dex.read_bytes() for name, dex in zip(contents.dex_names(), dexes, strict=False)}
+    return packed(resources, files | bundled_files(classpath))
 
 
 def packed(resources: Path, files: dict[str, bytes]) -> Path:
@@ -48,15 +46,3 @@ def _merged(name: str, earlier: bytes | None, content: bytes) -> bytes:
     if name.startswith(SERVICES):
         return earlier + b"\n" + content
     raise BuildFailed(f"Two libraries bring different files named {name}, and an APK can hold only one")
-
-
-def _dex(sources: Path, classpath: Sequence[Path]) -> Path:
-    d8, (platform,) = maven.tool(sources, "d8"), maven.tool(sources, "platform")
-    options: list[str | Path] = ["--release", "--min-api", str(MIN_SDK), "--lib", platform]
-    # The platform jar has no `java.*`.
-    options += ["--lib", toolchain.java_home()]
-
-    def build(target: Path) -> None:
-        check("Making dex", jvm.java(d8, "com.android.tools.r8.D8", *options, "--output", target, *classpath))
-
-    return cache.entry("app-dex", map(str, [*d8, *options, *classpath]), build)

@@ -51,7 +51,7 @@ def signed(sources: Path, unsigned: Path, keystore: Keystore, name: str) -> Path
     alias = [keystore.alias] if keystore.alias else []
 
     def build(target: Path) -> None:
-        command = jvm.java(apksig, signer, unsigned, target / name, keystore.path, *alias)
+        command = jvm.tool(signer, apksig, unsigned, target / name, keystore.path, *alias)
         check("Signing", command, env={PASSWORD_VARIABLE: keystore.password})
 
     return cache.entry("app-apk", [unsigned, keystore.path, *alias, name, signer, jvm.joined(apksig)], build) / name
