@@ -82,8 +82,7 @@ def _offer(kind: type[Fault]) -> None:
         return self.faults.inject(kind, *arguments, **named)
 
     def inject_briefly(self: FaultOwner, *arguments: object, **named: object) -> None:
-        with inject(self, *arguments, **named):
-            pass
+        self.faults.inject_briefly(kind, *arguments, **named)
 
     for call, method in ((kind.call, inject), (kind.brief_call or "", inject_briefly)):
         owner, _, name = call.partition(".")
@@ -121,6 +120,11 @@ class Injector:
                 self._log.end(injection)
                 self._prove(fault)
         return result
+
+    def inject_briefly(self, kind: type[Fault], *arguments: object, **named: object) -> None:
+        """Strikes and heals at once, for one that lasts for a block."""
+        with self.inject(kind, *arguments, **named):
+            pass
 
     def block[T](self, call: str, manager: AbstractContextManager[T]) -> AbstractContextManager[T]:
         """The same context manager, which `check_entered` reports if no `with` takes it."""

@@ -15,7 +15,7 @@ from dshm_e2e.net.transit import Transit
 
 FINAL_OUTCOMES = ("completed", "failed", "rejected")
 TARGET_CHARACTERS = 140
-RADIO_FAULTS = ("phone.switch_network", "phone.in_airplane_mode")
+ENDING_CONNECTIONS = {State.KILLED, State.DOWN, State.RADIOS_CHANGING}
 
 # Eight digits of a UUID or a token are enough to tell them apart.
 _LONG_ID = re.compile(r"(\b[0-9a-f]{8}(?=-[0-9a-f]{4}-)|(?<=since=)[\w-]{8})[\w-]+")
@@ -174,10 +174,9 @@ class Requests:
         """When each fault began that ended the phone's connections on this route, other than those of the links."""
         history = self._log.history()
         faults = history.of(Injection)
-        ends = history.stretches({State.KILLED, State.DOWN}, 0, history.taken, "relay" if relayed else None)
+        ends = history.stretches(ENDING_CONNECTIONS, 0, history.taken, "relay" if relayed else None)
         # A part is noted as down only once it is, and its fault began before that.
-        begun = (max((each.time for each in faults if each.time <= end.time), default=end.time) for end in ends)
-        return [*begun, *(each.time for each in faults if each.fault in RADIO_FAULTS)]
+        return [max((each.time for each in faults if each.time <= end.time), default=end.time) for end in ends]
 
     def body(self, exchange: Exchange) -> bytes:
         return self._recorder.body(exchange.number)

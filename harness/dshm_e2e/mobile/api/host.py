@@ -49,8 +49,7 @@ class Host(FaultOwner, name="host"):
         self._undo.callback(write_file, self._probe, path, json.dumps(config).encode())
         del config["workspaceSource"]
         write_file(self._probe, path, json.dumps({**config, "workspaces": self._probe.call("workspaces")}).encode())
-        with self.faults.inject(Down, "plugin", kill=False):
-            pass
+        self.faults.inject_briefly(Down, "plugin", kill=False)
 
     def blank_chat(self) -> Chat:
         """Made at the desktop, and never prompted."""

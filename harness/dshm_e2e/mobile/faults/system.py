@@ -46,7 +46,8 @@ class SwitchNetwork(Fault):
 
     def strike(self) -> None:
         self.log.leave(State.NO_NETWORK)
-        self.device.radios.set_network(self.network)
+        with self.log.during(State.RADIOS_CHANGING):
+            self.device.radios.set_network(self.network)
         if self.network == "none":
             self.log.enter(State.NO_NETWORK)
 
@@ -67,7 +68,8 @@ class AirplaneMode(Fault):
     chaos = (ChaosStep("airplane", 2, Effect.SETS_RADIOS | Effect.CUTS_OFF),)
 
     def strike(self) -> None:
-        self.device.radios.set_airplane_mode(True)
+        with self.log.during(State.RADIOS_CHANGING):
+            self.device.radios.set_airplane_mode(True)
         self._stretch = self.log.enter(State.CUT_OFF)
 
     def heal(self) -> None:

@@ -145,8 +145,7 @@ class FreezePlugin(Fault):
             raise Missed("the plugin wrote to Telegram while it was frozen")
 
     def heal(self) -> None:
-        with self.faults.inject(Down, "plugin"):
-            pass
+        self.faults.inject_briefly(Down, "plugin")
 
 
 class KickBot(Fault):
