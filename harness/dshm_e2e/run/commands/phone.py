@@ -45,9 +45,10 @@ def main(
         raise BadParameter(f"--apk names {missing[0]}, which is not a file")
     # A run installs its own APK on a phone that it borrows.
     apks = apk or ([] if hub or empty else [build.apk()])
-    if appium:
-        status.read(appium)
-    else:
+    # One that was started with no hub lets its callers name this computer's files.
+    if appium and status.read(appium).get(status.EMBEDDED):
+        raise BadParameter("--appium names an embedded phone. Leave it out, and the node starts one of its own")
+    if not appium:
         launch.prepare(apks)
     with Sandbox() as sandbox, GridProxies() as proxies:
         port = port or sandbox.port()

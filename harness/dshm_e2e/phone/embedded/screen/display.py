@@ -24,6 +24,7 @@ from dshm_e2e.phone.embedded.system.installed import InstalledApp
 MAIN_THREAD_DEADLINE_S = 60
 QUIET_S = 0.25
 LOOK_PAUSE_S = 0.05
+TOAST_LINGERS_S = 1.5
 
 type InputEvent = Contact | KeyStroke
 
@@ -49,6 +50,7 @@ class Display:
         self._font = font
         self._system = SystemInput(android)
         self._toast: ViewNode | None = None
+        self._toast_seen = 0.0
         self.disturbed = False
         """Whether anything was done to the phone since its screen last stood still."""
 
@@ -57,11 +59,7 @@ class Display:
         size = android.shared.settings.size_px
         app = None if system_ui.window(android) else android.front
         if app and (pid := app.process.pid) and (tree := await _ask(app, "hierarchy")):
-            toast = tree.get("toast") and _NODE.validate_python(
-                {"handle": TOAST_HANDLE, "class_name": TOAST, **tree["toast"]}
-            )
-            self._toast = toast or self._toast
-            return Window(app.name, pid, _NODE.validate_python(tree), size, toast)
+            return Window(app.name, pid, _NODE.validate_python(tree), size, self._recent_toast(tree.get("toast")))
         # The app may have left the screen meanwhile, or have no window yet.
         blank = ViewNode(0, FRAME, (0, 0, *size))
         return system_ui.window(android) or Window(android.front.name if android.front else "", 0, blank, size)
@@ -164,6 +162,13 @@ class Display:
     async def _touch_app(self, contacts: list[Contact], view: int | None, hurried: bool) -> Any:
         lasts_s = (contacts[-1].at_ms - contacts[0].at_ms) / 1000
         return await _ask(self._android.front, "touch", lasts_s, contacts=contacts, view=view, hurried=hurried)
+
+    def _recent_toast(self, showing: dict[str, object] | None) -> ViewNode | None:
+        """UiAutomator2 reports even a short toast for as long as a long one is shown."""
+        if showing:
+            self._toast = _NODE.validate_python({"handle": TOAST_HANDLE, "class_name": TOAST, **showing})
+            self._toast_seen = time.monotonic()
+        return self._toast if time.monotonic() - self._toast_seen < TOAST_LINGERS_S else None
 
     def _is_app(self, owner: int) -> bool:
         app = self._android.front

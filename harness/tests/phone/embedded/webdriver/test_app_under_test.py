@@ -96,6 +96,15 @@ async def test_the_wanted_activity_must_come(phone):
         await phone.open(appPackage=APP, appActivity=".Other")
 
 
+async def test_a_crash_at_the_start_is_the_reason_given(phone, android, monkeypatch):
+    async def crash(*_):
+        android.app.process.crash("main", "java.lang.IllegalStateException: too early")
+
+    monkeypatch.setattr(type(android.app.process.handle), "ask", crash)
+    with pytest.raises(phone.refused, match=r"(?s)session not created: a\.b died as it started.*too early"):
+        await phone.open(appPackage=APP)
+
+
 @pytest.mark.parametrize("headers", [{"Origin": "null"}, {"Host": "computer.invalid"}])
 async def test_a_browser_cannot_have_a_file_run(phone, android, apk, headers):
     with pytest.raises(phone.refused, match="only programs on this computer"):
