@@ -1,6 +1,7 @@
 """Android's rules, on a virtual clock and with processes that only take notes."""
 
 import itertools
+import re
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -66,6 +67,7 @@ class ProcessHandle:
     pid: int
     calls: list = field(default_factory=list)
     dead: bool = False
+    seen: int = 0
     arguments: list = field(default_factory=list)
 
     def send(self, call, /, **arguments):
@@ -79,6 +81,11 @@ class ProcessHandle:
 
     async def ask(self, call, /, **arguments):
         self.send(call)
+
+    def take(self, *names):
+        """The commands of these names since the last look."""
+        fresh, self.seen = list(zip(self.calls, self.arguments, strict=True))[self.seen :], len(self.calls)
+        return [SimpleNamespace(call=call, **arguments) for call, arguments in fresh if call in names]
 
     def kill(self):
         self.dead = True
@@ -105,6 +112,15 @@ class ScriptedAndroid(Android):
     def call(self, name, /, **arguments):
         """As the app's process would."""
         return SystemCalls(self, self.app).answer(name, arguments)
+
+    def add(self, name, components, target_sdk=36):
+        """Installs an app that declares these, written without the prefix of Android's attributes."""
+        declared = f'<uses-sdk targetSdkVersion="{target_sdk}"/><application>{components}</application>'
+        opening = MANIFEST.splitlines()[0].replace("a.b", name)
+        text = opening + re.sub(r" (\w+)=", r" android:\1=", declared) + "</manifest>"
+        app = self.install(package(text), InstallOptions())
+        app.call = lambda call, /, **arguments: SystemCalls(self, app).answer(call, arguments)
+        return app
 
     def run_service(self, mode=START_STICKY, foreground=True):
         self.app.services.start(WORK, foreground=True)

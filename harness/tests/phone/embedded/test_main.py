@@ -22,6 +22,7 @@ from dshm_e2e.phone.embedded.console import EmbeddedConsole
 from dshm_e2e.phone.embedded.launch import PhoneProcess, prepare
 
 PACKAGE = "dev.specimen"
+TRIAL = f"{PACKAGE}/specimen.Trial"
 FIELD = "//android.widget.EditText"
 
 
@@ -56,6 +57,11 @@ class Specimen:
 
     def forget(self):
         self.seen = len(self.everything())
+
+    def attempt(self, trial, *extras):
+        """Has the activity `Trial` do this, and returns what that gave or threw."""
+        self.device.session.shell("am", "start", "--activity-clear-task", "-n", TRIAL, "-a", trial, *extras)
+        return self.expect("tried: ").removeprefix("tried: ")
 
     def crash(self):
         return until("a crash", self.device.logcat.crashes)[0].report
@@ -262,6 +268,56 @@ def test_the_date_can_jump(app):
     readings_ms = app.expect("date").split()[1:]
     app.device.clock.reset()
     assert [round((int(ms) / 1000 - time.time()) / day_s) for ms in readings_ms] == [1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("trial", "outcome", "later"),
+    [
+        ("maker", "the factory", None),
+        ("messenger", "true", "reply 42"),
+        ("binder in an intent", "specimen.Doubler", "reply 7"),
+        ("ordered", "Unit", "last got sent registered declared"),
+        ("pending", "Unit", "declared got null"),
+        ("no flag", "SecurityException: dev.specimen: One of RECEIVER_EXPORTED or RECEIVER_NOT_EXPORTED", None),
+        ("battery", "100", None),
+        ("no such activity", "ActivityNotFoundException: No Activity found to handle Intent { act=nothing }", None),
+        ("library", "UnsatisfiedLinkError: The embedded phone does not model native libraries", None),
+        ("library file", "does not model native libraries, and the app loads /sums.so", None),
+    ],
+)
+def test_components_work_or_say_why_not(app, trial, outcome, later):
+    assert outcome in app.attempt(trial)
+    if later:
+        app.expect(later)
+
+
+def test_an_activity_that_ends_lets_go_of_the_service_that_it_bound(app):
+    app.attempt("messenger")
+    app.expect("reply 42")
+    app.device.screen.back()
+    app.expect("doubler destroyed")
+
+
+def test_the_shell_gives_extras_their_types_and_prints_the_result_of_a_broadcast(app):
+    extras = "--el a 1 --ef b 1.5 --eu c x:y --eia d 1,2 --esal e x,y --ez f true --esn g"
+    assert app.attempt("extras", *extras.split()) == "[Long, Float, StringUri, int[], ArrayList, Boolean, null]"
+    printed = app.device.session.shell("am", "broadcast", "-n", f"{PACKAGE}/specimen.Appender")
+    assert 'Broadcast completed: result=0, data="null declared"' in printed
+
+
+def test_the_app_and_the_shell_share_the_settings(app):
+    shell = app.device.session.shell
+    shell("settings", "put", "global", "colour", "red")
+    assert app.attempt("read setting") == "red"
+    assert "SecurityException" in app.attempt("write setting")
+    shell("pm", "grant", PACKAGE, "android.permission.WRITE_SECURE_SETTINGS")
+    assert app.attempt("write setting") == "true"
+    assert shell("settings", "get", "secure", "colour").strip() == "green"
+
+
+def test_showing_a_web_view_crashes_with_the_reason(fresh):
+    fresh.attempt("web")
+    assert "The embedded phone does not model a WebView" in fresh.crash()
 
 
 def test_a_new_configuration_recreates_the_activity_with_its_state(fresh):

@@ -7,9 +7,11 @@
     <uses-permission android:name="android.permission.RECEIVE_BOOT_COMPLETED" />
     <uses-permission android:name="android.permission.FOREGROUND_SERVICE" />
     <uses-permission android:name="android.permission.FOREGROUND_SERVICE_DATA_SYNC" />
+    <uses-permission android:name="android.permission.WRITE_SECURE_SETTINGS" />
 
     <application
         android:name="specimen.Specimen"
+        android:appComponentFactory="specimen.Factory"
         android:networkSecurityConfig="@xml/network_security_config"
         android:theme="@android:style/Theme.Material.Light.NoActionBar">
         <activity
@@ -30,6 +32,18 @@
         <receiver
             android:name="specimen.Bell"
             android:enabled="false" />
+        <activity
+            android:name="specimen.Trial"
+            android:exported="true"
+            android:taskAffinity="dev.specimen.trials" />
+        <service android:name="specimen.Doubler" />
+        <receiver
+            android:name="specimen.Appender"
+            android:exported="true">
+            <intent-filter>
+                <action android:name="specimen.CHAIN" />
+            </intent-filter>
+        </receiver>
         <service
             android:name="specimen.Worker"
             android:foregroundServiceType="dataSync" />

@@ -143,7 +143,8 @@ def _service(app: InstalledApp, record: ServiceRecord) -> Iterator[str]:
     if record.foreground and record.card:
         yield f"    isForeground=true foregroundId={record.card[1]} types=0x{record.foreground_types:08X}"
     ending = f"stopIfKilled={str(not record.sticky).lower()} callStart=true"
-    yield f"    startRequested=true delayedStop=false {ending} lastStartId={record.last_start_id}"
+    requested = str(record.start_requested).lower()
+    yield f"    startRequested={requested} delayedStop=false {ending} lastStartId={record.last_start_id}"
     if record.restarts:
         delay = f"+{record.restart_delay_s:.0f}s0ms"
         yield f"    restartCount={record.restarts} restartDelay={delay} crashCount={record.crashes}"

@@ -52,6 +52,8 @@ def _run(android: Android, words: list[str]) -> str:
         case ["logcat", "-d", *options] if options in ([], ["-v", "threadtime"], ["-v", "threadtime", "-v", "epoch"]):
             lines = (f"{line.threadtime(epoch='epoch' in options)}\n" for line in android.shared.log.lines)
             return "".join(["--------- beginning of main\n", *lines])
+        case ["getprop", "persist.sys.locale"]:
+            return f"{android.shared.settings.locale}\n"
         case ["getprop", name]:
             return f"{PROPERTIES.get(name, '')}\n"
         case ["date", "+%s.%N"]:

@@ -4,11 +4,11 @@ import re
 
 from dshm_e2e.phone.embedded.shell.exits import EXCEPTION, USAGE, ShellExit
 from dshm_e2e.phone.embedded.system.android import Android
+from dshm_e2e.phone.embedded.system.settings import FONT_SCALE
 
 PROGRAMS = ("settings", "cmd", "locksettings")
 SHORTEST_PIN = 4
 _LOCALE = re.compile(r"[a-z]{2}(-[A-Z]{2})?")
-_SCALE = re.compile(r"[1-9](\.[0-9]+)?|0\.[1-9][0-9]*")
 _DIGITS = re.compile(r"[0-9]+")
 
 
@@ -16,13 +16,17 @@ def run(android: Android, words: list[str]) -> str | None:
     settings, tables = android.shared.settings, android.shared.settings.tables
     match words:
         case ["settings", "get", table, key] if table in tables:
-            return f"{tables[table].get(key, 'null')}\n"
-        case ["settings", "put", "system", "font_scale", value] if not _SCALE.fullmatch(value):
+            return f"{settings.values(android.shared.radios).get(f'{table}/{key}', 'null')}\n"
+        case ["settings", "put", "system", "font_scale", value] if not FONT_SCALE.fullmatch(value):
             raise ShellExit(USAGE, f"Invalid font_scale {value}: give a number such as 1.3")
         case ["settings", "put", table, key, value] if table in tables:
             tables[table][key] = value
         case ["settings", "delete", table, key] if table in tables:
             return f"Deleted {int(tables[table].pop(key, None) is not None)} rows\n"
+        case ["appops", "set", package, "WRITE_SETTINGS", "allow" | "deny" | "default" as mode] if (
+            package in android.apps
+        ):
+            android.apps[package].permissions.may_write_settings = mode == "allow"
         case ["cmd", "uimode", "night", "yes" | "no" as choice]:
             settings.night = choice == "yes"
             return f"Night mode: {choice}\n"

@@ -2,6 +2,8 @@
 
 import asyncio
 import contextlib
+from collections.abc import Awaitable, Callable
+from functools import partial
 
 from dshm_e2e.phone.embedded.process.jvm import ProcessDied
 from dshm_e2e.phone.embedded.shell import intent_arguments
@@ -9,9 +11,11 @@ from dshm_e2e.phone.embedded.shell.exits import EXCEPTION, ShellExit
 from dshm_e2e.phone.embedded.system import exceptions
 from dshm_e2e.phone.embedded.system.activities import ActivityStart
 from dshm_e2e.phone.embedded.system.android import Android
+from dshm_e2e.phone.embedded.system.broadcasts import BroadcastResult
 from dshm_e2e.phone.embedded.system.exceptions import JavaException
 
 LAUNCH_DEADLINE_S = 60
+FROM_SHELL = 0x400000
 WARNINGS = {
     "delivered": "intent has been delivered to currently running top-most instance.",
     "brought to front": "its current task has been brought to the front",
@@ -64,4 +68,42 @@ async def _launch_report(android: Android, start: ActivityStart, began_s: float)
     return [f"Status: {status}", f"LaunchState: {state}", f"Activity: {shown}", *times, "Complete"]
 
 
-VERBS = {"start": _start_activity, "start-activity": _start_activity}
+async def _start_service(android: Android, words: list[str], uid: int, *, foreground: bool) -> list[str]:
+    intent, _ = intent_arguments.parse(words)
+    try:
+        found = android.start_service(intent, uid, foreground=foreground)
+    except JavaException as thrown:
+        raise ShellExit(EXCEPTION, f"Error: {thrown}") from None
+    if found is None:
+        raise ShellExit(EXCEPTION, "Error: Not found; no service started.")
+    return [f"Starting service: {intent}"]
+
+
+async def _stop_service(android: Android, words: list[str], uid: int) -> list[str]:
+    intent, _ = intent_arguments.parse(words)
+    if not android.stop_service(intent, uid):
+        raise ShellExit(EXCEPTION, "Service not stopped: was not running.")
+    return [f"Stopping service: {intent}", "Service stopped"]
+
+
+async def _broadcast(android: Android, words: list[str], uid: int) -> list[str]:
+    intent = intent_arguments.parse(words)[0].with_flags(FROM_SHELL)
+    done: asyncio.Queue[BroadcastResult] = asyncio.Queue()
+    android.shared.broadcasts.send_ordered(intent, uid, (), BroadcastResult(), done.put_nowait)
+    result = await done.get()
+    parts = [f"result={result.code}"]
+    if result.data is not None:
+        parts.append(f'data="{result.data}"')
+    if result.extras:
+        extras = ", ".join(f"{key}={value}" for key, value in result.extras.extras.items())
+        parts.append(f"extras: Bundle[{{{extras}}}]")
+    return [f"Broadcasting: {intent}", f"Broadcast completed: {', '.join(parts)}"]
+
+
+VERBS: dict[str, Callable[[Android, list[str], int], Awaitable[list[str]]]] = {
+    **dict.fromkeys(("start", "start-activity"), _start_activity),
+    **dict.fromkeys(("startservice", "start-service"), partial(_start_service, foreground=False)),
+    **dict.fromkeys(("start-foreground-service", "start-fg-service"), partial(_start_service, foreground=True)),
+    **dict.fromkeys(("stopservice", "stop-service"), _stop_service),
+    "broadcast": _broadcast,
+}

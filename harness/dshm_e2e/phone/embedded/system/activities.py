@@ -1,7 +1,7 @@
 """The tasks of all apps: which lie over the home screen, and the stage that each of their activities should be in."""
 
 import itertools
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 from dshm_e2e.phone.embedded.system import exceptions, intents
@@ -29,8 +29,10 @@ class ActivityStart:
 
 
 class ActivityTasks:
-    def __init__(self, apps: Mapping[str, ComponentOwner]) -> None:
+    def __init__(self, apps: Mapping[str, ComponentOwner], before_moves: Callable[[], None]) -> None:
+        """`before_moves` is called once the tasks have changed, and before any activity is told."""
         self._apps = apps
+        self._before_moves = before_moves
         self._tokens = itertools.count(1)
         self._task_ids = itertools.count(2)
         self.shown: list[TaskRecord] = []
@@ -67,7 +69,7 @@ class ActivityTasks:
     def start(self, target: ResolvedComponent, intent: Intent, caller: ResultTarget | None = None) -> ActivityStart:
         target.owner.manifest.check_process(target.declared)
         cold, target.owner.stopped = target.owner.process.handle is None, False
-        source = self._find(caller.token if caller else None)
+        source = self.find(caller.token if caller else None)
         if source and intent.flags & intents.FORWARD_RESULT:
             caller, source.caller = source.caller, None
         if intent.flags & intents.NEW_TASK:
@@ -75,7 +77,7 @@ class ActivityTasks:
             caller = None
         new = ActivityRecord(next(self._tokens), target, target.addressed(intent), caller)
         if source and not _leaves_task(source, new):
-            task, as_task = self._task_of(source), False
+            task, as_task = self.task_of(source), False
         else:
             task, as_task = self._task_for(new) or TaskRecord(next(self._task_ids), target.declared.affinity), True
         self._close_dialog(task)
@@ -88,8 +90,8 @@ class ActivityTasks:
 
     def show(self, dialog: SystemDialog) -> None:
         """For an activity in a task, or else for the one on top."""
-        if source := self._find(dialog.caller.token) or self.top:
-            self._close_dialog(task := self._task_of(source))
+        if source := self.find(dialog.caller.token) or self.top:
+            self._close_dialog(task := self.task_of(source))
             task.dialog = dialog
             self._reconcile()
 
@@ -100,23 +102,17 @@ class ActivityTasks:
         self._reconcile()
 
     def finish(self, token: int | None, result_code: int = RESULT_CANCELED, intent: Intent | None = None) -> None:
-        if record := self._find(token):
+        if record := self.find(token):
             self._deliver(record.caller, result_code, intent)
-            self._remove([record])
-
-    def leave_by_back(self, token: int | None) -> bool:
-        """Back from the activity that the icon opened only moves the task away."""
-        record = self._find(token)
-        from_icon = record and record.intent.action == intents.MAIN and intents.LAUNCHER in record.intent.categories
-        return bool(from_icon) and self.move_to_back(token, non_root=False)
+            self.remove([record])
 
     def is_root(self, token: int | None) -> bool:
         return any(task.stack[0].token == token for task in [*self.hidden, *self.shown])
 
     def move_to_back(self, token: int | None, non_root: bool) -> bool:
-        if (record := self._find(token)) is None or not (non_root or self.is_root(token)):
+        if (record := self.find(token)) is None or not (non_root or self.is_root(token)):
             return False
-        self._hide([self._task_of(record)])
+        self._hide([self.task_of(record)])
         self._reconcile()
         return True
 
@@ -124,8 +120,16 @@ class ActivityTasks:
         self._hide(self.shown)
         self._reconcile()
 
+    def in_top_task(self, app: ComponentOwner) -> bool:
+        return any(record.target.owner is app for task in self.shown[-1:] for record in task.stack)
+
+    def made(self, token: int, translucent: bool) -> None:
+        if record := self.find(token):
+            record.translucent = translucent
+            self._reconcile()
+
     def stopped(self, token: int, saved_state: str) -> None:
-        if (record := self._find(token)) and record.stage == "stopped":
+        if (record := self.find(token)) and record.stage == "stopped":
             record.saved_state = saved_state
 
     def process_died(self, app: ComponentOwner) -> None:
@@ -133,17 +137,20 @@ class ActivityTasks:
         own = [record for record in self.records() if record.target.owner is app]
         for record in own:
             record.stage = "destroyed"
-        self._remove([record for record in own if record.saved_state is None])
+        lost = [record for record in own if record.saved_state is None]
+        for record in lost:
+            self._deliver(record.caller, RESULT_CANCELED, None)
+        self.remove(lost)
 
     def forget(self, app: ComponentOwner) -> None:
-        self._remove([record for record in self.records() if record.target.owner is app])
+        self.remove([record for record in self.records() if record.target.owner is app])
 
     def _task_for(self, new: ActivityRecord) -> TaskRecord | None:
         if new.intent.flags & intents.MULTIPLE_TASK and new.target.declared.launch_mode not in ONE_IN_TASK[:2]:
             return None
         return next((task for task in reversed([*self.hidden, *self.shown]) if task.attracts(new)), None)
 
-    def _task_of(self, record: ActivityRecord) -> TaskRecord:
+    def task_of(self, record: ActivityRecord) -> TaskRecord:
         return next(task for task in [*self.hidden, *self.shown] if record in task.stack)
 
     def _raise(self, task: TaskRecord) -> None:
@@ -160,12 +167,12 @@ class ActivityTasks:
         task.dialog = None
 
     def _deliver(self, caller: ResultTarget | None, result_code: int, intent: Intent | None) -> None:
-        if caller and caller.request_code >= 0 and (record := self._find(caller.token)):
+        if caller and caller.request_code >= 0 and (record := self.find(caller.token)):
             record.deliveries.append(ActivityInput(intent, caller.who, caller.request_code, result_code))
 
-    def _remove(self, gone: list[ActivityRecord]) -> None:
+    def remove(self, gone: list[ActivityRecord]) -> None:
         for record in gone:
-            self._task_of(record).stack.remove(record)
+            self.task_of(record).stack.remove(record)
         self._reconcile(gone)
 
     def _reconcile(self, gone: Iterable[ActivityRecord] = ()) -> None:
@@ -174,6 +181,7 @@ class ActivityTasks:
         visible = self._visible()
         for app in self._apps.values():
             app.limits.set_visible(any(record.target.owner is app for record in visible))
+        self._before_moves()
         stages: dict[ActivityRecord, ActivityState] = {each: visible.get(each, "stopped") for each in self.records()}
         stages.update((record, "destroyed") for record in gone)
         for record, stage in stages.items():
@@ -182,7 +190,7 @@ class ActivityTasks:
         for record, stage in sorted(stages.items(), key=lambda pair: pair[0] not in visible):
             _move(record, stage)
         if left := [each for each in self.records() if each.stage == "stopped" and not each.kept_in_history]:
-            self._remove(left)
+            self.remove(left)
 
     def _visible(self) -> dict[ActivityRecord, ActivityState]:
         """From the bottom up."""
@@ -196,7 +204,7 @@ class ActivityTasks:
                     break
         return {record: "resumed" if record is self.top and not self.dialog else "paused" for record in visible}
 
-    def _find(self, token: int | None) -> ActivityRecord | None:
+    def find(self, token: int | None) -> ActivityRecord | None:
         return next((record for record in self.records() if record.token == token), None)
 
 
@@ -216,7 +224,7 @@ def _move(record: ActivityRecord, stage: ActivityState) -> None:
         "move_activity",
         token=record.token,
         stage=stage,
-        intent=record.intent.model_copy(update={"component": record.class_name}),
+        intent=record.intent,
         saved_state=record.saved_state,
         deliveries=list(deliveries),
     )

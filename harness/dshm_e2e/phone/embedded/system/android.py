@@ -6,12 +6,13 @@ import uuid
 from asyncio import AbstractEventLoop
 from pathlib import Path
 
-from dshm_e2e.phone.embedded.system import exceptions, intents, packages
+from dshm_e2e.phone.embedded.system import exceptions, intents, packages, system_broadcasts
 from dshm_e2e.phone.embedded.system.activities import ActivityStart
 from dshm_e2e.phone.embedded.system.installed import InstalledApp, ProcessFactory
 from dshm_e2e.phone.embedded.system.intents import Intent
+from dshm_e2e.phone.embedded.system.limits import StartReason
 from dshm_e2e.phone.embedded.system.packages import InstallOptions, Package
-from dshm_e2e.phone.embedded.system.resolver import SHELL_UID
+from dshm_e2e.phone.embedded.system.resolver import SHELL_UID, SYSTEM_UID, ResolvedComponent
 from dshm_e2e.phone.embedded.system.shared import SharedServices
 
 FIRST_UID = 10100
@@ -25,10 +26,12 @@ class Android:
         self._fork = fork
         self._uids = itertools.count(FIRST_UID)
         self.apps: dict[str, InstalledApp] = {}
-        self.shared = SharedServices(state, loop, self.apps)
+        self.shared = SharedServices(state, loop, self.apps, self._turn_screen)
         self.boot_id = str(uuid.uuid4())
         self.on = True
         self.locked = False
+        self._announced: dict[str | None, object] = {}
+        self._announce()
 
     @property
     def front(self) -> InstalledApp | None:
@@ -62,6 +65,23 @@ class Android:
         self.shared.shade.open = False
         return self.shared.tasks.start(target, intent.with_flags(intents.NEW_TASK))
 
+    def start_service(self, intent: Intent, uid: int, *, foreground: bool) -> ResolvedComponent | None:
+        """None if there is no such service."""
+        if (target := self.shared.resolver.service(intent, uid)) is None:
+            self.shared.log.write("W", "ActivityManager", f"Unable to start service {intent} U=0: not found")
+            return None
+        app = self.apps[target.owner.name]
+        sender = next((each for each in self.apps.values() if each.uid == uid), None)
+        if foreground and sender is not app and (sender is None or sender.in_foreground):
+            app.limits.allow_briefly(StartReason.CALLER)
+        app.services.start(target.addressed(intent), foreground=foreground)
+        app.stopped = False
+        return target
+
+    def stop_service(self, intent: Intent, uid: int) -> bool:
+        target = self.shared.resolver.service(intent, uid)
+        return target is not None and self.apps[target.owner.name].services.stop(target.declared.name)
+
     def go_home(self) -> None:
         self.shared.shade.open = False
         self.shared.tasks.go_home()
@@ -92,8 +112,29 @@ class Android:
 
     def publish(self) -> None:
         """Tells each process what has changed around it. Called after anything that may have changed something."""
+        self._turn_screen()
         for app in self.apps.values():
             app.publish()
+        self._announce()
+
+    def _turn_screen(self) -> None:
+        """Before the activity that wants it so is made, which spares it being made twice."""
+        top, settings = self.shared.tasks.top, self.shared.settings
+        if settings.hold_orientation(top.orientation if top else None):
+            for app in self.apps.values():
+                app.tell_changes()
+
+    def _announce(self) -> None:
+        shared = self.shared
+        states = system_broadcasts.by_state(
+            shared.radios, shared.settings.locale, shared.clock.offset_ms, shared.dozing
+        )
+        for intent, state in states:
+            if intent.action in system_broadcasts.STICKY:
+                shared.broadcasts.sticky[intent.action] = intent
+            before, self._announced[intent.action] = self._announced.get(intent.action, state), state
+            if before != state and self.on and not self.locked:
+                shared.broadcasts.send(intent, SYSTEM_UID)
 
     def _complete_boot(self) -> None:
         for app in self.apps.values():

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from pydantic import validate_call
 
-from dshm_e2e.phone.embedded.system import dialogs, heif, logcat
+from dshm_e2e.phone.embedded.system import heif, logcat
 from dshm_e2e.phone.embedded.system.android import Android
+from dshm_e2e.phone.embedded.system.component_calls import ComponentCalls
 from dshm_e2e.phone.embedded.system.installed import InstalledApp
-from dshm_e2e.phone.embedded.system.intents import Intent
-from dshm_e2e.phone.embedded.system.tasks import ResultTarget
+from dshm_e2e.phone.embedded.system.permissions import CHANGE_CONFIGURATION, WRITE_SECURE_SETTINGS, WRITE_SETTINGS
 
 
 class SystemCalls:
@@ -18,23 +18,16 @@ class SystemCalls:
         """For one process."""
         self._android = android
         self._app = app
-        task, services, shade, keys = app.tasks, app.services, app.notifications, app.keys
+        shade, keys = app.notifications, app.keys
         # The runtime names its arguments as these functions do.
         handlers: dict[str, Callable[..., object]] = {
             "log": self._log,
             "crashed": app.process.crash,
             "has_permission": app.permissions.held,
-            "start_activity": self._start_activity,
-            "finish_activity": task.finish,
-            "activity_stopped": task.stopped,
-            "move_task_to_back": task.go_home,
-            "leave_by_back": task.leave_by_back,
-            "start_service": services.start,
-            "service_started": services.started,
-            "stop_service": services.stop,
-            "stop_self": services.stop_self,
-            "start_foreground": services.start_foreground,
-            "stop_foreground": services.stop_foreground,
+            "was_denied_once": app.permissions.was_denied_once,
+            "put_setting": self._put_setting,
+            "set_system_locale": self._set_system_locale,
+            **ComponentCalls(android, app).handlers(),
             "notify": shade.notify,
             "cancel": lambda tag, id: shade.cancel((tag, id)),
             "cancel_all": shade.cancel_all,
@@ -74,14 +67,13 @@ class SystemCalls:
         if self._android.on:
             self._android.shared.log.write(logcat.LEVELS[priority], tag, message, pid)
 
-    def _start_activity(self, intent: Intent, token: int | None, who: str | None, request_code: int) -> None:
-        android, app, caller = self._android, self._app, ResultTarget(token, who, request_code)
-        if intent.component is None and intent.action in dialogs.ACTIONS:
-            dialogs.begin(app, intent, caller)
-        elif app.limits.visible:
-            app.tasks.start(android.shared.resolver.activity(intent, app.uid), intent, caller)
-        else:
-            android.shared.log.write("E", "ActivityTaskManager", "Background activity launch blocked!")
+    def _put_setting(self, table: str, name: str, value: str | None) -> None:
+        self._app.permissions.enforce(WRITE_SETTINGS if table == "system" else WRITE_SECURE_SETTINGS)
+        self._android.shared.settings.put(table, name, value)
+
+    def _set_system_locale(self, tag: str) -> None:
+        self._app.permissions.enforce(CHANGE_CONFIGURATION)
+        self._android.shared.settings.locale = tag
 
     def _describe_document(self, uri: str) -> dict[str, object]:
         found = self._android.shared.storage.granted(self._app.name, uri)

@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from dshm_e2e.phone.embedded.system import intents, permissions
+from dshm_e2e.phone.embedded.system import exceptions, intents, permissions
 from dshm_e2e.phone.embedded.system.alarms import AlarmService
 from dshm_e2e.phone.embedded.system.app_process import AppProcess, ProcessHandle
 from dshm_e2e.phone.embedded.system.exceptions import JavaException
@@ -14,6 +14,7 @@ from dshm_e2e.phone.embedded.system.limits import BackgroundLimits, StartReason
 from dshm_e2e.phone.embedded.system.notifications import Flag, NotificationManager, Slot
 from dshm_e2e.phone.embedded.system.packages import Package
 from dshm_e2e.phone.embedded.system.permissions import Permissions
+from dshm_e2e.phone.embedded.system.resolver import SYSTEM_UID
 from dshm_e2e.phone.embedded.system.services import ActiveServices
 from dshm_e2e.phone.embedded.system.shared import SharedServices
 from dshm_e2e.phone.embedded.system.switches import ComponentSwitches
@@ -48,7 +49,7 @@ class InstalledApp:
         )
         self.switches = ComponentSwitches()
         self.alarms = AlarmService(self.process, self.permissions, shared.clock, self._ring, self.publish)
-        self.jobs = JobSchedulerService(lambda: self.manifest, self.process, shared, self.publish, self._tell_changes)
+        self.jobs = JobSchedulerService(lambda: self.manifest, self.process, shared, self.publish, self.tell_changes)
         self.stopped = True
         """From a force-stop until the user opens the app, no broadcast reaches it."""
         self._published: dict[str, dict[str, object]] = {}
@@ -136,32 +137,31 @@ class InstalledApp:
             self.send(notification.on_dismiss, StartReason.NOTIFICATION)
 
     def broadcast(self, intent: Intent, reason: StartReason | None) -> None:
-        if self.stopped:
-            return
-        for name, receiver in self.manifest.receivers.items():
-            if name == intent.component or (not intent.component and any(f.matches(intent) for f in receiver.filters)):
-                self.limits.allow_briefly(reason)
-                self.process.running("broadcast", name).send("receive", receiver=name, intent=intent)
+        """From the system, to this app alone."""
+        self._shared.broadcasts.send(intent.model_copy(update={"package": self.name}), SYSTEM_UID, reason=reason)
 
     def send(self, pending: PendingIntent, reason: StartReason | None) -> None:
         intent = self.notifications.pending_intents.current(pending).intent
         if pending.kind == "activity":
             self.tasks.start(self._shared.resolver.activity(intent, self.uid), intent.with_flags(intents.NEW_TASK))
         elif pending.kind == "broadcast":
-            self.broadcast(intent, reason)
+            self._shared.broadcasts.send(intent, self.uid, reason=reason)
         else:
             self.limits.allow_briefly(reason)
-            self.services.start(intent, foreground=pending.kind == "foreground_service")
+            target = self._shared.resolver.service(intent, self.uid)
+            if target and target.owner is not self:
+                raise exceptions.not_modelled(f"a pending intent for another app's service, as {target.short} is")
+            self.services.start(target.addressed(intent) if target else intent, foreground=pending.kind != "service")
 
     def publish(self) -> None:
         """Tells the process what has changed around it, and starts what has become due."""
-        self._tell_changes()
+        self.tell_changes()
         self.alarms.review(dozing=self._shared.dozing)
         self.jobs.review()
-        self._tell_changes()
+        self.tell_changes()
 
     def _ring(self, pending: PendingIntent, exact: bool) -> None:
-        self._tell_changes()
+        self.tell_changes()
         if pending.kind == "activity" and not self.limits.visible:
             self._shared.log.write("E", "ActivityTaskManager", "Background activity launch blocked!")
             return
@@ -170,7 +170,7 @@ class InstalledApp:
         except JavaException as refusal:
             self.process.note(str(refusal), "W")
 
-    def _tell_changes(self) -> None:
+    def tell_changes(self) -> None:
         for call, arguments in self._environment().items():
             if self._published.get(call) != arguments:
                 self._published[call] = arguments
@@ -194,6 +194,7 @@ class InstalledApp:
         return {
             "network": network,
             "clock": {"offset_ms": shared.clock.offset_ms},
+            "settings": {"values": shared.settings.values(shared.radios)},
             "configure": shared.settings.configuration(self.locale),
         }
 
@@ -206,7 +207,9 @@ class InstalledApp:
         process.send(
             "bind",
             application=self.manifest.application,
-            providers=[provider.name for provider in providers],
+            target_sdk=self.manifest.target_sdk,
+            factory=self.manifest.component_factory,
+            providers=[provider.name for provider in providers if not provider.other_process],
             code=self.package.code,
             apk=self.package.file,
             data_directory=self.data,
@@ -219,6 +222,7 @@ class InstalledApp:
 
     def _process_died(self, crashed: bool) -> None:
         self.services.process_died(crashed=crashed)
+        self._shared.broadcasts.process_died(self)
         self.tasks.process_died(self)
         self.alarms.process_died()
         self.jobs.process_died()

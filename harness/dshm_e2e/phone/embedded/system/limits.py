@@ -19,6 +19,8 @@ class StartReason(enum.Enum):
     UPDATE = enum.auto()
     NOTIFICATION = enum.auto()
     EXACT_ALARM = enum.auto()
+    CALLER = enum.auto()
+    """The shell, or another app that has a reason of its own."""
 
 
 class BackgroundLimits:

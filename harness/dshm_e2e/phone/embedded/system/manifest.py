@@ -25,6 +25,7 @@ class DeclaredComponent:
     """None if it runs in the application's own."""
     affinity: str
     no_history: bool
+    orientation: int
     launch_mode: str
     service_types: int
     authorities: frozenset[str]
@@ -40,6 +41,7 @@ class Manifest:
     min_sdk: int
     target_sdk: int
     application: str | None
+    component_factory: str | None
     debuggable: bool
     permissions: frozenset[str]
     activities: dict[str, DeclaredComponent]
@@ -65,8 +67,11 @@ class Manifest:
 
     def check_process(self, component: DeclaredComponent) -> None:
         if component.other_process:
-            where = f"{self.short(component.name)} is declared to run in {component.other_process}"
-            raise exceptions.not_modelled(f"an app's second process, and {where}")
+            raise self.second_process(component)
+
+    def second_process(self, component: DeclaredComponent) -> exceptions.JavaException:
+        where = f"{self.short(component.name)} is declared to run in {component.other_process}"
+        return exceptions.not_modelled(f"an app's second process, and {where}")
 
 
 def parse(root: Element) -> Manifest:
@@ -74,6 +79,7 @@ def parse(root: Element) -> Manifest:
     package, application = root.attrib["package"], _child(root, "application")
     min_sdk = _sdk(root, "minSdkVersion", 1)
     own_class = application.get(f"{ANDROID}name")
+    factory = application.get(f"{ANDROID}appComponentFactory")
     return Manifest(
         package=package,
         version_code=_number(root, "versionCodeMajor") << 32 | _number(root, "versionCode"),
@@ -81,6 +87,7 @@ def parse(root: Element) -> Manifest:
         min_sdk=min_sdk,
         target_sdk=_sdk(root, "targetSdkVersion", min_sdk),
         application=_qualified(package, own_class) if own_class else None,
+        component_factory=_qualified(package, factory) if factory else None,
         debuggable=application.get(f"{ANDROID}debuggable") == "true",
         permissions=frozenset(
             element.attrib[f"{ANDROID}name"]
@@ -120,6 +127,7 @@ def _components(package: str, application: Element, tag: str) -> dict[str, Decla
             permission=_inherited(element, application, "permission", "") or None,
             other_process=_other_process(package, element, application),
             affinity=_in_package(package, _inherited(element, application, "taskAffinity", package)),
+            orientation=_number(element, "screenOrientation", -1),
             no_history=element.get(f"{ANDROID}noHistory") == "true",
             launch_mode=LAUNCH_MODES[_number(element, "launchMode")],
             service_types=_number(element, "foregroundServiceType"),

@@ -72,6 +72,13 @@ class IntentResolver:
             raise exceptions.security(f"Permission Denial: starting {intent} from uid={uid} {denial}")
         return found[0]
 
+    def service(self, intent: Intent, uid: int) -> ResolvedComponent | None:
+        """Raises what `startService` and `bindService` throw."""
+        found = next(iter(self.find("services", intent)), None)
+        if found and (denial := self.denial(found, uid)):
+            raise exceptions.security(f"Not allowed to start service {intent} without permission {denial}")
+        return found
+
     def denial(self, target: ResolvedComponent, uid: int) -> str | None:
         """Why this sender may not reach it, in Android's words."""
         if uid in (ROOT_UID, SYSTEM_UID, target.owner.uid):

@@ -1,4 +1,4 @@
-"""Started services: their records, their place in the foreground, and their return after the process dies."""
+"""An app's services: their records, their place in the foreground, and their return after the process dies."""
 
 import itertools
 from asyncio import TimerHandle
@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from dshm_e2e.phone.embedded.system import exceptions, service_types
 from dshm_e2e.phone.embedded.system.app_process import AppProcess
 from dshm_e2e.phone.embedded.system.clock import SystemClock
+from dshm_e2e.phone.embedded.system.connections import ConnectionRecord, ServiceConnections
 from dshm_e2e.phone.embedded.system.intents import Intent
 from dshm_e2e.phone.embedded.system.limits import BackgroundLimits, StartReason
 from dshm_e2e.phone.embedded.system.manifest import DeclaredComponent, Manifest
@@ -45,6 +46,8 @@ class ServiceRecord:
     token: int
     reason: StartReason | None = None
     """Why it may go foreground. A restart keeps it."""
+    start_requested: bool = False
+    """False for one that only its connections keep alive."""
     last_start_id: int = 0
     unfinished: list[StartItem] = field(default_factory=list)
     sticky: bool = False
@@ -99,6 +102,7 @@ class ActiveServices:
         self._limits = limits
         self._clock = clock
         self._tokens = itertools.count(1)
+        self._connections = ServiceConnections(app)
         self.records: dict[str, ServiceRecord] = {}
 
     @property
@@ -111,9 +115,10 @@ class ActiveServices:
         if declared is None:
             self._app.note(f"Unable to start service Intent {{ cmp={intent.component} }} U=0: not found", "W")
             return False
+        self._manifest.check_process(declared)
         reason = self._start_reason(declared, foreground)
         record = self.records.setdefault(declared.name, ServiceRecord(declared, next(self._tokens)))
-        record.reason = reason or record.reason
+        record.reason, record.start_requested = reason or record.reason, True
         record.foreground_required |= foreground and not record.foreground
         start = record.next_start(intent)
         if record.alive:
@@ -121,6 +126,18 @@ class ActiveServices:
         else:
             self._launch(record)
         return True
+
+    def bind(self, declared: DeclaredComponent, intent: Intent, connection: int, *, creates: bool) -> None:
+        self._manifest.check_process(declared)
+        name = declared.name
+        self._connections.add(ConnectionRecord(connection, name, intent, creates), self._living().get(name))
+        if creates and name not in self._living():
+            self._launch(self.records.setdefault(name, ServiceRecord(declared, next(self._tokens))))
+
+    def unbind(self, connection: int) -> None:
+        for name in self._connections.remove(connection, self._living()):
+            if (record := self.records.get(name)) and not record.start_requested:
+                self._stop(record)
 
     def started(self, token: int, start_id: int, mode: int) -> None:
         """`onStartCommand` has returned."""
@@ -138,7 +155,7 @@ class ActiveServices:
 
     def stop(self, service: str | None) -> bool:
         if record := self.records.get(service or ""):
-            self._end(record)
+            self._stop(record)
         return record is not None
 
     def stop_self(self, token: int, start_id: int) -> bool:
@@ -148,7 +165,7 @@ class ActiveServices:
         if start_id >= 0 and start_id != record.last_start_id:
             record.unfinished = [start for start in record.unfinished if start.id > start_id]
             return False
-        self._end(record)
+        self._stop(record)
         return True
 
     def start_foreground(self, token: int, notification: AppNotification, types: int) -> None:
@@ -175,11 +192,12 @@ class ActiveServices:
             record.card = None if flags & STOP_FOREGROUND_DETACH else record.card
 
     def process_died(self, *, crashed: bool) -> None:
+        self._connections.clear()
         for record in [record for record in self.records.values() if record.alive]:
             self._leave_process(record)
             record.crashes += crashed
             record.unfinished = [start for start in record.unfinished if start.deliveries < MOST_DELIVERIES]
-            if record.sticky or record.unfinished:
+            if record.start_requested and (record.sticky or record.unfinished):
                 self._schedule_restart(record)
             else:
                 del self.records[record.declared.name]
@@ -189,6 +207,7 @@ class ActiveServices:
         for record in self.records.values():
             self._leave_process(record)
         self.records.clear()
+        self._connections.clear()
 
     def _start_reason(self, declared: DeclaredComponent, foreground: bool) -> StartReason | None:
         reason = self._limits.foreground_reason(running_one=self.any_foreground)
@@ -206,8 +225,11 @@ class ActiveServices:
     def _launch(self, record: ServiceRecord) -> None:
         record.cancel_timers()
         record.alive, record.launched_s = True, self._clock.since_boot_s()
-        for start in record.unfinished or [record.next_start(None)]:
-            self._deliver(record, start)
+        self._app.running("service", record.declared.name)
+        self._connections.service_created(record.declared.name, record.token)
+        if record.start_requested:
+            for start in record.unfinished or [record.next_start(None)]:
+                self._deliver(record, start)
 
     def _deliver(self, record: ServiceRecord, start: StartItem) -> None:
         flags = start.flags | (START_FLAG_RETRY if start.deliveries else 0)
@@ -225,11 +247,22 @@ class ActiveServices:
             f"Scheduling restart of crashed service {name} in {delay_s * 1000:.0f}ms for start-requested", "W"
         )
 
+    def _stop(self, record: ServiceRecord) -> None:
+        record.start_requested = False
+        record.unfinished.clear()
+        if not (record.alive and self._connections.keep_alive(record.declared.name)):
+            self._end(record)
+
+    def _living(self) -> dict[str, int]:
+        return {name: record.token for name, record in self.records.items() if record.alive}
+
     def _end(self, record: ServiceRecord) -> None:
         name = record.declared.name
         if record.foreground_required:
             complaint = "Context.startForegroundService() did not then call Service.startForeground()"
             self._app.send("throw", type=LATE_FOREGROUND, message=f"{complaint}: {self._manifest.short(name)}")
+        if record.alive:
+            self._connections.service_ending(name, record.token)
         self._app.send("destroy_service", service=name)
         self._leave_process(record)
         del self.records[name]

@@ -1,10 +1,11 @@
 """The parts of the system that all apps share."""
 
 from asyncio import AbstractEventLoop
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from dshm_e2e.phone.embedded.system.activities import ActivityTasks
+from dshm_e2e.phone.embedded.system.broadcasts import BroadcastQueue
 from dshm_e2e.phone.embedded.system.clock import SystemClock
 from dshm_e2e.phone.embedded.system.logcat import LogBuffer
 from dshm_e2e.phone.embedded.system.notifications import StatusBar
@@ -16,7 +17,9 @@ from dshm_e2e.phone.embedded.system.system_files import SystemFiles
 
 
 class SharedServices:
-    def __init__(self, state: Path, loop: AbstractEventLoop, apps: Mapping[str, ComponentOwner]) -> None:
+    def __init__(
+        self, state: Path, loop: AbstractEventLoop, apps: Mapping[str, ComponentOwner], before_moves: Callable[[], None]
+    ) -> None:
         self.clock = SystemClock(loop)
         self.log = LogBuffer(self.clock)
         self.settings = SettingsProvider()
@@ -25,6 +28,7 @@ class SharedServices:
         self.files = SystemFiles(state / "system")
         self.shade = StatusBar()
         self.resolver = IntentResolver(apps)
-        self.tasks = ActivityTasks(apps)
+        self.tasks = ActivityTasks(apps, before_moves)
+        self.broadcasts = BroadcastQueue(self.resolver, self.clock)
         self.dozing = False
         self.clipboard: str | None = None

@@ -51,8 +51,9 @@ class ActivityRecord:
     intent: Intent
     caller: ResultTarget | None = None
     stage: ActivityState = "destroyed"
-    translucent: bool | None = False
+    translucent: bool | None = None
     """Its theme says, so this is None until its process has made it."""
+    requested_orientation: int | None = None
     saved_state: str | None = None
     deliveries: list[ActivityInput] = field(default_factory=list)
 
@@ -60,6 +61,10 @@ class ActivityRecord:
     def class_name(self) -> str:
         """An alias counts as the activity that it stands for."""
         return self.target.declared.class_name
+
+    @property
+    def orientation(self) -> int:
+        return self.target.declared.orientation if self.requested_orientation is None else self.requested_orientation
 
     @property
     def kept_in_history(self) -> bool:

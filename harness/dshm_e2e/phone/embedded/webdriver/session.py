@@ -154,7 +154,7 @@ class WebDriverSession:
 
     @_route("GET", "/orientation", "/appium/device/orientation")
     async def orientation(self) -> str:
-        return "LANDSCAPE" if self._android.shared.settings.landscape else "PORTRAIT"
+        return "LANDSCAPE" if self._android.shared.settings.shows_landscape else "PORTRAIT"
 
     @_route("POST", "/orientation", "/appium/device/orientation")
     async def rotate(self, orientation: Literal["PORTRAIT", "LANDSCAPE", "portrait", "landscape"]) -> None:

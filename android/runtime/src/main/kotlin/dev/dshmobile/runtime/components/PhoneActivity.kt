@@ -5,50 +5,52 @@ import android.app.Instrumentation
 import android.app.Instrumentation.ActivityResult
 import android.content.Context
 import android.content.Intent
+import android.content.IntentSender
 import android.os.Bundle
 import android.os.Handler
 import android.os.IBinder
 import android.os.Looper
 import dev.dshmobile.runtime.link.SystemLink
 import dev.dshmobile.runtime.link.toJson
+import org.robolectric.Shadows.shadowOf
 import org.robolectric.annotation.Implementation
 import org.robolectric.annotation.Implements
-import org.robolectric.shadows.ShadowActivity
+import org.robolectric.annotation.RealObject
+import org.robolectric.fakes.RoboIntentSender
+import org.robolectric.shadows.ShadowContextThemeWrapper
 import org.robolectric.shadows.ShadowInstrumentation
 
-/** Tells the system when an activity wants to leave the screen. */
+/** Takes the place of Robolectric's shadow, so that Android's own code brings most things to [ActivityCalls]. */
 @Implements(Activity::class)
-open class PhoneActivity : ShadowActivity() {
-    private val token get() = Activities.tokenOf(realActivity)
+open class PhoneActivity : ShadowContextThemeWrapper() {
+    @RealObject
+    private lateinit var activity: Activity
 
     @Implementation
-    override fun finish() {
-        super.finish()
-        SystemLink.tell(
-            "finish_activity",
-            "token" to token,
-            "result_code" to resultCode,
-            "intent" to resultIntent?.toJson(),
-        )
+    fun recreate() {
+        Handler(Looper.getMainLooper()).post { Activities.recreate(activity) }
     }
 
     @Implementation
-    override fun moveTaskToBack(nonRoot: Boolean): Boolean {
-        SystemLink.tell("move_task_to_back")
-        return true
-    }
+    fun shouldShowRequestPermissionRationale(permission: String): Boolean =
+        SystemLink.call("was_denied_once", "permission" to permission) == true
 
     @Implementation
-    override fun onBackPressed() = onBackInvoked()
-
-    @Implementation
-    protected fun onBackInvoked() {
-        if (SystemLink.call("leave_by_back", "token" to token) != true) realActivity.finish()
-    }
-
-    @Implementation
-    override fun recreate() {
-        Handler(Looper.getMainLooper()).post { Activities.recreate(realActivity) }
+    fun startIntentSenderForResult(
+        sender: IntentSender,
+        requestCode: Int,
+        fillIn: Intent?,
+        mask: Int,
+        values: Int,
+        flags: Int,
+        options: Bundle?,
+    ) {
+        val pending = shadowOf((sender as RoboIntentSender).pendingIntent)
+        if (pending.isActivity) {
+            activity.startActivityForResult(pending.savedIntent, requestCode)
+        } else {
+            sender.sendIntent(activity, 0, fillIn, null, null)
+        }
     }
 }
 
@@ -64,7 +66,7 @@ open class PhoneInstrumentation : ShadowInstrumentation() {
         intent: Intent,
         requestCode: Int,
         options: Bundle?,
-    ): ActivityResult? = start(target, null, intent, requestCode)
+    ): ActivityResult? = start(token, null, intent, requestCode)
 
     @Implementation
     override fun execStartActivity(
@@ -75,13 +77,13 @@ open class PhoneInstrumentation : ShadowInstrumentation() {
         intent: Intent,
         requestCode: Int,
         options: Bundle?,
-    ): ActivityResult? = start(context as? Activity, target, intent, requestCode)
+    ): ActivityResult? = start(token, target, intent, requestCode)
 
-    private fun start(caller: Activity?, who: String?, intent: Intent, requestCode: Int): ActivityResult? {
+    private fun start(caller: IBinder?, who: String?, intent: Intent, requestCode: Int): ActivityResult? {
         SystemLink.call(
             "start_activity",
             "intent" to intent.toJson(),
-            "token" to Activities.tokenOf(caller),
+            "token" to caller.number,
             "who" to who,
             "request_code" to requestCode,
         )

@@ -4,6 +4,7 @@ import android.app.ApplicationPackageManager
 import android.content.ComponentName
 import android.content.Context
 import android.content.pm.PackageManager
+import android.os.IRemoteCallback
 import dev.dshmobile.runtime.link.SystemLink
 import dev.dshmobile.runtime.process.Binding
 import org.json.JSONObject
@@ -11,14 +12,12 @@ import org.robolectric.annotation.Implementation
 import org.robolectric.annotation.Implements
 import org.robolectric.shadows.ShadowApplicationPackageManager
 
-private const val NEAR_FRAMES = 12
-
 /** Which components are switched on outlives this process, so the system is told. */
 @Implements(ApplicationPackageManager::class, isInAndroidSdk = false)
 open class PhonePackageManager : ShadowApplicationPackageManager() {
     @Implementation
     override fun setComponentEnabledSetting(component: ComponentName, state: Int, flags: Int) {
-        if (Binding.done && !calledByRobolectric()) {
+        if (Binding.done) {
             val kill = flags and PackageManager.DONT_KILL_APP == 0
             SystemLink.call("switch_component", "component" to component.className, "state" to state, "kill" to kill)
         }
@@ -29,9 +28,12 @@ open class PhonePackageManager : ShadowApplicationPackageManager() {
     override fun setComponentEnabledSettings(settings: List<PackageManager.ComponentEnabledSetting>) =
         settings.forEach { setComponentEnabledSetting(it.componentName!!, it.enabledState, it.enabledFlags) }
 
-    /** It switches on each component that it builds. */
-    private fun calledByRobolectric() = Throwable().stackTrace.take(NEAR_FRAMES)
-        .any { it.className.startsWith("org.robolectric.android.controller.") && it.methodName == "attach" }
+    /** An app sees no package but its own, so there is nothing to tell it. */
+    @Implementation
+    fun registerPackageMonitorCallback(callback: IRemoteCallback?, user: Int) = Unit
+
+    @Implementation
+    fun unregisterPackageMonitorCallback(callback: IRemoteCallback?) = Unit
 }
 
 /** Before the app runs. */

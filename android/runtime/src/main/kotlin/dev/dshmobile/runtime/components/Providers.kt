@@ -1,7 +1,6 @@
 package dev.dshmobile.runtime.components
 
 import android.content.ComponentName
-import android.content.ContentProvider
 import android.content.pm.PackageManager
 import dev.dshmobile.runtime.process.Binding
 import org.robolectric.RuntimeEnvironment
@@ -13,7 +12,7 @@ object Providers {
         val application = RuntimeEnvironment.getApplication()
         val component = ComponentName(application, name)
         val declared = application.packageManager.getProviderInfo(component, PackageManager.GET_META_DATA)
-        val provider = Binding.appClass<ContentProvider>(name).getConstructor().newInstance()
+        val provider = Binding.factory.instantiateProvider(Binding.classes, name)
         provider.attachInfo(application, declared)
         declared.authority.split(";").forEach { ShadowContentResolver.registerProviderInternal(it, provider) }
     }

@@ -1,6 +1,10 @@
 package dev.dshmobile.runtime.link
 
 import android.app.PendingIntent
+import android.content.Context
+import android.content.Intent
+import android.os.Bundle
+import android.os.Handler
 import org.json.JSONObject
 import org.robolectric.RuntimeEnvironment
 import org.robolectric.Shadows.shadowOf
@@ -42,5 +46,23 @@ open class PhonePendingIntent : ShadowPendingIntent() {
     override fun cancel() {
         SystemLink.call("cancel_alarm", "target" to pending.toJson())
         super.cancel()
+    }
+
+    /** Robolectric would keep a broadcast to itself. */
+    @Implementation
+    override fun send(
+        context: Context?,
+        code: Int,
+        fillIn: Intent?,
+        onFinished: PendingIntent.OnFinished?,
+        handler: Handler?,
+        permission: String?,
+        options: Bundle?,
+    ) {
+        super.send(context ?: savedContext, code, fillIn, onFinished, handler, permission, options)
+        if (!pending.isBroadcast) return
+        val intent = Intent(savedIntent)
+        if (fillIn != null && !pending.isImmutable) intent.fillIn(fillIn, flags)
+        RuntimeEnvironment.getApplication().sendBroadcast(intent, permission)
     }
 }

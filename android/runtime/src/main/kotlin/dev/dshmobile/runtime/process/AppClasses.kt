@@ -39,7 +39,8 @@ class AppClasses(jars: List<String>, apk: String) :
     }
 
     private fun own(name: String): Class<*>? {
-        val bytes = archives.firstNotNullOfOrNull { it.classFile(name) }?.let(::followingWallClock)
-        return bytes?.let(::draggingWithoutSurface)?.let { defineClass(name, it, 0, it.size) }
+        val translated = archives.firstNotNullOfOrNull { it.classFile(name) }
+        val bytes = translated?.let(::followingWallClock)?.let(::refusingNativeCode)?.let(::draggingWithoutSurface)
+        return bytes?.let { defineClass(name, it, 0, it.size) }
     }
 }

@@ -16,6 +16,7 @@ import dev.dshmobile.runtime.screen.Input
 import dev.dshmobile.runtime.screen.Screenshot
 import dev.dshmobile.runtime.screen.Toasts
 import dev.dshmobile.runtime.screen.Touches
+import dev.dshmobile.runtime.storage.SettingsTables
 import dev.dshmobile.runtime.time.WallClock
 
 /** Everything that the system can ask of this process. */
@@ -25,10 +26,12 @@ object Commands {
 
     fun accept(command: Command) {
         when (command.name) {
-            // Neither the radios nor the clock wait for a busy main thread.
+            // The radios, the clock and the settings do not wait for a busy main thread.
             "network" -> command.reply(Connectivity.change(command.arguments))
 
             "clock" -> command.reply(WallClock.shift(command.arguments.getLong("offset_ms")))
+
+            "settings" -> command.reply(SettingsTables.change(command.arguments.getJSONObject("values")))
 
             else -> main.post { inTurn(command) }
         }
@@ -53,6 +56,9 @@ object Commands {
             "configure" -> Activities.configure(arguments)
             "move_activity" -> Activities.move(arguments)
             "start_service" -> Services.start(arguments)
+            "connect_service" -> Services.connect(arguments)
+            "release_service" -> Services.release(arguments)
+            "disconnect_service" -> Services.disconnect(arguments)
             "destroy_service" -> Services.destroy(arguments.getString("service"))
             "receive" -> Receivers.receive(arguments)
             "start_job" -> JobRuns.start(arguments)

@@ -2,9 +2,12 @@ package dev.dshmobile.runtime.process
 
 import android.animation.ValueAnimator
 import android.app.Activity
+import android.app.ActivityClient
 import android.app.Notification
-import android.provider.Settings
-import android.provider.Settings.Global.ANIMATOR_DURATION_SCALE
+import android.content.Intent
+import android.content.pm.ActivityInfo
+import android.os.Binder
+import android.os.Looper
 import android.view.View
 import android.widget.Button
 import android.widget.EditText
@@ -14,6 +17,9 @@ import android.widget.ListView
 import android.widget.ProgressBar
 import android.widget.ScrollView
 import android.widget.TextView
+import dev.dshmobile.runtime.components.ActivityCalls
+import dev.dshmobile.runtime.components.LivingActivity
+import dev.dshmobile.runtime.components.Stage
 import dev.dshmobile.runtime.network.RadioSockets
 import dev.dshmobile.runtime.scheduling.Alarms
 import dev.dshmobile.runtime.scheduling.Jobs
@@ -21,8 +27,8 @@ import dev.dshmobile.runtime.screen.Display
 import dev.dshmobile.runtime.screen.WindowSession
 import dev.dshmobile.runtime.storage.Documents
 import dev.dshmobile.runtime.storage.KeyStoreProvider
-import org.robolectric.Robolectric
 import org.robolectric.RuntimeEnvironment
+import org.robolectric.Shadows.shadowOf
 import java.security.Security
 
 /** What a spare does before it knows whether it will be needed. It touches the framework only, never the app. */
@@ -30,8 +36,9 @@ object Zygote {
     fun preload() {
         // As on a test emulator. An endless spinner would also keep a core busy.
         ValueAnimator.setDurationScale(0f)
-        Settings.Global.putFloat(RuntimeEnvironment.getApplication().contentResolver, ANIMATOR_DURATION_SCALE, 0f)
         Display.addSystemBars()
+        listOf("useRealScrolling", "useRealSpinnerSelection").forEach { System.setProperty("robolectric.$it", "true") }
+        ActivityClient.setActivityClientController(ActivityCalls())
         RadioSockets.install()
         Documents.install()
         Alarms.install()
@@ -42,9 +49,16 @@ object Zygote {
     }
 
     private fun showCommonWidgets() {
-        val controller = Robolectric.buildActivity(Activity::class.java)
-        val activity = controller.get().apply { setTheme(android.R.style.Theme_Material_Light_NoActionBar) }
-        controller.setup()
+        val info = ActivityInfo().apply {
+            applicationInfo = RuntimeEnvironment.getApplication().applicationInfo
+            packageName = applicationInfo.packageName
+            name = Activity::class.java.name
+            theme = android.R.style.Theme_Material_Light_NoActionBar
+        }
+        val living = LivingActivity(Binder(), Intent().setClassName(info.packageName, info.name), info) {}
+        val activity = living.activity
+        living.createOnce(null)
+        living.moveTo(Stage.RESUMED)
         val column = LinearLayout(activity)
         with(activity) {
             listOf(TextView(this), EditText(this), Button(this)).onEach { it.text = "Aa Яя" }.forEach(column::addView)
@@ -56,6 +70,7 @@ object Zygote {
             layout(0, 0, measuredWidth, measuredHeight)
         }
         Notification.Builder(activity, "").setSmallIcon(android.R.drawable.stat_notify_sync).build()
-        controller.close()
+        shadowOf(Looper.getMainLooper()).idle()
+        living.moveTo(Stage.DESTROYED)
     }
 }

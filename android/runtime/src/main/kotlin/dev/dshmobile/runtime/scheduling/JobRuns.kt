@@ -6,12 +6,12 @@ import android.app.job.JobParameters
 import android.app.job.JobService
 import android.content.Intent
 import dev.dshmobile.runtime.components.PhoneService
+import dev.dshmobile.runtime.components.Services
 import dev.dshmobile.runtime.link.SystemLink
 import dev.dshmobile.runtime.link.stringOrNull
 import dev.dshmobile.runtime.network.Connectivity
 import dev.dshmobile.runtime.process.Binding
 import org.json.JSONObject
-import org.robolectric.Robolectric
 import org.robolectric.annotation.Implements
 
 /** The jobs that are running in this process. A job's service lives for as long as it has one. */
@@ -28,7 +28,7 @@ object JobRuns {
         val job = request.toJob()
         val type = Binding.appClass<JobService>(job.service.className)
         val service = runs.values.find { it.service.javaClass == type }?.service
-            ?: Robolectric.buildService(type).get().apply { onCreate() }
+            ?: Services.create(type.name, token = 0) as JobService
         val parameters = JobParameters(
             callback(token).asBinder(), request.stringOrNull("namespace"), job.id, job.extras, job.transientExtras,
             job.clipData, job.clipGrantFlags, arguments.getBoolean("overdue"), job.isExpedited, false, null, null,

@@ -8,6 +8,7 @@ import android.database.MatrixCursor
 import android.net.Uri
 import android.provider.OpenableColumns
 import dev.dshmobile.runtime.link.SystemLink
+import dev.dshmobile.runtime.process.logLimit
 import org.json.JSONObject
 import org.robolectric.Robolectric
 import org.robolectric.annotation.Implementation
@@ -71,6 +72,22 @@ open class PhoneContentResolver : ShadowContentResolver() {
     @Implementation
     override fun openOutputStream(uri: Uri, mode: String): OutputStream? =
         Documents.file(uri)?.outputStream() ?: super.openOutputStream(uri, mode)
+
+    @Implementation
+    override fun insert(uri: Uri, values: ContentValues?): Uri? = super.insert(known(uri), values)
+
+    @Implementation
+    override fun update(uri: Uri, values: ContentValues?, where: String?, arguments: Array<String>?): Int =
+        super.update(known(uri), values, where, arguments)
+
+    @Implementation
+    override fun delete(uri: Uri, where: String?, arguments: Array<String>?): Int =
+        super.delete(known(uri), where, arguments)
+
+    /** Robolectric would report a success. */
+    private fun known(uri: Uri): Uri = uri.also {
+        requireNotNull(getProvider(it)) { "Unknown URL $it. " + logLimit("the providers of other apps and processes") }
+    }
 }
 
 /**
