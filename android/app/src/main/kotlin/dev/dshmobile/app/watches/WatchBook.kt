@@ -97,12 +97,26 @@ data class WatchBook(
         }
         return when (outcome.status) {
             Status.UNKNOWN -> this
+
             Status.QUEUED, Status.RUNNING -> replacing(watch, watch.copy(questionKey = null))
-            Status.WAITING -> asking(watch, alert(Alert.Kind.QUESTION), named = outcome.waitingFor != null)
+
+            Status.WAITING -> alert(Alert.Kind.QUESTION).let { question ->
+                naming(watch, question, outcome.turnId).asking(watch, question, named = outcome.waitingFor != null)
+            }
+
             Status.COMPLETED -> answered(watch, alert(Alert.Kind.ANSWER))
+
             Status.FAILED -> replacing(watch, null).queuing(alert(Alert.Kind.ERROR))
+
             Status.REJECTED -> replacing(watch, null)
         }
+    }
+
+    /** An earlier release announced the open question without its name, and an upgrade must not repeat it. */
+    private fun naming(watch: Watch, question: Alert, turnId: String?): WatchBook {
+        val unnamed = watch.questionKey?.takeIf { it == watch.key(Alert.Kind.QUESTION, turnId) }
+        val announcedAtMs = unnamed?.let(deliveredAtMs::get) ?: return this
+        return copy(deliveredAtMs = deliveredAtMs + (question.key to announcedAtMs))
     }
 
     private fun asking(watch: Watch, question: Alert, named: Boolean): WatchBook {

@@ -74,6 +74,18 @@ class WatchBookTest {
     }
 
     @Test
+    fun `a question that was announced without its name is not announced again with it`() {
+        fun WatchBook.asked(name: String?) =
+            observed(listOf(Outcome("id", Status.WAITING, "turn", waitingFor = name)), 0)
+
+        val unposted = watching(listOf("id")).asked(null)
+        assertEquals(1, unposted.asked("q1").outbox.size)
+        val named = unposted.drained().restored().asked("q1")
+        assertEquals(0, named.outbox.size)
+        assertEquals(1, named.asked("q2").outbox.size)
+    }
+
+    @Test
     fun `an answer that was read is not announced, but an error is`() {
         val book = watching(listOf("read", "failed", "unread")).read(setOf("read", "failed"), 0).restored()
         val outcomes = mapOf("read" to Status.COMPLETED, "failed" to Status.FAILED, "unread" to Status.COMPLETED)
