@@ -1,4 +1,4 @@
-"""The fixtures that give a scenario its objects. The run provides `stack` and `handset`."""
+"""The fixtures that give a scenario its objects. The run provides `scenario_stack` and `scenario_handset`."""
 
 from collections.abc import Iterator
 from contextlib import closing, suppress
@@ -22,9 +22,9 @@ SCENARIO = pytest.StashKey[Scenario]()
 
 
 @pytest.fixture
-def dshm_scenario(stack: Stack, request: pytest.FixtureRequest) -> Iterator[Scenario]:
+def dshm_scenario(scenario_stack: Stack, request: pytest.FixtureRequest) -> Iterator[Scenario]:
     """A fresh relay and plugin, and a history. The promises are checked after every test that uses it."""
-    with closing(Scenario(stack)) as scenario:
+    with closing(Scenario(scenario_stack)) as scenario:
         request.node.stash[SCENARIO] = scenario
         scenario.begin()
         yield scenario
@@ -53,10 +53,10 @@ def route(stack: Stack, handset: Handset) -> Route:
 
 
 @pytest.fixture
-def unpaired_phone(handset: Handset, dshm_scenario: Scenario) -> Iterator[Phone]:
+def unpaired_phone(scenario_handset: Handset, dshm_scenario: Scenario) -> Iterator[Phone]:
     """A phone whose app is as just installed."""
-    phone = dshm_scenario.take_phone(handset)
-    if not handset.embedded:
+    phone = dshm_scenario.take_phone(scenario_handset)
+    if not scenario_handset.embedded:
         phone.device.recording.start()
     yield phone
     # Left running, the app would dial into the scenarios that have no phone. A phone that is off or gone cannot.

@@ -60,7 +60,9 @@ class Scenario:
             self.log, self.faults, self.requests, lambda: bool(self.handset and not self.handset.embedded)
         )
         self.give(log=self.log, faults=self.faults, requests=self.requests, chats=self.chats, processes=self.processes)
-        self.give(services=stack.services, plugin=stack.plugin, probe=stack.probe, profile=stack.profile)
+        self.give(
+            services=stack.services, plugin=stack.plugin, relay=stack.relay, probe=stack.probe, profile=stack.profile
+        )
         self.give(connections=Connections(stack.services["toxiproxy"].log))
         self.give(links=stack.links, recorder=stack.recorder, wait_until_relayed=stack.wait_until_relayed)
 

@@ -54,6 +54,7 @@ class Options:
     profile: Annotated[Path | None, option("FILE", "What differs in another implementation.", values.absolute)] = None
     relay_image: Annotated[str | None, option("IMAGE", "Test another relay (compose and emulator lanes).")] = None
     plugin_image: Annotated[str | None, option("IMAGE", "Test another DSH and plugin (the same lanes).")] = None
+    upgrade_from: Annotated[str | None, option("REF|APK", "The earlier release (default: the last).")] = None
     accept_sdk_license: Annotated[
         bool, Option("--accept-sdk-license", help="Accept the Android SDK's licence, to build the emulator.")
     ] = False

@@ -9,8 +9,8 @@ from pathlib import Path
 from dshm_e2e.core import Broken, cache, sources, toolchain
 
 MAX_PATCH_BYTES = 16 * 2**20
-_PYTHON_PARTS = ("plugin/dshm_plugin", "relay/dshm_relay")
-_PATCHABLE = ("android", *_PYTHON_PARTS)
+PYTHON_PARTS = ("plugin/dshm_plugin", "relay/dshm_relay")
+_PATCHABLE = ("android", *PYTHON_PARTS)
 # What the images are built with. A wheel has none of it.
 _PACKAGING = ("pyproject.toml", "requirements.txt", ".dockerignore", "plugin/Dockerfile", "relay/Dockerfile")
 _LEFTOVERS = frozenset({"__pycache__", "target"})
@@ -54,6 +54,11 @@ def text_of(patch: Path) -> str:
         raise Broken(f"{patch} is not UTF-8 text. Write it with `git diff --output FILE`.") from None
 
 
+def link_relay(root: Path) -> None:
+    """DSH starts the plugin with no environment of ours, in its directory, and the connector imports the relay."""
+    (root / "plugin" / "dshm_relay").symlink_to("../relay/dshm_relay")
+
+
 @functools.cache
 def _patched(patches: tuple[Path, ...]) -> SourceTree:
     """Read once, so that a file saved during a run does not change what the run is testing."""
@@ -65,15 +70,14 @@ def _patched(patches: tuple[Path, ...]) -> SourceTree:
             shutil.copy(file, target / name)
         for patch in patches:
             _apply(patch, target)
-        # DSH starts the plugin with no environment of ours, in this directory, and the connector imports the relay.
-        (target / "plugin" / "dshm_relay").symlink_to("../relay/dshm_relay")
+        link_relay(target)
 
     inputs: list[cache.Input] = [*files, *files.values(), *map(text_of, patches)]
     return SourceTree(cache.entry("patched-source", inputs, build))
 
 
 def _source_files() -> dict[str, Path]:
-    tops = {"android": sources.ANDROID, **{part: sources.package(Path(part).name) for part in _PYTHON_PARTS}}
+    tops = {"android": sources.ANDROID, **{part: sources.package(Path(part).name) for part in PYTHON_PARTS}}
     files = {name: sources.ROOT / name for name in _PACKAGING}
     for part, top in tops.items():
         inside = (file.relative_to(top) for file in sorted(top.rglob("*")))

@@ -18,6 +18,8 @@ class Handset:
     """That of its WebDriver server."""
     embedded: bool = False
     """The embedded phone cannot film its screen, and a connection that it loses is reset at the far end too."""
+    earlier_app: Callable[[], ApkInfo] | None = None
+    """For a phone that holds an earlier release in place of `app`. It raises if our own key bars an update."""
 
     @property
     def trusts_test_relay(self) -> bool:

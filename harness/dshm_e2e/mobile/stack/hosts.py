@@ -118,6 +118,8 @@ class RelayHost:
     _directory: Path
     _run: Terminal
     _installation: RelayInstallation | None = None
+    upgrade: Callable[[], None] | None = None
+    """For a relay of an earlier release. From its next start it is the one under test."""
 
     def command(self, verb: str, *arguments: str) -> str:
         """Runs the relay's CLI on the running relay's state."""

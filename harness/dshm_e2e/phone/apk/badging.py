@@ -23,6 +23,7 @@ class ApkInfo:
     """Only a debug build made on this machine does."""
     mapping: Path | None
     """R8's, if it lies beside the APK."""
+    version_code: int = 0
 
     def __str__(self) -> str:
         return f"{self.path.name} ({self.package} {self.version}, sha256:{self.sha256})"
@@ -30,13 +31,15 @@ class ApkInfo:
 
 def examine(apk: Path) -> ApkInfo:
     badging = check(f"Reading {apk} as an APK", [resources.aapt2(ANDROID), "dump", "badging", apk])
-    identity = re.search(r"^package: name='(.*?)' versionCode='.*?' versionName='(.*?)'", badging, re.MULTILINE)
+    identity = re.search(r"^package: name='(.*?)' versionCode='(.*?)' versionName='(.*?)'", badging, re.MULTILINE)
     if not identity:
         raise Broken(f"{apk} names no package")
     label = "".join(re.findall(r"^application-label:'(.*)'", badging, re.MULTILINE))
     digest = hashlib.sha256(apk.read_bytes()).hexdigest()
     trusts = _holds(apk, certificates.authority().certificate)
-    return ApkInfo(apk, identity[1], identity[2], label, digest, trusts, shrinking.mapping_of(apk))
+    return ApkInfo(
+        apk, identity[1], identity[3], label, digest, trusts, shrinking.mapping_of(apk), int(identity[2] or 0)
+    )
 
 
 def _holds(apk: Path, file: Path) -> bool:

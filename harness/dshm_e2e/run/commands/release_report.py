@@ -26,6 +26,7 @@ from dshm_e2e.run.report.directory import ReportDirectory
 from dshm_e2e.run.report.html import write_html
 from dshm_e2e.run.report.run_file import Checkout
 from dshm_e2e.run.report.shards import FinishedRun
+from dshm_e2e.run.upgrades.earlier import require_named
 
 DEFAULT_OUT = Path("reports/release")
 LARGEST_REPORT_BYTES = 25_000_000
@@ -42,6 +43,7 @@ def main(
     scenarios: Annotated[Path | None, option("DIR", "Take this finished run of the same source.")] = None,
 ) -> int:
     for_pytest = for_pytest or []
+    require_named(chosen)
     bugs = list(dict.fromkeys(map(catalog.find, bug or catalog.names())))
     earlier = _earlier_run(scenarios, for_pytest) if scenarios else None
     directory = ReportDirectory(chosen.out or DEFAULT_OUT.absolute(), DEFAULT_OUT)

@@ -27,6 +27,7 @@ from dshm_e2e.run.field_bugs import catalog
 from dshm_e2e.run.lanes import deployment, log_follower, real_phone
 from dshm_e2e.run.lanes.plugin_process import PluginInDsh, PluginProcess
 from dshm_e2e.run.options import Options
+from dshm_e2e.run.patching import SourceTree
 
 DISTRIBUTION = "dsh-mobile-rig"
 COMMANDS = Path(sys.executable).parent
@@ -74,20 +75,26 @@ class LocalLane:
 class LocalTerminal:
     """Runs the product's commands from one tree of its source."""
 
-    def __init__(self, patches: Sequence[Path], env: Mapping[str, str]) -> None:
-        self._tree = self._tree_under_test = patching.tree(patches)
+    def __init__(self, tree: SourceTree, under_test: SourceTree, env: Mapping[str, str]) -> None:
+        self._tree, self._tree_under_test = tree, under_test
         self._env = {**env, **toolchain.on_path(COMMANDS)}
 
     def use_build(self, field_bug: str | None) -> None:
         self._tree = patching.tree([catalog.find(field_bug).patch]) if field_bug else self._tree_under_test
 
+    @property
+    def env(self) -> dict[str, str]:
+        return {**self._env, **self._tree.python_env}
+
     def __call__(self, command: Sequence[str]) -> str:
-        return toolchain.run(command, env={**self._env, **self._tree.python_env})
+        return toolchain.run(command, env=self.env)
 
 
 class LocalServices:
-    def __init__(self, options: Options, sandbox: Sandbox) -> None:
+    def __init__(self, options: Options, sandbox: Sandbox, earlier: SourceTree | None = None) -> None:
+        """With `earlier`, the plugin and the relay run that source until they are upgraded."""
         self._options = options
+        self._earlier = earlier
         self._sandbox = sandbox
         self._ports = {name: sandbox.port() for name in PORTS}
         self._more_hosts = [options.host] if options.host else []
@@ -125,7 +132,7 @@ class LocalServices:
             child.launch()
         # The plugin keeps files in the owner's home too, which is DSH's and not that of whoever runs the scenarios.
         homes = {"DSH_HOME": str(self._dsh.home), "HOME": str(self._dsh.home.with_name("home"))}
-        terminal = LocalTerminal(self._options.patch, homes)
+        terminal = self._terminal(homes)
         use_build = None if "plugin" in self._options.other_commands() else terminal.use_build
         plugin_host = PluginHost(identity.certificate, self._profile.plugin, directory, terminal, use_build)
         plugin_host.add_to_dsh()
@@ -144,6 +151,10 @@ class LocalServices:
         for service in services.values():
             service.start()
         return Stack(self._profile, self._addresses, services, plugin_host, relay_host, self._start_stand_in)
+
+    def _terminal(self, env: Mapping[str, str]) -> LocalTerminal:
+        under_test = patching.tree(self._options.patch)
+        return LocalTerminal(self._earlier or under_test, under_test, env)
 
     def _at(self, name: str) -> str:
         return f"127.0.0.1:{self._ports[name]}"
@@ -184,11 +195,15 @@ class LocalServices:
             str(port),
         ]
         command += ["--cert", str(identity.certificate), "--key", str(identity.key)]
-        env = patching.tree(self._options.patch).python_env | toolchain.on_path(COMMANDS)
-        process = self._sandbox.child("relay", command, partial(listening, port), os.environ | env)
-        host = RelayHost(
-            self._profile.relay, directory, partial(toolchain.run, env=env), RelayInstallation(process, issue)
-        )
+        terminal = self._terminal({})
+        process = self._sandbox.child("relay", command, partial(listening, port), os.environ | terminal.env)
+
+        def upgrade() -> None:
+            terminal.use_build(None)
+            process.env = os.environ | terminal.env
+
+        installation = RelayInstallation(process, issue)
+        host = RelayHost(self._profile.relay, directory, terminal, installation, upgrade if self._earlier else None)
         host.command("init")
         return process, host
 

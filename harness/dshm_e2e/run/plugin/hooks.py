@@ -19,16 +19,22 @@ from dshm_e2e.run.plugin.repeats import Repeats
 from dshm_e2e.run.plugin.result_details import HISTORIES, ResultDetails
 from dshm_e2e.run.plugin.run_report import FACTS, ChosenTests, RunReport
 from dshm_e2e.run.plugin.selection import SETUP_FAILURE, wanted
+from dshm_e2e.run.upgrades import earlier
 
 MARKERS = {
     "core": "the scenarios that every change must pass",
     "both_routes": "runs once through the relay and once direct",
     "contract": "black-box checks of the plugin's API and the relay's protocol",
+    "earlier_app": "the phone starts with the app of the release in --upgrade-from",
+    "earlier_computer": "the plugin and the relay start as those of the release in --upgrade-from",
     "slow": "waits out a real timer, or repeats itself at length",
 }
 ORPHAN_CHECK_S = 0.2
 
-pytest_plugins = [*catalog.modules("fixtures"), f"{__package__}.fixtures", f"{__package__}.masked_output"]
+pytest_plugins = [
+    *catalog.modules("fixtures"),
+    *(f"{__package__}.{name}" for name in ("fixtures", "upgrade_fixtures", "masked_output")),
+]
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -79,6 +85,10 @@ def pytest_collection_finish(session: pytest.Session) -> None:
         startup.prepare(chosen, with_phone=wanted(session, "handset"))
     except Broken as error:
         session.config.stash[SETUP_FAILURE] = error
+        return
+    if any(item.get_closest_marker("earlier_app") for item in session.items):
+        with suppress(Broken, Unsupported):  # Only the scenarios that need it will report it.
+            earlier.app(chosen)
 
 
 @pytest.hookimpl(wrapper=True, trylast=True)

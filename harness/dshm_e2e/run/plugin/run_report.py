@@ -18,6 +18,7 @@ from dshm_e2e.run.report import counts, scenario_result, trends
 from dshm_e2e.run.report.directory import ReportDirectory
 from dshm_e2e.run.report.html import write_html
 from dshm_e2e.run.report.run_file import Checkout, RunRecord, Shard
+from dshm_e2e.run.upgrades import earlier
 
 FACTS = pytest.StashKey[dict[str, str]]()
 """What this process has learned about the parts under test."""
@@ -43,6 +44,7 @@ class RunReport:
         self._source = Checkout.of()
         try:
             startup.require_usable(self._options)
+            earlier.require_named(self._options)
             self._directory.claim()
         except Broken as error:
             raise pytest.UsageError(error) from None

@@ -20,7 +20,7 @@ from dshm_e2e.run.report.scenario_result import ScenarioResult
 NAMED_TESTS = 5
 # A shard with no scenario that could run is whole too. Only the run as a whole must show something.
 WHOLE = (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.NO_TESTS_COLLECTED)
-BUILDS = ("Plugin", "Relay", "DSH", "Patched with")
+BUILDS = ("Plugin", "Relay", "DSH", "Patched with", "Profile")
 
 
 @dataclass(frozen=True)

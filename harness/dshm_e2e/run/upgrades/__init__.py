@@ -1,0 +1,1 @@
+"""The earlier release from which a run upgrades."""
