@@ -456,8 +456,11 @@ def test_alarms_jobs_and_switches_outlive_the_process(fresh):
     assert app.everything().count("bell rang 1") == 1
 
 
-def test_virtual_nodes_can_be_read(app):
+def test_virtual_nodes_can_be_read_and_tapped(app):
     open_later(app)
     picker = Locator("the picker's numbers", "parent::android.widget.NumberPicker[@scrollable='true']")
     assert app.device.screen.texts(picker) == ["9", "0", "1"]
+    app.tap("1")
+    until("the picker to turn", lambda: app.device.screen.texts(picker) == ["0", "1", "2"])
+    app.expect("picked 1")
     app.device.screen.back()

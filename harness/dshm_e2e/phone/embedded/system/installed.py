@@ -49,7 +49,9 @@ class InstalledApp:
         )
         self.switches = ComponentSwitches()
         self.alarms = AlarmService(self.process, self.permissions, shared.clock, self._ring, self.publish)
-        self.jobs = JobSchedulerService(lambda: self.manifest, self.process, shared, self.publish, self.tell_changes)
+        self.jobs = JobSchedulerService(
+            lambda: self.manifest, lambda: self.services, self.process, shared, self.publish, self.tell_changes
+        )
         self.stopped = True
         """From a force-stop until the user opens the app, no broadcast reaches it."""
         self._published: dict[str, dict[str, object]] = {}

@@ -5,8 +5,10 @@ from collections.abc import Callable
 
 from dshm_e2e.phone.embedded.system import exceptions, permissions
 from dshm_e2e.phone.embedded.system.app_process import AppProcess
+from dshm_e2e.phone.embedded.system.intents import Intent
 from dshm_e2e.phone.embedded.system.job_record import JobKey, JobRecord, JobRequest, JobRun, JobStopReason
 from dshm_e2e.phone.embedded.system.manifest import Manifest
+from dshm_e2e.phone.embedded.system.services import ActiveServices
 from dshm_e2e.phone.embedded.system.shared import SharedServices
 from dshm_e2e.phone.embedded.system.wakeup import Wakeup
 
@@ -20,13 +22,15 @@ class JobSchedulerService:
     def __init__(
         self,
         manifest: Callable[[], Manifest],
+        services: Callable[[], ActiveServices],
         process: AppProcess,
         shared: SharedServices,
         on_change: Callable[[], None],
         before_start: Callable[[], None],
     ) -> None:
-        """Jobs outlive an update, and so a manifest. `on_change` must lead to a `review`."""
+        """Jobs outlive an update, and so a manifest and its services. `on_change` must lead to a `review`."""
         self._manifest = manifest
+        self._services = services
         self._process = process
         self._shared = shared
         self._clock = shared.clock
@@ -59,6 +63,7 @@ class JobSchedulerService:
 
     def finished(self, token: int, reschedule: bool) -> None:
         """By `jobFinished`, by `onStartJob` with no work left, or by the answer of `onStopJob`."""
+        self._services().unbind(-token)
         for record in list(self.records.values()):
             if record.run and record.run.token == token:
                 own_fault = record.run.stop_reason in (None, JobStopReason.TIMEOUT)
@@ -137,9 +142,10 @@ class JobSchedulerService:
         until_ms = now_ms + (LONGEST_EXPEDITED_RUN_MS if job.expedited else LONGEST_RUN_MS)
         record.run = JobRun(next(self._tokens), until_ms, forced)
         self._before_start()
-        self._process.running("service", job.service).send(
-            "start_job", token=record.run.token, job=job, overdue=record.overdue(now_ms)
-        )
+        # The app's own connections have positive numbers.
+        declared = self._manifest().services[job.service]
+        self._services().bind(declared, Intent(component=job.service), -record.run.token, creates=True)
+        self._process.send("start_job", token=record.run.token, job=job, overdue=record.overdue(now_ms))
 
     def _stop(self, record: JobRecord, reason: JobStopReason) -> None:
         if record.run and record.run.stop_reason is None:

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from dshm_e2e.phone.embedded.system.exceptions import JavaException
+from dshm_e2e.phone.embedded.system.intents import Intent
 from dshm_e2e.phone.embedded.system.job_record import JobStopReason
 from dshm_e2e.phone.embedded.system.packages import InstallOptions
 
@@ -109,6 +110,19 @@ def test_doze_stops_all_but_an_expedited_job_which_keeps_the_network(dated):
     assert not sent(dated, "network")[-1]["blocked"]
     finish(dated)
     assert sent(dated, "network")[-1]["blocked"]
+
+
+def test_service_lives_while_it_has_a_job_or_is_started(dated):
+    schedule(dated)
+    dated.call("cancel_job", namespace=None, id=1)
+    assert list(dated.app.services.records) == ["a.b.Job"]
+    finish(dated)
+    assert sent(dated, "destroy_service") == [{"service": "a.b.Job"}]
+
+    schedule(dated)
+    dated.app.services.start(Intent(component="a.b.Job"), foreground=False)
+    finish(dated)
+    assert list(dated.app.services.records) == ["a.b.Job"]
 
 
 def test_job_is_stopped_after_ten_minutes(dated):

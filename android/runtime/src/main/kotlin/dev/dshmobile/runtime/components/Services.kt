@@ -32,7 +32,7 @@ object Services {
     private val connections = Numbered<IServiceConnection>()
 
     /** The token tells this instance from a later one of its class, which its stragglers must not stop. */
-    fun create(name: String, token: Int): Service =
+    private fun create(name: String, token: Int): Service =
         Binding.factory.instantiateService(Binding.classes, name, null).apply {
             val application = RuntimeEnvironment.getApplication()
             attach(
@@ -90,6 +90,9 @@ object Services {
             offer.wantsRebind = target.service.onUnbind(offer.intent)
         }
     }
+
+    /** Of a service to which the system has bound. */
+    fun binder(name: String): IBinder? = running.getValue(name).offers.first().binder
 
     fun disconnect(arguments: JSONObject) = tell(arguments, null, dead = true)
 

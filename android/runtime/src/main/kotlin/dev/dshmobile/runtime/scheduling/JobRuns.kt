@@ -4,21 +4,17 @@ import android.app.job.IJobCallback
 import android.app.job.IJobService
 import android.app.job.JobParameters
 import android.app.job.JobService
-import android.content.Intent
 import dev.dshmobile.runtime.components.PhoneService
 import dev.dshmobile.runtime.components.Services
 import dev.dshmobile.runtime.link.SystemLink
 import dev.dshmobile.runtime.link.stringOrNull
 import dev.dshmobile.runtime.network.Connectivity
-import dev.dshmobile.runtime.process.Binding
 import org.json.JSONObject
 import org.robolectric.annotation.Implements
 
-/** The jobs that are running in this process. A job's service lives for as long as it has one. */
+/** The jobs that are running in this process. The system binds to a job's service before it starts the job. */
 object JobRuns {
-    private class Run(val service: JobService, val parameters: JobParameters) {
-        val engine: IJobService = IJobService.Stub.asInterface(service.onBind(Intent()))
-    }
+    private class Run(val engine: IJobService, val parameters: JobParameters)
 
     private val runs = HashMap<Int, Run>()
 
@@ -26,15 +22,13 @@ object JobRuns {
         val token = arguments.getInt("token")
         val request = arguments.getJSONObject("job")
         val job = request.toJob()
-        val type = Binding.appClass<JobService>(job.service.className)
-        val service = runs.values.find { it.service.javaClass == type }?.service
-            ?: Services.create(type.name, token = 0) as JobService
+        val engine = IJobService.Stub.asInterface(Services.binder(job.service.className))
         val parameters = JobParameters(
             callback(token).asBinder(), request.stringOrNull("namespace"), job.id, job.extras, job.transientExtras,
             job.clipData, job.clipGrantFlags, arguments.getBoolean("overdue"), job.isExpedited, false, null, null,
             Connectivity.route?.network.takeIf { job.requiredNetwork != null },
         )
-        runs.getOrPut(token) { Run(service, parameters) }.engine.startJob(parameters)
+        runs.getOrPut(token) { Run(engine, parameters) }.engine.startJob(parameters)
     }
 
     fun stop(arguments: JSONObject) {
@@ -52,12 +46,7 @@ object JobRuns {
     )
 
     private fun finish(token: Int, reschedule: Boolean) {
-        val service = runs.remove(token)?.service ?: return
-        SystemLink.tell("job_finished", "token" to token, "reschedule" to reschedule)
-        if (runs.values.none { it.service === service }) {
-            service.onUnbind(Intent())
-            service.onDestroy()
-        }
+        if (runs.remove(token) != null) SystemLink.tell("job_finished", "token" to token, "reschedule" to reschedule)
     }
 }
 

@@ -13,8 +13,11 @@ object Frames {
     private const val MOST_FRAMES = 4
     private val main = Handler(Looper.getMainLooper())
 
-    /** Robolectric's frames draw nothing. */
-    fun draw(host: View) = host.draw(Canvas())
+    /** Robolectric's frames draw nothing, and so move no scrolling on either. */
+    fun draw(host: View) {
+        host.computeScroll()
+        host.draw(Canvas())
+    }
 
     /** Goes on at once in an app that has only views. */
     fun whenStill(framesLeft: Int = MOST_FRAMES, then: () -> Unit) {
