@@ -90,6 +90,8 @@ def test_finishing_an_affinity_ends_all_that_were_nested(demos):
 def test_an_alias_has_its_own_label(demos):
     demos.open(".Purgeable")
     demos.shows("PurgeableBitmap/Purgeable")
+    # It goes on to open a dialog, even once it has ended.
+    demos.device.app.force_stop()
 
 
 def test_a_managed_dialog_is_there_again_after_a_rotation(demos):
@@ -97,8 +99,8 @@ def test_a_managed_dialog_is_there_again_after_a_rotation(demos):
     demos.tap("List dialog")
     demos.screen.rotate(landscape=True)
     demos.tap("Command two")
-    demos.screen.rotate(landscape=False)
     demos.shows("You selected: 1 , Command two")
+    demos.screen.rotate(landscape=False)
 
 
 def test_an_activity_can_hold_the_screen_sideways(demos):
@@ -114,7 +116,7 @@ def test_menus_open(demos):
     demos.open(".app.FragmentContextMenu")
     demos.screen.long_press(demos.label("Long press me"))
     demos.tap("Menu B")
-    until("the item's log line", lambda: demos.shell("logcat", "-d"), lambda log: "Item 1b was chosen" in log)
+    until("a toast", demos.screen.source, lambda source: "Item 1b was chosen" in source)
 
 
 def test_tabs_switch(demos):

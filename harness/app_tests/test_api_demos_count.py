@@ -11,7 +11,8 @@ from selenium.common.exceptions import WebDriverException
 
 from dshm_e2e.core import Failed, until
 from dshm_e2e.core.processes import Sandbox
-from dshm_e2e.phone.device import Session
+from dshm_e2e.phone.device import Locator, Session
+from dshm_e2e.phone.device.screen import Screen
 from dshm_e2e.phone.embedded.launch import PhoneProcess, prepare
 from dshm_e2e.phone.embedded.process import package_reader
 
@@ -22,6 +23,9 @@ CONTENT = "android:id/content"
 # A theme's gradient is no picture.
 FAINTEST_EDGE = 8
 FADE_IN_S = 10
+BAR_PX = 36
+# A dialog's frame reaches this far into its content.
+FRAME_PX = 2
 BLANK = "blank"
 
 # What the app itself gives these when it starts them.
@@ -33,8 +37,12 @@ EXTRAS = {
 }
 # They start as an empty sheet.
 DRAWING_BOARDS = ("graphics.FingerPaint", "graphics.TouchPaint")
+# They show only what is typed into their action bar.
+SEARCHES = ("app.ActionBarUsage", "view.SearchViewActionBar", "view.SearchViewAlwaysVisible")
 # The first time, it shows another activity that asks for a text.
 ASKS_FIRST = "app.RedirectMain"
+# It opens a dialog seconds later, which is a crash if it has ended by then.
+LAST = "graphics.PurgeableBitmap"
 
 # By reason: a part of what is seen, and the activities.
 FAILING = {
@@ -50,7 +58,7 @@ FAILING = {
     "The phone has no contacts to list": (BLANK, "app.QuickContactsDemo view.ExpandableList2 view.List2 view.List3"),
     "All that it shows is in the action bar": (
         BLANK,
-        "app.ActionBarMechanics app.ActionBarSettingsActionProviderActivity app.ActionBarUsage",
+        "app.ActionBarMechanics app.ActionBarSettingsActionProviderActivity",
     ),
     "It shows only animations": (BLANK, "animation.BouncingBalls"),
     "It gets no media player, and says nothing": (BLANK, "media.MediaPlayerDemo_Audio"),
@@ -72,6 +80,10 @@ def look(session, name, screenshots):
     if name in DRAWING_BOARDS:
         sheet = session.driver.find_element("id", CONTENT)
         session.mobile("swipeGesture", elementId=sheet.id, direction="down", percent=0.2)
+    if name in SEARCHES:
+        screen = Screen(session)
+        screen.tap(Locator.description("Search") | Locator.id(f"{PACKAGE}:id/action_search"))
+        screen.fill(Locator.id("android:id/search_src_text"), "cheese")
     if name == ASKS_FIRST:
         session.driver.find_element("id", f"{PACKAGE}:id/apply").click()
 
@@ -85,6 +97,7 @@ def look(session, name, screenshots):
 
 
 def judge(session, name, file):
+    source = etree.fromstring(session.driver.page_source.encode())
     try:
         file.write_bytes(png := session.driver.get_screenshot_as_png())
     except WebDriverException as error:
@@ -94,14 +107,16 @@ def judge(session, name, file):
         return "\n".join(crash[2:8])
     if f"{PACKAGE}/{PACKAGE}.{name}}}" not in session.shell("dumpsys", "window"):
         return "not resumed"
-    return None if has_edges(Image.open(io.BytesIO(png)).convert("RGB").crop(content_bounds(session))) else BLANK
+    picture = Image.open(io.BytesIO(png)).convert("RGB")
+    return None if has_edges(picture.crop(content_bounds(source, picture.height))) else BLANK
 
 
-def content_bounds(session):
-    """Of what lies between the bars."""
-    source = etree.fromstring(session.driver.page_source.encode())
+def content_bounds(source, height):
+    """Of what lies between the bars, and above a toast, which may be another activity's."""
     bounds = source.xpath(f"//*[@resource-id='{CONTENT}']/@bounds") or source.xpath("//@bounds")
-    return tuple(map(int, re.findall(r"-?\d+", bounds[0])))
+    left, top, right, bottom = map(int, re.findall(r"-?\d+", bounds[0]))
+    lowest = height * 3 // 4 if source.xpath("//android.widget.Toast") else height - BAR_PX
+    return left + FRAME_PX, max(top, BAR_PX) + FRAME_PX, right - FRAME_PX, min(bottom, lowest) - FRAME_PX
 
 
 def has_edges(picture):
@@ -121,13 +136,15 @@ def outcomes(api_demos, tmp_path_factory):
         phone.child.start()
         session = Session(phone.url, {})
         session.shell("pm", "install", "-g", f"/data/app/{PACKAGE}/base.apk")
+        names.sort(key=LAST.__eq__)
         return {name: look(session, name, screenshots) for name in names}
 
 
 def test_exactly_the_listed_activities_fail_and_each_for_its_reason(outcomes):
     failing = {name: seen for name, seen in outcomes.items() if seen}
-    explained = {name: LISTED[name] for name, seen in failing.items() if name in LISTED and LISTED[name] in seen}
-    assert failing | explained == LISTED
+    unexplained = {name: seen for name, seen in failing.items() if name not in LISTED or LISTED[name] not in seen}
+    cured = LISTED.keys() - failing.keys()
+    assert [unexplained, cured] == [{}, set()], f"Unexplained: {unexplained}\nListed, but working: {cured}"
 
 
 def test_nine_in_ten_open_and_draw(outcomes):

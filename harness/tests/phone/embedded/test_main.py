@@ -279,6 +279,7 @@ def test_the_date_can_jump(app):
         ("ordered", "Unit", "last got sent registered declared"),
         ("pending", "Unit", "declared got null"),
         ("no flag", "SecurityException: dev.specimen: One of RECEIVER_EXPORTED or RECEIVER_NOT_EXPORTED", None),
+        ("late dialog", "Unit", "android.view.WindowManager$BadTokenException"),
         ("battery", "100", None),
         ("no such activity", "ActivityNotFoundException: No Activity found to handle Intent { act=nothing }", None),
         ("library", "UnsatisfiedLinkError: The embedded phone does not model native libraries", None),

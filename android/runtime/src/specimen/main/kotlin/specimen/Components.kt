@@ -1,6 +1,7 @@
 package specimen
 
 import android.app.Activity
+import android.app.AlertDialog
 import android.app.AppComponentFactory
 import android.app.PendingIntent
 import android.app.Service
@@ -43,12 +44,19 @@ class Trial(private val maker: String) : Activity() {
         "no such activity" to { startActivity(Intent("nothing")) },
         "library" to { System.loadLibrary("sums") },
         "library file" to { Runtime.getRuntime().load("/sums.so") },
+        "late dialog" to { finish() },
         "web" to { setContentView(WebView(this)) },
     )
 
     override fun onCreate(state: Bundle?) {
         super.onCreate(state)
         report("tried: ${runCatching(trials.getValue(intent.action!!)).getOrElse { it }}")
+    }
+
+    override fun onDestroy() {
+        super.onDestroy()
+        if (intent.action != "late dialog") return
+        Handler(Looper.getMainLooper()).post { report(runCatching(AlertDialog.Builder(this)::show).exceptionOrNull()) }
     }
 
     @Suppress("DEPRECATION")

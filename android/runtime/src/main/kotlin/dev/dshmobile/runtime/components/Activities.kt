@@ -35,6 +35,8 @@ object Activities {
         living.values.forEach { it.reconfigure(current, before.diffPublicOnly(current)) }
     }
 
+    fun find(token: Int): LivingActivity? = living[token]
+
     fun recreate(activity: Activity) = living.values.find { it.activity === activity }?.recreate()
 
     private fun build(token: Int, arguments: JSONObject): LivingActivity {

@@ -65,6 +65,12 @@ class LivingActivity(
         if (target == Stage.DESTROYED) destroy()
     }
 
+    fun windowAdded(window: View) {
+        if (stage != Stage.STOPPED || !everStarted) return
+        window.visibility = View.INVISIBLE
+        hiddenWindows += window
+    }
+
     fun reconfigure(configuration: Configuration, changes: Int) {
         if (changes and info.configChanges.inv() != 0) return recreate()
         activity.onConfigurationChanged(configuration)

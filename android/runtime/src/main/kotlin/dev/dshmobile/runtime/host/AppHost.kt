@@ -11,6 +11,7 @@ import dev.dshmobile.runtime.components.PhoneInstrumentation
 import dev.dshmobile.runtime.components.PhoneLocalActivities
 import dev.dshmobile.runtime.components.PhonePackageManager
 import dev.dshmobile.runtime.components.PhoneService
+import dev.dshmobile.runtime.components.PhoneWindowManager
 import dev.dshmobile.runtime.components.RealActivityGroup
 import dev.dshmobile.runtime.components.RealActivityManagerNative
 import dev.dshmobile.runtime.components.RealFilter
@@ -94,6 +95,7 @@ import java.util.concurrent.FutureTask
         PhoneVideoView::class,
         PhoneVsync::class,
         PhoneWebView::class,
+        PhoneWindowManager::class,
         RealActivityGroup::class,
         RealActivityManagerNative::class,
         RealFilter::class,

@@ -3,7 +3,10 @@ package dev.dshmobile.runtime.screen
 import android.graphics.Bitmap
 import android.graphics.Canvas
 import android.graphics.Color
+import android.os.SystemClock
 import android.view.WindowManager.LayoutParams.FLAG_DIM_BEHIND
+import org.robolectric.util.ReflectionHelpers.getField
+import org.robolectric.util.ReflectionHelpers.setField
 import java.io.File
 
 /** The app's windows, drawn by Android's own graphics library. */
@@ -20,6 +23,8 @@ object Screenshot {
             val before = canvas.save()
             canvas.translate(left.toFloat(), top.toFloat())
             canvas.clipRect(0, 0, window.width, window.height)
+            // No frame is ever drawn but this one, and a view's animation goes by the time of the frame.
+            setField(getField<Any>(window, "mAttachInfo"), "mDrawingTime", SystemClock.uptimeMillis())
             window.draw(canvas)
             canvas.restoreToCount(before)
         }
