@@ -20,9 +20,12 @@ permissions:
 jobs:
   local:
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
+        with:
+          # The upgrade scenarios build the last release.
+          fetch-depth: 0
       - run: make test
       - run: make e2e ARGS="-n 2"
       - uses: actions/upload-artifact@v4
