@@ -54,11 +54,11 @@ def test_the_file_holds_no_secret_and_a_leak_is_still_found(tmp_path, secret):
     ("content", "said"),
     [
         (b"plain", "no whole history"),
-        (gzip.compress(b'{"version": 1}')[:-9], "no whole history"),
-        (gzip.compress(b'{"version": 1}'), "no whole history"),
-        (gzip.compress(b'{"version": 2}'), "Upgrade dshm-e2e"),
+        (gzip.compress(b'{"version": 1}', mtime=0)[:-9], "no whole history"),
+        (gzip.compress(b'{"version": 1}', mtime=0), "no whole history"),
+        (gzip.compress(b'{"version": 2}', mtime=0), "Upgrade dshm-e2e"),
         (
-            gzip.compress(b'{"version":1,"scenario":"","began":0,"taken":0,"events":[["New",{}]]}'),
+            gzip.compress(b'{"version":1,"scenario":"","began":0,"taken":0,"events":[["New",{}]]}', mtime=0),
             "unknown events: New",
         ),
     ],

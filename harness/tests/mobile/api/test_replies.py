@@ -30,7 +30,10 @@ def refusal(code, retryable=False):
     [
         (reply(SEND, 200, RECEIPT | {"new": None}), "200 accepted"),
         (reply("POST /v1/sessions", 201, RECEIPT), "201 accepted"),
-        (reply(SEND, 200, gzip.compress(json.dumps(RECEIPT).encode()), {"Content-Encoding": "gzip"}), "200 accepted"),
+        (
+            reply(SEND, 200, gzip.compress(json.dumps(RECEIPT).encode(), mtime=0), {"Content-Encoding": "gzip"}),
+            "200 accepted",
+        ),
         (reply(SEND, 409, RECEIPT | refusal("conflict") | {"status": "rejected"}), "409 rejected conflict"),
         (reply(SEND, 429, refusal("rate_limited", True), {"Retry-After": "60"}), "429 rate_limited"),
     ],
