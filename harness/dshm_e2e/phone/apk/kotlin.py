@@ -41,6 +41,6 @@ def compiled(
 
 
 def lint(sources: Path, *, fix: bool = False) -> None:
-    """Checks the style of every Kotlin file here and in the examples beside it; with `fix`, first corrects what a machine can."""
+    """Checks the style of all Kotlin, the examples' too. With `fix`, it first corrects what a machine can."""
     options = ["--relative", *(["--format"] if fix else []), *(f"{top}/**/*.kt" for top in (sources.name, "examples"))]
     check("ktlint", jvm.java(maven.tool(sources, "ktlint"), "com.pinterest.ktlint.Main", *options), cwd=sources.parent)
