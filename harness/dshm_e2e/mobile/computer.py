@@ -11,6 +11,7 @@ from dshm_e2e.mobile.chat import Chat, Chats
 from dshm_e2e.mobile.exchanges import Requests
 from dshm_e2e.mobile.faults.owner import Restore, run_backup_script
 from dshm_e2e.mobile.stack.hosts import PluginHost
+from dshm_e2e.mobile.stack.processes import ProcessWatch
 from dshm_e2e.phone.device import Unsupported
 
 type Route = Literal["relay", "direct"]
@@ -26,11 +27,13 @@ class Computer(FaultOwner, name="computer"):
         chats: Chats,
         requests: Requests,
         plugin: PluginHost,
+        processes: ProcessWatch,
         workspace_id: Callable[[], str],
         phone_to_relay: str,
     ) -> None:
         self.faults = faults
         self._log, self._chats, self._requests, self._plugin = log, chats, requests, plugin
+        self._processes = processes
         self._workspace_id, self._phone_to_relay = workspace_id, phone_to_relay
 
     def create_chat(self, title: str = "Chat", workspace_id: str | None = None) -> Chat:
@@ -59,9 +62,14 @@ class Computer(FaultOwner, name="computer"):
         return invitation
 
     def command(self, verb: str, *arguments: str) -> Any:
-        """Runs the owner's CLI and returns the JSON that it printed."""
+        """Runs the owner's CLI and returns the JSON that it printed. A change of settings restarts the plugin."""
         with self._log.step(f"The owner runs the plugin's {verb}"):
-            return json.loads(self._plugin.command(verb, *arguments))
+            self._processes.look()
+            settings = self._plugin.config_text()
+            printed = self._plugin.command(verb, *arguments)
+            if self._plugin.config_text() != settings and self._plugin.profile.has("process"):
+                self._processes.await_restart("plugin")
+            return json.loads(printed)
 
     @property
     def state_path(self) -> str:

@@ -53,6 +53,7 @@ class Scenario:
             self.chats,
             self.requests,
             stack.plugin,
+            self.processes,
             lambda: stack.workspace_id,
             stack.addresses.phone_to_relay,
         )

@@ -42,7 +42,10 @@ class PluginHost:
         return dict(json.loads(self._run(["cat", file])))
 
     def config(self) -> dict[str, Any]:
-        return dict(json.loads(self._run(["cat", f"{self._directory}/config.json"])))
+        return dict(json.loads(self.config_text()))
+
+    def config_text(self) -> str:
+        return self._run(["cat", f"{self._directory}/config.json"])
 
     @property
     def authority(self) -> str:

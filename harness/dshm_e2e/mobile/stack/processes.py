@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Mapping
 from typing import Literal
 
-from dshm_e2e.core import Event, Line
+from dshm_e2e.core import Event, Line, until
 from dshm_e2e.core.processes.managed import ManagedProcess
 
 type PartName = Literal["relay", "plugin", "dsh"]
@@ -43,6 +43,15 @@ class ProcessWatch:
             if now and now != before:
                 self.events.append(PartStarted(time.time(), part, now))
             self._instances[part] = now
+
+    def await_restart(self, part: PartName) -> None:
+        """Since the last look the scenario has given it cause to restart. If it was down then, it stays so."""
+        service, before = self._services[part], self._instances.get(part)
+        if before:
+            until(f"the {part} to restart by itself", service.instance, lambda now: now != before)
+            self._instances[part] = None
+            service.start()
+            self.look()
 
     def expect_exit(self, part: PartName) -> None:
         """The scenario is about to end it. The plugin goes with DSH."""

@@ -25,7 +25,7 @@ def telegram(dshm_scenario: Scenario) -> Telegram:
     addresses = stack.start_stand_in("telegram", f"{__package__}.server")
     bot_api, chats = BotApiControl(addresses.controls), TopicChats(stack.probe, scenario.chats)
     topics = Topics(scenario.log, scenario.faults, bot_api, chats, stack.probe, stack.model)
-    telegram = Telegram(topics, stack.plugin, stack.services["plugin"], scenario.processes, addresses.from_plugin)
+    telegram = Telegram(topics, stack.plugin, scenario.processes, addresses.from_plugin)
     scenario.give(bot_api=bot_api, topic_chats=chats, general=telegram.general.place)
     scenario.cleanup.callback(telegram.close)
     return telegram

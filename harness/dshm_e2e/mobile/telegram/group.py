@@ -7,7 +7,6 @@ from collections.abc import Callable
 from typing import Any
 
 from dshm_e2e.core import FaultOwner, until
-from dshm_e2e.core.processes.managed import ManagedProcess
 from dshm_e2e.mobile.stack.hosts import PluginHost
 from dshm_e2e.mobile.stack.processes import ProcessWatch
 from dshm_e2e.mobile.task import Task
@@ -21,11 +20,9 @@ type Status = dict[str, Any]
 
 
 class Telegram(FaultOwner, name="telegram"):
-    def __init__(
-        self, topics: Topics, plugin: PluginHost, process: ManagedProcess, processes: ProcessWatch, api_url: str
-    ) -> None:
+    def __init__(self, topics: Topics, plugin: PluginHost, processes: ProcessWatch, api_url: str) -> None:
         self._topics, self._log, self.faults, self._bot_api = topics, topics.log, topics.faults, topics.bot_api
-        self._plugin, self._process, self._processes, self._api_url = plugin, process, processes, api_url
+        self._plugin, self._processes, self._api_url = plugin, processes, api_url
         self._token = f"{BOT['id']}:{secrets.token_urlsafe(26)}"
         self._log.secret(self._token, self._token.partition(":")[2])
         self._bot_api.call("reset", token=self._token)
@@ -44,13 +41,9 @@ class Telegram(FaultOwner, name="telegram"):
 
     def set_up(self, group: Topic, *, workspaces: str = "all", copy_phone_answers: Topic | None = None) -> None:
         """As `configure`, and waits until the plugin has restarted with the new settings."""
-        plugin = self._process
-        self._processes.expect_exit("plugin")
-        before = plugin.instance()
-        self.configure(group, workspaces=workspaces, copy_phone_answers=copy_phone_answers)
-        until("the plugin to take up its new configuration", plugin.instance, lambda now: now != before)
-        plugin.start()
         self._processes.look()
+        self.configure(group, workspaces=workspaces, copy_phone_answers=copy_phone_answers)
+        self._processes.await_restart("plugin")
         self.held_poll()
 
     def configure(
