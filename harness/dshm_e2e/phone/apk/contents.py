@@ -56,7 +56,7 @@ def signers(apk: Path) -> frozenset[str]:
 
     def build(target: Path) -> None:
         if refusal := _run("Signers", apk, target / "signers"):
-            raise Unsigned(f"{apk} has no valid signature: {refusal}. Build and sign it again.")
+            raise Unsigned(f"{apk.name} has no valid signature: {refusal}. Build and sign it again.")
 
     entry = cache.entry("apk-signers", [apk, jvm.joined(_translator())], build)
     return frozenset((entry / "signers").read_text().split())
@@ -89,7 +89,7 @@ def _translate(apk: Path, dexes: Mapping[str, bytes], platform: Path, kept: list
 
 
 def _damaged(apk: Path, cause: str) -> BadDex:
-    return BadDex(f"The code in {apk} is damaged: {cause}. Build or fetch the APK again.")
+    return BadDex(f"The code in {apk.name} is damaged: {cause}. Build or fetch the APK again.")
 
 
 def _tell_failures(apk: Path, directories: list[Path]) -> None:
