@@ -22,6 +22,13 @@ def dex_files(sources: Path, classpath: Sequence[Path]) -> list[Path]:
     ]
 
 
+def target_options(sources: Path) -> list[str]:
+    """They tell D8 and R8 which Android the code is for."""
+    (platform,) = maven.tool(sources, "platform")
+    # The platform jar has no `java.*`.
+    return ["--release", "--min-api", str(MIN_SDK), "--lib", str(platform), "--lib", str(toolchain.java_home())]
+
+
 def _by_package(jars: Sequence[Path]) -> list[Path]:
     """One jar for each package. Equal classes give an equal jar."""
 
@@ -42,9 +49,7 @@ def _by_package(jars: Sequence[Path]) -> list[Path]:
 
 def _dexed(sources: Path, name: str, parts: Sequence[Sequence[Path]], libraries: Sequence[Path]) -> list[Path]:
     """D8 is not shown the other parts. It would need them only to rewrite default methods, which API 26 has."""
-    d8, (platform,) = maven.tool(sources, "d8"), maven.tool(sources, "platform")
-    # The platform jar has no `java.*`.
-    options = ["--release", "--min-api", str(MIN_SDK), "--lib", str(platform), "--lib", str(toolchain.java_home())]
+    d8, options = maven.tool(sources, "d8"), target_options(sources)
     options += [word for library in libraries for word in ("--classpath", str(library))]
     keys = {cache.digest([jvm.joined(d8), *options, *jars]): jars for jars in parts}
     if missing := [key for key in keys if not cache.location(name, [key]).exists()]:

@@ -8,11 +8,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from dshm_e2e.core import Broken, cache, toolchain
+from dshm_e2e.core import Broken, cache
 from dshm_e2e.core.sources import ANDROID
-from dshm_e2e.phone.apk import jvm, maven
+from dshm_e2e.phone.apk import dexing, jvm, maven
 from dshm_e2e.phone.apk.diagnostics import check
-from dshm_e2e.phone.apk.resources import MIN_SDK
 
 _MAP_ID = re.compile(rb"^# pg_map_id: (\w+)", re.MULTILINE)
 _TRACE = re.compile(r"^.*\n(?:.*(?:\tat |Caused by: |Suppressed: |\t\.\.\. \d+ more).*(?:\n|\Z))+", re.MULTILINE)
@@ -27,9 +26,8 @@ class ShrunkCode:
 
 def shrunk(sources: Path, classpath: Sequence[Path], rules: Sequence[Path]) -> ShrunkCode:
     """R8 finds the rules inside a jar by itself. An Android library archive keeps them beside its jar."""
-    r8, (platform,) = maven.tool(sources, "d8"), maven.tool(sources, "platform")
+    r8, options = maven.tool(sources, "d8"), dexing.target_options(sources)
     rules = [file for file in (*rules, *(jar.with_name("proguard.txt") for jar in classpath)) if file.exists()]
-    options = ["--release", "--min-api", str(MIN_SDK), "--lib", str(platform), "--lib", str(toolchain.java_home())]
 
     def build(target: Path) -> None:
         outputs: list[str | Path] = ["--output", target / "code.zip", "--pg-map-output", target / "mapping.txt"]

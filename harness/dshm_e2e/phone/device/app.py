@@ -1,6 +1,5 @@
 """The app as Android sees it: a package, a process, services and permissions."""
 
-import base64
 from pathlib import Path
 
 from dshm_e2e.core import Broken, until
@@ -106,8 +105,7 @@ class App:
         self.allow_notifications()
 
     def _stage(self, apk: Path) -> str:
-        """The file is sent, so Appium may be on another machine."""
-        self._session.mobile("pushFile", remotePath=STAGED_APK, payload=base64.b64encode(apk.read_bytes()).decode())
+        self._session.push(STAGED_APK, apk.read_bytes())
         return STAGED_APK
 
     def _wait_for_death(self, pid: int | None) -> None:

@@ -1,6 +1,5 @@
 """Putting photos and files on the phone, and choosing them in Android's pickers."""
 
-import base64
 import re
 from pathlib import PurePosixPath
 
@@ -39,7 +38,7 @@ class Files:
         if name in self._newest_first:
             raise ValueError(f"{name!r} is on the phone already; give this file another name")
         path = f"{PHOTOS if _is_photo(name) else DOWNLOADS}/{name}"
-        self._session.mobile("pushFile", remotePath=path, payload=base64.b64encode(content).decode())
+        self._session.push(path, content)
         until(f"{name!r} in the phone's media index", self._indexed, lambda names: name in names, error=Broken)
         self._newest_first.insert(0, name)
 

@@ -1,5 +1,6 @@
 """The Appium session, opened when it is needed, and the two kinds of command that go through it."""
 
+import base64
 import contextlib
 import re
 import shlex
@@ -99,6 +100,10 @@ class Session:
     def mobile(self, command: str, /, **parameters: object) -> Any:
         with explained(f"mobile: {command}"):
             return self.driver.execute_script(f"mobile: {command}", parameters)
+
+    def push(self, path: str, content: bytes) -> None:
+        """The content is sent, so Appium may be on another machine."""
+        self.mobile("pushFile", remotePath=path, payload=base64.b64encode(content).decode())
 
     def shell(self, program: str, *arguments: str | int) -> str:
         """Each argument reaches the program as one word, whatever it holds."""

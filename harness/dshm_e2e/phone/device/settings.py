@@ -1,6 +1,5 @@
 """The phone's own settings: Doze, the PIN, its authorities and the look of the screen."""
 
-import base64
 import hashlib
 from pathlib import Path
 
@@ -43,7 +42,7 @@ class Settings:
         # The store names a file as `openssl x509 -subject_hash_old` does.
         digest = hashlib.md5(x509.load_pem_x509_certificate(pem).subject.public_bytes(), usedforsecurity=False).digest()
         path = f"{SYSTEM_AUTHORITIES}/{digest[3::-1].hex()}.0"
-        self._session.mobile("pushFile", remotePath=path, payload=base64.b64encode(pem).decode())
+        self._session.push(path, pem)
 
     def set_dark_mode(self, on: bool) -> None:
         self._session.shell("cmd", "uimode", "night", "yes" if on else "no")

@@ -24,7 +24,11 @@ def apk(options: Options) -> Path:
 
 def prepared(options: Options) -> Path:
     """Ready for an embedded phone."""
-    file = apk(options)
+    return _prepared(apk(options))
+
+
+@functools.cache
+def _prepared(file: Path) -> Path:
     launch.prepare([file])
     return file
 

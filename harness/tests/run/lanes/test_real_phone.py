@@ -63,7 +63,7 @@ class Phone:
     def shell_expecting(self, _, *words):
         self.shell(*words)
 
-    def mobile(self, *_, **__):
+    def push(self, *_):
         pass
 
     def api_level(self):
