@@ -17,9 +17,11 @@ from typer import BadParameter, Option
 
 from dshm_e2e.core import Broken
 from dshm_e2e.run import option_values, subrun
+from dshm_e2e.run.coverage import line_map
+from dshm_e2e.run.coverage.line_map import LineMap
 from dshm_e2e.run.coverage.product import PARTS, ProductSource
 from dshm_e2e.run.coverage.store import CoverageStore
-from dshm_e2e.run.mutation import building, mutants, order, runs, summary
+from dshm_e2e.run.mutation import building, mutants, order, patches, runs, summary
 from dshm_e2e.run.mutation.kinds import KINDS
 from dshm_e2e.run.mutation.mutants import Mutant, MutantDraw
 from dshm_e2e.run.mutation.trial import MutantTrial, try_mutant
@@ -35,6 +37,8 @@ def main(
     count: Annotated[int, option("N", "How many mutants.", option_values.count)] = 30,
     seed: Annotated[int | None, option("N", "Fixes the mutants (default: any).")] = None,
     only: Annotated[list[str] | None, option("NAME", "Try just this mutant of the seed, such as app-3.")] = None,
+    patch: Annotated[list[Path] | None, option("FILE", "Try this patch, or a directory's, as a mutant.")] = None,
+    record: Annotated[bool, Option("--record", help="Try no mutant, and renew the map of lines.")] = False,
     kind: Annotated[list[str] | None, option("|".join(KINDS), "Use just this kind of run.")] = None,
     limit: Annotated[int, option("SECONDS", "The time for one mutant's runs.", option_values.count)] = 300,
     coverage: Annotated[Path | None, option("DIR", "The recorded lines (default: coverage in --out).")] = None,
@@ -50,6 +54,7 @@ def main(
     source = ProductSource.of(SourceTree())
     draws = {part: MutantDraw(source, part, seed) for part in PARTS}
     named = [_named(name, draws) for name in dict.fromkeys(only or ())]
+    named += patches.as_mutants(patch, source) if patch else []
     same = [f"--seed={seed}", f"--out={out}", f"--limit={limit}", *(f"--kind={each}" for each in kind or ())]
     same += [*([f"--coverage={coverage}"] if coverage else []), *(for_pytest or ())]
 
@@ -61,7 +66,14 @@ def main(
     tell(f"Seed {seed}. The patches and their reports go in {directory}.")
     tests = runs.chosen({name: KINDS[name](out / name) for name in kind or KINDS}, for_pytest or ())
     store = CoverageStore((coverage or out / "coverage").absolute(), source)
-    green = runs.green(tests, store, out / "recording", jobs, tell)
+    mapped = LineMap.read(line_map.FILE).carried_to(source)
+    green = runs.green(tests, {} if record else mapped, store, out / "recording", jobs, tell)
+    if record:
+        others = mapped.keys() - map(line_map.name_of, tests) if kind or for_pytest else ()
+        kept = [*(mapped[name] for name in others), *(run for some in green.values() for run in some)]
+        LineMap.of(source, kept).write(line_map.FILE)
+        tell(f"{line_map.FILE} now holds the lines of {len(kept)} runs.")
+        return 0
 
     def attempt(mutant: Mutant) -> MutantTrial:
         _require_unchanged(source)
@@ -75,12 +87,13 @@ def main(
         wanted = [(named, len(named))] if named else [(draws[part], n) for part, n in mutants.counts(count).items()]
         drawn = [mutant for candidates, n in wanted for mutant in sound(iter(candidates), n)]
         if not drawn:
-            raise Broken("None of these mutants compiles. Name another with --only.")
+            raise Broken("None of these mutants compiles. Name another.")
         trials = list(pool.map(attempt, drawn))
     _require_unchanged(source)
 
     def repeat(mutant: Mutant) -> str:
-        return shlex.join(["dshm-e2e", "mutate", f"--only={mutant.name}", *same])
+        which = f"--only={mutant.name}" if mutant.line else f"--patch={building.patch_file(directory, mutant)}"
+        return shlex.join(["dshm-e2e", "mutate", which, *same])
 
     result = summary.MutationSummary(seed, source.digest, {k: len(some) for k, some in green.items()}, trials, repeat)
     tell("\n".join(result.lines()))

@@ -1,7 +1,7 @@
 """What differs from a commit, and which of the recorded runs that can affect."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Self
 from dshm_e2e.core import Broken, cache, sources
 from dshm_e2e.run import commits, patching
 from dshm_e2e.run.coverage import reach, store
-from dshm_e2e.run.coverage.product import PARTS, ProductSource
+from dshm_e2e.run.coverage.product import ProductSource
 from dshm_e2e.run.coverage.store import CoveredRun
 
 NOT_RUN_BY_SCENARIOS = (
@@ -24,6 +24,7 @@ NOT_RUN_BY_SCENARIOS = (
     "harness/*tests/*",
     "plugin/tests/*",
     "relay/tests/*",
+    "scenarios/reached_lines.json.xz",
 )
 
 
@@ -59,7 +60,7 @@ class Change:
         for name in names - tests | {name for name, digest in now.digests.items() if source.files.get(name) != digest}:
             then = _text_at(source.checkout.commit or commit, name, source.files.get(name))
             for text in {then, _git("show", f"{commit}:{name}").decode(), now.files[name].decode()} - {then}:
-                for file, bits in _affecting(name, then, text, source.files):
+                for file, bits in reach.affecting(name, then, text, source.files):
                     lines[file] = lines.get(file, 0) | bits
         return cls(lines, frozenset(sources.ROOT / name for name in tests), {run.node_id: run for run in runs})
 
@@ -68,15 +69,6 @@ class Change:
         if not run or run.status != "passed" or file in self.test_files or run.test_file != cache.digest([file]):
             return True
         return any(run.lines.get(name, 0) & bits for name, bits in self.lines.items())
-
-
-def _affecting(name: str, then: str, now: str, files: Mapping[str, str]) -> Iterator[tuple[str, int]]:
-    if (bits := reach.of_change(then, now)) is not None:
-        yield name, bits
-    else:
-        # The plugin imports the relay's wire format, so those two count as one part.
-        is_app = name.startswith(PARTS["app"])
-        yield from ((file, reach.ANY_LINE) for file in files if file.startswith(PARTS["app"]) == is_app)
 
 
 def _text_at(commit: str, name: str, digest: str | None) -> str:

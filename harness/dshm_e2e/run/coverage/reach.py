@@ -2,12 +2,24 @@
 
 import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+
+from dshm_e2e.run.coverage.product import PARTS
 
 ANY_LINE = -1
 """As a set of lines, in which bit N stands for line N."""
 
 _FUNCTION = re.compile(r"\s*((@\w+|private|internal|protected|override|open|suspend|async|operator) )*(def|fun) ")
+
+
+def affecting(name: str, then: str, now: str, files: Iterable[str]) -> Iterator[tuple[str, int]]:
+    """By file, the lines by which a run meets this change of one of `files`."""
+    if (bits := of_change(then, now)) is not None:
+        yield name, bits
+    else:
+        # The plugin imports the relay's wire format, so those two count as one part.
+        is_app = name.startswith(PARTS["app"])
+        yield from ((file, ANY_LINE) for file in files if file.startswith(PARTS["app"]) == is_app)
 
 
 def of_change(before: str, after: str) -> int | None:

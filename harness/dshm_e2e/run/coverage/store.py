@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, PlainSerializer, ValidationError
 
-from dshm_e2e.core import Broken, cache, sources
+from dshm_e2e.core import Broken, cache
 from dshm_e2e.run.coverage.product import ProductSource
 from dshm_e2e.run.report.run_file import Checkout
 
@@ -30,8 +30,6 @@ class CoveredRun(BaseModel, frozen=True):
     """The node id with its file's whole path, which names the test from any directory."""
     test_file: str
     """Its digest."""
-    harness: str
-    """A digest of the harness that ran it."""
     status: str
     seconds: float
     lines: dict[str, LineBits]
@@ -83,11 +81,6 @@ def whole_name(file: Path, node_id: str) -> str:
 
 def file_of(test: str) -> Path:
     return Path(test.partition("::")[0])
-
-
-@functools.cache
-def harness_digest() -> str:
-    return cache.digest(sorted(sources.package("dshm_e2e").rglob("*.py")))[:16]
 
 
 def _read[Record: BaseModel](file: Path, kind: type[Record]) -> Record:

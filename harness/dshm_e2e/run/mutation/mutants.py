@@ -25,19 +25,17 @@ _ZERO_PROPERTY = re.compile(rb"[^=]*\bva[lr] [^=]*= (0L?|false)\b[^=]*")
 @dataclass(frozen=True)
 class Mutant:
     name: str
-    """Its part and its place in that part's draw, such as `app-3`."""
+    """Its part and its place in that part's draw, such as `app-3`, or the name of the patch that it was given as."""
+    part: str
     file: str
     line: int
+    """Zero for a patch that was given."""
     what: str
     text: str
     """The whole file, changed."""
     patch: str
     lines: Mapping[str, int]
     """A run meets the change if it reaches one of these. By file, with bit N for line N."""
-
-    @property
-    def part(self) -> str:
-        return self.name.partition("-")[0]
 
 
 def counts(total: int) -> Counter[str]:
@@ -66,7 +64,7 @@ class MutantDraw:
         new = (old[: node.start_byte] + change.replacement.encode() + old[node.end_byte :]).decode()
         diff = difflib.unified_diff(_lines(old.decode()), _lines(new), f"a/{file}", f"b/{file}")
         name, line = f"{self._part}-{number}", node.start_point.row + 1
-        return Mutant(name, file, line, change.what, new, "".join(diff), self._lines_of(change))
+        return Mutant(name, self._part, file, line, change.what, new, "".join(diff), self._lines_of(change))
 
     def _lines_of(self, change: SourceChange) -> dict[str, int]:
         """A constant's own line never runs in Kotlin, and always does in Python, so its uses stand for it."""

@@ -4,13 +4,13 @@ import operator
 from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 
-from dshm_e2e.run.coverage.store import CoveredRun
+from dshm_e2e.run.coverage.line_map import GreenRun
 from dshm_e2e.run.mutation.mutants import Mutant
 
 SHORTEST_S = 1.0
 
 
-def to_meet(mutant: Mutant, runs: Mapping[str, Sequence[CoveredRun]], limit_s: float) -> list[tuple[str, CoveredRun]]:
+def to_meet(mutant: Mutant, runs: Mapping[str, Sequence[GreenRun]], limit_s: float) -> list[tuple[str, GreenRun]]:
     """Those that reach it, each with its kind. The kinds take turns, so that each gets as much time as another."""
     timed = []
     for kind, some in runs.items():
@@ -22,7 +22,7 @@ def to_meet(mutant: Mutant, runs: Mapping[str, Sequence[CoveredRun]], limit_s: f
     return [(kind, run) for _, kind, run in sorted(timed, key=operator.itemgetter(0))]
 
 
-def _varied(runs: Sequence[CoveredRun], file: str, limit_s: float) -> Iterator[CoveredRun]:
+def _varied(runs: Sequence[GreenRun], file: str, limit_s: float) -> Iterator[GreenRun]:
     """Next is the run that adds most lines for its time. The mutant's file weighs as much as all files together."""
     left = sorted(runs, key=lambda run: (run.seconds, run.test))
     unseen: dict[str, int] = {}

@@ -11,8 +11,11 @@ from pathlib import Path
 from dshm_e2e.core import Broken, toolchain
 from dshm_e2e.run import subrun
 from dshm_e2e.run.coverage import store
+from dshm_e2e.run.coverage.line_map import GreenRun, name_of
 from dshm_e2e.run.coverage.store import CoverageStore, CoveredRun
 from dshm_e2e.run.report.scenario_result import ScenarioResult
+
+_MAPPED = "passed when the map of lines was made"
 
 
 def chosen(paths: Mapping[str, Sequence[Path]], for_pytest: Sequence[str]) -> dict[str, str]:
@@ -46,26 +49,39 @@ def run_listed(
 
 
 def green(
-    tests: Mapping[str, str], coverage: CoverageStore, out: Path, jobs: int, tell: Callable[[str], object]
-) -> dict[str, list[CoveredRun]]:
+    tests: Mapping[str, str],
+    mapped: Mapping[str, GreenRun],
+    coverage: CoverageStore,
+    out: Path,
+    jobs: int,
+    tell: Callable[[str], object],
+) -> dict[str, list[GreenRun]]:
     """By kind. A test that was red is recorded again, since what made it so may have been put right."""
-    known = {test for test, run in coverage.runs().items() if run.status in ("passed", "skipped")}
-    if missing := [test for test in tests if test not in known]:
+
+    def recorded() -> dict[str, CoveredRun]:
+        return {name_of(test): run for test, run in coverage.runs().items()}
+
+    known = {name: run.status in ("passed", "skipped") for name, run in recorded().items()}
+    if missing := [test for test in tests if not known.get(name_of(test), name_of(test) in mapped)]:
         tell(f"Recording the lines of {len(missing)} of {len(tests)} runs. Their report goes in {out}.")
-        arguments = [f"--coverage={coverage.root}", *([f"-n{min(jobs, len(missing))}"] if jobs > 1 else [])]
+        spread = [f"-n{min(jobs, len(missing))}", "--maxschedchunk=1"] if jobs > 1 else []
         try:
+            arguments = [f"--coverage={coverage.root}", *spread]
             run_listed(missing, arguments, out, lambda result: tell(f"{result.status:7} {result.node_id}"))
         except Broken:
             # A run in which every test is skipped counts as none.
-            if not coverage.runs().keys() >= set(missing):
+            if not recorded().keys() >= set(map(name_of, missing)):
                 raise
-    runs = [run for test, run in coverage.runs().items() if test in tests]
-    statuses = Counter(run.status for run in runs) + Counter({"not recorded": len(tests) - len(runs)})
+    here, statuses = recorded(), Counter[str]()
+    found: dict[str, list[GreenRun]] = {kind: [] for kind in tests.values()}
+    for test, kind in tests.items():
+        run = here.get(name_of(test)) or mapped.get(name_of(test))
+        status = run.status if isinstance(run, CoveredRun) else _MAPPED if run else "not recorded"
+        statuses[status] += 1
+        if run and status in ("passed", _MAPPED):
+            found[kind].append(GreenRun(test, run.seconds, run.lines))
     counted = ", ".join(f"{count} {status}" for status, count in statuses.items())
-    if not statuses["passed"]:
+    if not any(found.values()):
         raise Broken(f"No chosen run is green without a mutant ({counted}). See {out / 'report.html'}.")
     tell(f"Runs without a mutant: {counted}. Only those that passed are used.")
-    if older := sum(run.harness != store.harness_digest() for run in runs):
-        tell(f"The harness has changed since {older} of them were recorded. To record anew, delete {coverage.root}.")
-    passed = [run for run in runs if run.status == "passed"]
-    return {kind: [run for run in passed if tests[run.test] == kind] for kind in dict.fromkeys(tests.values())}
+    return found

@@ -67,4 +67,5 @@ def in_a_line(trial: MutantTrial) -> str:
     mutant = trial.mutant
     how = f" by {trial.failure.node_id}" if trial.failure else ""
     how += f" ({trial.passed} of {trial.reaching} runs passed, {trial.seconds:.0f} s)" if trial.reaching else ""
-    return f"{mutant.name}, {mutant.what} at {mutant.file}:{mutant.line}: {trial.fate}{how}"
+    place = f"{mutant.file}:{mutant.line}" if mutant.line else mutant.file
+    return f"{mutant.name}, {mutant.what} at {place}: {trial.fate}{how}"

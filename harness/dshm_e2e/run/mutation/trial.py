@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from dshm_e2e.core import Broken
-from dshm_e2e.run.coverage.store import CoveredRun
+from dshm_e2e.run.coverage.line_map import GreenRun
 from dshm_e2e.run.lanes import app_under_test
 from dshm_e2e.run.mutation import runs
 from dshm_e2e.run.mutation.mutants import Mutant
@@ -34,7 +34,7 @@ class MutantTrial:
     """Red runs that prove nothing about the mutant."""
 
 
-def try_mutant(mutant: Mutant, patch: Path, queue: Sequence[tuple[str, CoveredRun]], limit_s: float) -> MutantTrial:
+def try_mutant(mutant: Mutant, patch: Path, queue: Sequence[tuple[str, GreenRun]], limit_s: float) -> MutantTrial:
     """The time starts once the mutant is built. The reports go beside the patch."""
     trial = MutantTrial(mutant, patch, len(queue))
     if not queue:
@@ -51,7 +51,7 @@ def try_mutant(mutant: Mutant, patch: Path, queue: Sequence[tuple[str, CoveredRu
     return trial
 
 
-def _meet(trial: MutantTrial, queue: Sequence[tuple[str, CoveredRun]], end_at: float) -> MutantFate:
+def _meet(trial: MutantTrial, queue: Sequence[tuple[str, GreenRun]], end_at: float) -> MutantFate:
     """After a red run the rest get a new stack."""
     while queue and time.time() < end_at and len(trial.doubts) < MOST_DOUBTS:
         number = len(trial.doubts) + 1
@@ -83,7 +83,7 @@ def _until_red(tests: Sequence[str], out: Path, end_at: float, *arguments: str) 
     return results
 
 
-def _passes(run: CoveredRun, out: Path) -> bool:
+def _passes(run: GreenRun, out: Path) -> bool:
     """It was green when it was recorded, but the harness or the machine's load may have changed since."""
     results: list[ScenarioResult] = []
     runs.run_listed([run.test], [], out, results.append)

@@ -21,7 +21,6 @@ class LineRecording:
             self._store.create()
         except Broken as error:
             raise pytest.UsageError(error) from None
-        self._harness = store.harness_digest()
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
@@ -33,7 +32,6 @@ class LineRecording:
             node_id=item.nodeid,
             test=store.whole_name(item.path, item.nodeid),
             test_file=test_file,
-            harness=self._harness,
             status=item.stash.get(STATUS, "passed"),
             seconds=round(time.monotonic() - began, 2),
             lines=self._probes.reached(),

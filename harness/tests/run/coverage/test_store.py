@@ -11,7 +11,7 @@ SOURCE = ProductSource({"a.py": b"a = 1\n"})
 def run(tmp_path):
     (file := tmp_path / "test_a.py").write_text("def test_a(): ...")
     about = {"node_id": "test_a.py::test_a", "test": f"{file}::test_a", "test_file": cache.digest([file])}
-    run = CoveredRun(**about, harness="", status="passed", seconds=1.5, lines={"a.py": 1 << 300 | 2})
+    run = CoveredRun(**about, status="passed", seconds=1.5, lines={"a.py": 1 << 300 | 2})
     CoverageStore(tmp_path, SOURCE).add(run)
     return run
 

@@ -6,18 +6,17 @@ from pathlib import Path
 
 import pytest
 
-from dshm_e2e.run.coverage.store import CoveredRun
+from dshm_e2e.run.coverage.line_map import GreenRun
 from dshm_e2e.run.mutation import building, order, runs, trial
 from dshm_e2e.run.mutation.mutants import Mutant
 from dshm_e2e.run.mutation.summary import MutationSummary
 from dshm_e2e.run.report.scenario_result import ScenarioResult
 
-MUTANT = Mutant("relay-1", "a.py", 1, "drop a statement", "pass\n", "the diff\n", {"a.py": 0b10})
+MUTANT = Mutant("relay-1", "relay", "a.py", 1, "drop a statement", "pass\n", "the diff\n", {"a.py": 0b10})
 
 
 def covered(name, lines=0b10, seconds=1):
-    same = {"test_file": "", "harness": "", "status": "passed"}
-    return CoveredRun(node_id=name, test=name, seconds=seconds, lines={"a.py": lines}, **same)
+    return GreenRun(name, seconds, {"a.py": lines})
 
 
 @pytest.fixture
@@ -59,7 +58,7 @@ def test_only_a_failure_that_the_mutant_causes_is_a_catch(tried, statuses, red_w
 
 
 def test_every_mutant_that_is_not_caught_lowers_the_share_and_is_shown(tried):
-    unreached = trial.try_mutant(replace(MUTANT, name="app-1"), Path("p"), [], 300)
+    unreached = trial.try_mutant(replace(MUTANT, name="app-1", part="app"), Path("p"), [], 300)
     trials = [tried({"a": "failed"}), tried({"a": "broken"}), unreached]
     summary = MutationSummary(1, "", {"kind a": 1, "kind b": 1}, trials, lambda mutant: f"again {mutant.name}")
 
