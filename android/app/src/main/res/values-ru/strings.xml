@@ -65,6 +65,7 @@
     <string name="choose_preset">Выберите агента</string>
     <string name="default_preset">Как на компьютере</string>
     <string name="show_older">Показать старые чаты</string>
+    <string name="reading_older">Читаем старые чаты…</string>
     <string name="no_chats">Чатов пока нет. Нажмите +, чтобы начать.</string>
     <string name="no_matches">Чатов с такими словами в названии нет.</string>
     <string name="state_waiting">Ждёт вас</string>

@@ -67,6 +67,7 @@
     <string name="choose_preset">Choose an agent</string>
     <string name="default_preset">The computer’s default</string>
     <string name="show_older">Show older chats</string>
+    <string name="reading_older">Reading older chats…</string>
     <string name="no_chats">No chats yet. Start one with +.</string>
     <string name="no_matches">No chat has these words in its title.</string>
     <string name="state_waiting">Waiting for you</string>

@@ -27,11 +27,6 @@ data class Catalog(
         )
     }
 
-    fun withLaterPage(page: SessionPage) = copy(
-        sessions = (page.items + sessions).distinctBy { it.id }.sortedWith(NEWEST_FIRST),
-        complete = page.nextCursor == null,
-    )
-
     fun knowsWorkspacesOf(page: SessionPage) =
         (page.items + page.activeItems).all { session -> workspaces.any { it.id == session.workspaceId } }
 

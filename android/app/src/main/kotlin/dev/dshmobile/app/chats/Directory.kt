@@ -4,6 +4,7 @@ import dev.dshmobile.app.api.HostApi
 import dev.dshmobile.app.api.HostFailure
 import dev.dshmobile.app.api.SessionPage
 import dev.dshmobile.app.diagnostics.ConnectionLog
+import dev.dshmobile.app.transport.backoffMs
 import kotlinx.coroutines.async
 import kotlinx.coroutines.awaitCancellation
 import kotlinx.coroutines.coroutineScope
@@ -31,6 +32,7 @@ class Directory(
     private val mutableCatalog = MutableStateFlow<Catalog?>(null)
     private val listsShowing = MutableStateFlow(0)
     private var connects = 0
+    private var hasOlder = false
 
     val catalog: StateFlow<Catalog?> = mutableCatalog
     val link: StateFlow<Link> = reconnect.link
@@ -53,14 +55,27 @@ class Directory(
         }
     }
 
-    /** Reads the older pages. It starts from the first, since a cursor lasts only five minutes. */
+    /** Reads the older pages, for as long as that takes. It starts from the first, since a cursor lasts five minutes. */
     suspend fun readAll() {
-        var cursor = host.sessions(null).also { showFirst(it) }.nextCursor
+        for (attempt in 0..Int.MAX_VALUE) {
+            try {
+                return readOn(host.sessions(null))
+            } catch (failure: HostFailure) {
+                if (!failure.transient) throw failure
+                delay(backoffMs(attempt, TICK_AFTER_ERROR_MS, random))
+            }
+        }
+    }
+
+    // The pages so far count as one long first page, so a chat that none of them has is dropped.
+    private suspend fun readOn(first: SessionPage) {
+        hasOlder = true
+        var read = first
+        showFirst(read)
         repeat(MAX_PAGES - 1) {
-            val page = host.sessions(cursor ?: return)
-            learnWorkspacesOf(page)
-            mutableCatalog.update { it?.withLaterPage(page) }
-            cursor = page.nextCursor
+            val page = host.sessions(read.nextCursor ?: return)
+            read = read.copy(items = read.items + page.items, nextCursor = page.nextCursor)
+            showFirst(read)
         }
     }
 
@@ -71,7 +86,7 @@ class Directory(
         val page = host.sessions(null)
         val offer = Catalog(capabilities.await(), workspaces.await(), presets.await())
         mutableCatalog.update { offer.copy(sessions = it?.sessions.orEmpty(), complete = it?.complete == true) }
-        showFirst(page)
+        if (hasOlder) readOn(page) else showFirst(page)
     }
 
     private suspend fun tickForever(atOnce: Boolean) {

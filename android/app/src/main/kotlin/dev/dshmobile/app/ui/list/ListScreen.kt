@@ -26,9 +26,9 @@ import dev.dshmobile.app.ui.showMenu
 import dev.dshmobile.app.ui.shown
 import kotlinx.coroutines.CoroutineScope
 import kotlinx.coroutines.flow.MutableStateFlow
+import kotlinx.coroutines.flow.collectLatest
 import kotlinx.coroutines.flow.combine
 import kotlinx.coroutines.flow.distinctUntilChanged
-import kotlinx.coroutines.flow.filter
 import kotlinx.coroutines.launch
 
 private const val SAVED_QUERY = "query"
@@ -43,6 +43,7 @@ class ListScreen(activity: MainActivity, private val computer: Computer) : Scree
     private val rows = SessionRows { activity.go(Route.Chat(it.id)) }
     private val query = MutableStateFlow("")
     private val olderWanted = MutableStateFlow(false)
+    private val readingOlder = MutableStateFlow(false)
     private val workspaceId = computer.workspaceFilter
     private val list = view.findViewById<ListView>(R.id.chat_list)
     private val search = view.findViewById<EditText>(R.id.chat_search)
@@ -51,8 +52,8 @@ class ListScreen(activity: MainActivity, private val computer: Computer) : Scree
     private var place: IntArray? = null
 
     override val changes =
-        listOf(directory.catalog, directory.link, query, workspaceId, olderWanted, computer.commands.unresolved) +
-            computer.unsent.changes
+        listOf(directory.catalog, directory.link, query, workspaceId, olderWanted, readingOlder) +
+            listOf(computer.commands.unresolved, computer.unsent.changes)
 
     init {
         list.adapter = rows
@@ -97,13 +98,18 @@ class ListScreen(activity: MainActivity, private val computer: Computer) : Scree
         view.label(R.id.list_empty).say(if (found.isEmpty()) emptyText(catalog)?.let(activity::getString) else null)
         view.label(R.id.workspace_filter).say(filterName(catalog))
         view.child(R.id.demo_badge).shown = catalog?.host?.demo == true
-        view.child(R.id.show_older).shown = catalog?.complete == false && !olderWanted.value
+        view.label(R.id.show_older).apply {
+            val offer = R.string.show_older.takeIf { catalog?.complete == false && !olderWanted.value }
+            say((if (readingOlder.value) R.string.reading_older else offer)?.let(activity::getString))
+            enable(!readingOlder.value)
+        }
         val canCreate = catalog?.let(::writable)?.isNotEmpty() == true && computer.commands.unresolved.value == null
         view.child(R.id.new_chat).enable(canCreate)
     }
 
     private fun emptyText(catalog: Catalog?): Int? = when {
         catalog == null -> R.string.connecting.takeUnless { directory.link.value is Link.Offline }
+        !catalog.complete -> null
         query.value.isBlank() -> R.string.no_chats
         else -> R.string.no_matches
     }
@@ -137,13 +143,17 @@ class ListScreen(activity: MainActivity, private val computer: Computer) : Scree
     // Searching and filtering happen on the phone, so they need the older pages too.
     private suspend fun readOlderOnDemand() =
         combine(directory.catalog, query, workspaceId, olderWanted) { catalog, words, workspace, asked ->
-            catalog?.complete == false && (words.isNotBlank() || workspace != null || asked)
-        }.distinctUntilChanged().filter { it }.collect {
+            // With `asked`, so that the button tries again after a search has failed.
+            (catalog?.complete == false && (words.isNotBlank() || workspace != null || asked)) to asked
+        }.distinctUntilChanged().collectLatest { (wanted) ->
             try {
-                directory.readAll()
+                readingOlder.value = wanted
+                if (wanted) directory.readAll()
             } catch (failure: HostFailure) {
                 activity.app.notice.value = Notice.Failed(failure)
                 olderWanted.value = false
+            } finally {
+                readingOlder.value = false
             }
         }
 
