@@ -29,10 +29,19 @@ export function apply(ctx, config) {
   const child = supervise(config, operations(ctx, questions), () => [...questions.values()].map((q) => q.notice));
   ctx.effect(() => child.stop);
   reportChanges(ctx, child.send);
+  ctx.on("session/event", (session, { type }) => {
+    if (type === "session/title") setImmediate(saveListRow, ctx, session.id);
+  }, { global: true });
   ctx.on("user-questions/request", (request, next) => race(request, next, questions, child.send), {
     global: true,
     prepend: true,
   });
+}
+
+// DSH saves a chat's row of its list up to 5 s late. If it dies first, the row keeps its old title until the next turn.
+async function saveListRow(ctx, sessionId) {
+  const session = ctx.sessions.get(sessionId);
+  if (session) await ctx.get("sessionProjectionCache")?.write?.(session).catch(() => {});
 }
 
 function supervise(config, table, backlog) {
@@ -264,7 +273,10 @@ function operations(ctx, questions) {
     },
 
     create: (request, signal) => durably(request.sessionId, ctx.sessionController.create(request, signal)),
-    rename: (request, signal) => durably(request.sessionId, ctx.sessionController.rename(request, signal)),
+    async rename(request, signal) {
+      await durably(request.sessionId, ctx.sessionController.rename(request, signal));
+      await saveListRow(ctx, request.sessionId);
+    },
     selectModel: (request, signal) => durably(request.sessionId, ctx.sessionController.selectModel(request, signal)),
     updateQueue: (request, signal) => durably(request.sessionId, ctx.sessionController.updateQueue(request, signal)),
     async prompt(request, signal) {

@@ -1,5 +1,6 @@
 """What a device finds on the computer: its features, its chats, and the chats that the device adds."""
 
+import time
 import uuid
 
 import pytest
@@ -105,3 +106,21 @@ def test_features_and_models_are_offered_and_a_chat_takes_a_model_and_a_title(
     assert host.desktop.controller("projections", sessionId=chat.id)["values"]["title"] == "Новое имя"
     assert client.snapshot(chat)["session"]["title"] == "Новое имя"
     assert client.get("sessions").expect(200)["items"][0]["title"] == "Новое имя"
+
+
+@pytest.mark.parametrize("by", ["the device", "the desktop"])
+def test_a_new_title_is_listed_though_dsh_dies_soon_after(
+    client: Client, computer: Computer, chat: Chat, by: str
+) -> None:
+    """DSH's list is a cache, which DSH itself saves up to 5 s late."""
+    if by == "the device":
+        client.run(f"sessions/{chat.id}/title", title="Renamed")
+    else:
+        chat.rename_on_desktop("Renamed")
+        time.sleep(1)
+
+    computer.restart("dsh")
+
+    assert [each["title"] for each in client.get("sessions").expect(200)["items"] if each["id"] == chat.id] == [
+        "Renamed"
+    ]
