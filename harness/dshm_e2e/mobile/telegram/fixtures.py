@@ -16,7 +16,17 @@ def pytest_configure(config: pytest.Config) -> None:
 @pytest.fixture
 def telegram(dshm_scenario: Scenario) -> Telegram:
     """A new bot and group, which the plugin does not know yet."""
-    scenario, stack = dshm_scenario, dshm_scenario.stack
+    return new_group(dshm_scenario)
+
+
+@pytest.fixture
+def topic(telegram: Telegram) -> Topic:
+    """A topic of that group, with the plugin set up for it and polling."""
+    return first_topic(telegram)
+
+
+def new_group(scenario: Scenario) -> Telegram:
+    stack = scenario.stack
     for verb in ("setup-telegram", "telegram-status", "telegram-off"):
         stack.profile.plugin.require_among("verbs", verb)
     stack.profile.require("plugin.process")
@@ -31,9 +41,7 @@ def telegram(dshm_scenario: Scenario) -> Telegram:
     return telegram
 
 
-@pytest.fixture
-def topic(telegram: Telegram) -> Topic:
-    """A topic of that group, with the plugin set up for it and polling."""
+def first_topic(telegram: Telegram) -> Topic:
     topic = telegram.create_topic()
     telegram.set_up(topic)
     return topic

@@ -11,6 +11,8 @@ from dshm_e2e.core import Mistake, mask
 from dshm_e2e.mobile import catalog
 
 FIXTURES = {
+    "telegram": "Telegram",
+    "topic": "Topic",
     "phone": "Phone",
     "user": "User",
     "chat": "Chat",
@@ -34,9 +36,9 @@ class _Block:
 
 
 class RecordedSteps:
-    def __init__(self, route: str | None = None) -> None:
-        """`route` is given only if the user chose one."""
-        self._route = route
+    def __init__(self, route: str | None = None, needed: Collection[str] = ()) -> None:
+        """`route` is given only if the user chose one. The `needed` fixtures set something up, even if unused."""
+        self._route, self._needed = route, needed
         self._open = [_Block("")]
 
     def add(self, code: str) -> None:
@@ -65,7 +67,7 @@ class RecordedSteps:
         code = ast.parse(steps := self.steps())
         if not code.body:
             raise Mistake("Nothing has been recorded yet. Do something on the page or at the prompt first.")
-        used = {"phone", *names_in(code)} | ({"route"} if self._route else set())
+        used = {"phone", *self._needed, *names_in(code)} | ({"route"} if self._route else set())
         fixtures = {fixture: kind for fixture, kind in FIXTURES.items() if fixture in used}
         public = sorted((used | {*fixtures.values()}) & catalog.public_names().keys())
         imports = ["import datetime"] * ("datetime" in used) + ["import pytest"] * bool(self._route)

@@ -35,7 +35,9 @@ class ManualSession:
         """`names` come on top of the scenario's own objects, and of all that a scenario may import."""
         own = {name: getattr(scenario, name) for name in ("phone", "user", "computer", "network", "host")}
         self.scenario, self.lan_url, self._run = scenario, lan_url, run
-        self.lines = LineRunner({**catalog.public_names(), **own, **names}, RecordedSteps(route))
+        self.lines = LineRunner(
+            {**catalog.public_names(), **own, **names}, RecordedSteps(route, names.keys() & {"topic"})
+        )
         self.controls = ManualControls(
             self.lines, scenario.phone, scenario.foreground, scenario.stack.profile.app.views
         )
@@ -70,18 +72,28 @@ class ManualSession:
 
 
 @contextmanager
-def opened(options: Options, route: Route | None, lan_address: str | None) -> Iterator[ManualSession]:
+def opened(
+    options: Options, route: Route | None, lan_address: str | None, *, telegram: bool
+) -> Iterator[ManualSession]:
     """With a paired phone that shows the list of chats."""
     with startup.started(options, with_phone=True) as lane:
         lan_url = lan.open_to(lan_address, lane.stack, lane.sandbox.port()) if lan_address else None
         scenario = Scenario(lane.stack)
         scenario.begin()
-        chat = scenario.computer.create_chat()
+        chat, of_telegram = scenario.computer.create_chat(), _telegram(scenario) if telegram else {}
         with closing((handset := lane.handset()).device):
             phone = scenario.take_phone(handset)
             taken = route or usual_route(lane.stack, handset)
-            names = {"chat": chat, "route": taken, "client": scenario.host.pair()}
+            names = {"chat": chat, "route": taken, "client": scenario.host.pair(), **of_telegram}
             phone.pair(scenario.computer.invite(taken))
             run = RunRecord(lane=options.lane, source=Checkout.of(), facts={**lane.facts, **handset.facts})
             with closing(ManualSession(scenario, names, run, route, lan_url)) as session:
                 yield session
+
+
+def _telegram(scenario: Scenario) -> dict[str, object]:
+    # Here, so that the rest of the harness works without Telegram's folder.
+    from dshm_e2e.mobile.telegram import fixtures
+
+    group = fixtures.new_group(scenario)
+    return {"telegram": group, "topic": fixtures.first_topic(group)}

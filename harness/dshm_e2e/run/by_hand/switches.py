@@ -11,9 +11,11 @@ from dshm_e2e.run.by_hand.lines import LineRunner
 
 
 def offered(owners: Container[str]) -> Iterator[type[Fault]]:
-    """The phone's come first, then the network's."""
+    """The phone's come before the network's. One that takes an object of the scenario is left to the prompt."""
     by_owner = sorted(sorted(FAULTS), key=lambda call: call.partition(".")[0], reverse=True)
-    return (FAULTS[call] for call in by_owner if call.partition(".")[0] in owners)
+    for fault in (FAULTS[call] for call in by_owner if call.partition(".")[0] in owners):
+        if not any(hasattr(each.annotation, "_fields") for each in fault.signature().parameters.values()):
+            yield fault
 
 
 def switch_on(lines: LineRunner, fault: type[Fault], fields: Mapping[str, str]) -> None:

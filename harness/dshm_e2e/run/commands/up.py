@@ -24,13 +24,14 @@ def main(
     as_json: Annotated[bool, Option("--json", help="Print one line, not a prompt, and wait for SIGTERM.")] = False,
     lan: Annotated[str | None, option("ADDRESS", "Let a real phone pair at this address.", address)] = None,
     route: Annotated[Route | None, option_values.choice(("relay", "direct"), "The phone's (default: relay).")] = None,
+    telegram: Annotated[bool, Option("--telegram", help="Also set up a stand-in for Telegram, with a topic.")] = False,
 ) -> int:
     if lan and chosen.lane != "local":
         raise Broken("--lan needs the local lane, since containers publish their ports on loopback. Leave out --lane.")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     print("Starting the stack and pairing the phone…", file=sys.stderr, flush=True)
     try:
-        with opened(chosen, route, lan) as session, page.served(session) as url:
+        with opened(chosen, route, lan, telegram=telegram) as session, page.served(session) as url:
             (_wait if as_json else _converse)(session, url)
     except (Failed, Unsupported) as error:
         raise Broken(f"The phone could not be paired: {error}") from None
