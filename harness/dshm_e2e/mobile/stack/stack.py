@@ -17,6 +17,8 @@ from dshm_e2e.net.links import Links
 from dshm_e2e.net.recorder.client import Recorder
 
 WORKSPACE_TITLE = "Scenarios"
+# DSH keeps every chat that it has opened in memory, archived or not.
+SCENARIOS_FOR_ONE_DSH = 25
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,7 @@ class Stack:
         self.recorder = Recorder(addresses.recorder)
         self.links = Links(addresses.toxiproxy)
         self.used = False
+        self._renewals = 0
         self._start_stand_in = cache(start_stand_in)
 
     @cached_property
@@ -90,9 +93,11 @@ class Stack:
     def renew(self) -> None:
         """Gives the next scenario a fresh relay and plugin, whose rate limits nothing has used yet."""
         if self.used:
-            # The plugin takes longest to start, so it goes first.
-            self.services["plugin"].stop()
-            self.services["plugin"].launch()
+            self._renewals += 1
+            # It takes longer to start than the relay, so it goes first. A new DSH starts a new plugin.
+            slowest = self.services["plugin" if self._renewals % SCENARIOS_FOR_ONE_DSH else "dsh"]
+            slowest.stop()
+            slowest.launch()
             self.services["relay"].stop()
             self.heal()
             self.recorder.forget()
