@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from dshm_e2e.core import EventLog, Failed, until
 from dshm_e2e.core.arguments import checked
@@ -137,12 +137,11 @@ class Task:
 
     def answers(self) -> list[list[str]]:
         """The options that the agent was given for each question of the chat's latest `ask`."""
+        return [answer["selected"] for answer in self._answers()]
 
-        def results() -> list[JournalEvent]:
-            return [event for event in self._probe.journal(self.chat_id) if event["type"] == "tool/result"]
-
-        result = until("the agent to get an answer", results)[-1]["data"]["message"]["content"][0]["text"]
-        return [answer["selected"] for answer in json.loads(result)["answers"]]
+    def own_answers(self) -> list[str]:
+        """The user's own words for each of those questions. They are empty where there were none."""
+        return [answer.get("custom", "") for answer in self._answers()]
 
     def wait_until_at_work(self) -> None:
         """Waits until the model has been asked, by when DSH has the turn on disk."""
@@ -162,6 +161,13 @@ class Task:
         """Checks what the plugin tells the phone about this task."""
         with self._log.step(f"Expect the receipt {receipt} and the outcome {outcome}"):
             self._receipts.expect(self.script.marker, self.text, receipt=receipt, outcome=outcome)
+
+    def _answers(self) -> list[dict[str, Any]]:
+        def results() -> list[JournalEvent]:
+            return [event for event in self._probe.journal(self.chat_id) if event["type"] == "tool/result"]
+
+        result = until("the agent to get an answer", results)[-1]["data"]["message"]["content"][0]["text"]
+        return list(json.loads(result)["answers"])
 
     def _prompt(self) -> Prompt | None:
         return read_prompts(self.chat_id, self._probe.journal(self.chat_id)).get(self.script.marker)

@@ -29,7 +29,9 @@ class Agent:
     def ask(self, chat: Chat) -> None:
         if task := self._at_work(chat):
             choice = {"id": "choice", "question": CHOICE, "options": [{"label": "Yes"}, {"label": "No"}]}
-            task.script.call("ask_user_question", {"questions": [choice, {"id": "reason", "question": REASON}]})
+            options = [{"label": "Time"}, {"label": "Money"}]
+            reason = {"id": "reason", "question": REASON, "options": options, "multi_select": True}
+            task.script.call("ask_user_question", {"questions": [choice, reason]})
             task.wait_until("waiting")
 
     def fail(self, chat: Chat, message: str) -> None:

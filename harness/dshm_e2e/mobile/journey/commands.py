@@ -63,19 +63,31 @@ class ChatCommands:
         self._coping.command(chat, "the prompt to be steered", give, is_over)
 
     def answer(self, chat: Chat) -> None:
+        """The user changes their mind in both parts."""
+
         def give() -> None:
             if self._coping.page().question == CHOICE:
-                if not self._screen.is_enabled(self._coping.named("Next")):
-                    self._coping.press("Yes")
-                self._coping.press("Next")
+                self._coping.press("No", "Next", "Back", "Yes", "Next")
             self._coping.expect("the second part", lambda _: self._screen.shows(self._views.send_answer))
+            for option, wanted in (("Time", True), ("Money", True), ("Time", False)):
+                self._tick(option, wanted=wanted)
             self._screen.fill(self._coping.named("Your own answer"), OWN_ANSWER)
             self._coping.press(self._views.send_answer)
 
         if task := self._agent.task_in(chat, "waiting"):
             self._coping.command(chat, "the agent to get the answer", give, lambda: task.state != "waiting")
-            if task.state == "running" and (given := task.answers()) != [["Yes"], []]:
-                raise Failed(f"The user chose Yes, but the agent got {given}")
+            meant = [["Yes"], ["Money"]], ["", OWN_ANSWER]
+            if task.state == "running" and (given := (task.answers(), task.own_answers())) != meant:
+                raise Failed(f"The user answered {meant}, but the agent got {given}")
+
+    def _tick(self, option: str, *, wanted: bool) -> None:
+        box = Locator.text(option)
+        is_set = Locator(option, f"({box.condition}) and @checked='{str(wanted).lower()}'")
+        if not self._screen.shows(is_set):
+            self._coping.press(box)
+            self._coping.expect(
+                f"{option} to be {'ticked' if wanted else 'unticked'}", lambda _: self._screen.shows(is_set)
+            )
 
     def skip_question(self, chat: Chat) -> None:
         def give() -> None:

@@ -56,7 +56,7 @@ class Composing:
         names, task = self._attached.pop(chat.id, []), tries[-1]
         if task.state != "absent":
             self._carriers |= dict.fromkeys(names, task)
-            if names and (count := len(task.wait_until_in_dsh().attachments)) != len(names):
+            if (count := len(task.wait_until_in_dsh().attachments)) != len(names):
                 raise Failed(f"Wanted DSH to get {names} with the message, but it got {count} attachments")
 
     def attach(self, chat: Chat, name: str, content: bytes, source: Source) -> None:

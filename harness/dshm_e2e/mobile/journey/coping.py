@@ -92,7 +92,7 @@ class Coping:
         if chat and chat.read().archived:
             return False
         if not self._is_at(chat):
-            self.wait("the list of chats", self._towards_list)
+            self.go_to_list()
             if chat:
                 self._open(chat)
         self._look(chat)
@@ -101,6 +101,9 @@ class Coping:
         if self.page().notice:
             self.wait("the notice to close", lambda page: not page.notice or not self.touch(self.named("Close")))
         return True
+
+    def go_to_list(self) -> None:
+        self.wait("the list of chats", self._towards_list)
 
     def follow_alert(self, chat: Chat, card: Notification) -> None:
         self.chat = chat
@@ -122,7 +125,7 @@ class Coping:
     def _strike_when_due(self) -> None:
         for has_come in [moment for moment in self.waiting if moment()]:
             self.waiting.pop(has_come)()
-            raise Hindered("a part died")
+            raise Hindered("the fault struck")
 
     def _look(self, chat: Chat | None, *, by_alert: bool = False) -> None:
         if not self._inspection.look(chat.id if chat else None, by_alert=by_alert, meanwhile=self._strike_when_due):

@@ -14,6 +14,7 @@ from dshm_e2e.mobile.journey.connection import Pairing
 from dshm_e2e.mobile.journey.coping import Coping
 from dshm_e2e.mobile.journey.injection import PointFaults
 from dshm_e2e.mobile.journey.journey import Journey
+from dshm_e2e.mobile.journey.moving_on import MovingOn
 from dshm_e2e.mobile.journey.wanderer import Wanderer
 from dshm_e2e.mobile.scenario import Scenario
 
@@ -30,6 +31,7 @@ def journey(dshm_scenario: Scenario, unpaired_phone: Phone, route: Route) -> Jou
     scenario, phone = dshm_scenario, unpaired_phone
     coping, agent, commands = _collaborators(scenario)
     invite, views = partial(scenario.computer.invite, route), scenario.stack.profile.app.views
+    moving_on = MovingOn(coping, phone, scenario.network, views)
     made = Journey(
         scenario.log,
         partial(scenario.observers.history, whole=False),
@@ -40,7 +42,7 @@ def journey(dshm_scenario: Scenario, unpaired_phone: Phone, route: Route) -> Jou
         Pairing(scenario.log, coping, phone.device, scenario.foreground, invite, views),
         Composing(coping, phone, agent, views),
         commands,
-        PointFaults(coping, agent, phone, scenario.network, scenario.computer),
+        PointFaults(coping, agent, phone, scenario.network, scenario.computer, moving_on),
     )
     scenario.give(journey=made)
     return made

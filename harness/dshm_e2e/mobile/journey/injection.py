@@ -12,6 +12,7 @@ from dshm_e2e.mobile.chat import Chat, unique
 from dshm_e2e.mobile.computer import Computer
 from dshm_e2e.mobile.journey.agent import Agent
 from dshm_e2e.mobile.journey.coping import Coping
+from dshm_e2e.mobile.journey.moving_on import MOVES, MovingOn
 from dshm_e2e.mobile.network import Network
 
 type PointKind = Literal["request", "call", "write", "pause"]
@@ -26,11 +27,11 @@ IDLE = timedelta(hours=2)
 ERRORS = {503: "unavailable", 429: "rate_limited", 404: "not_found"}
 
 FAULTS_AT: dict[PointKind, tuple[str, ...]] = {
-    "request": ("lost", "reply-lost", "reply-cut", "slow", "503", "429", "404", "page", "dead-pool"),
+    "request": ("lost", "reply-lost", "reply-cut", "slow", "503", "429", "404", "page", "dead-pool", *MOVES),
     "call": ("call-slow", "call-fails", "call-hangs", "dsh-dies-before", "dsh-dies-after"),
     "write": ("dies-before", "dies-after", "disk-full"),
     "pause": (
-        *("kill", "reboot", "network-change", "long-outage", "long-idle"),
+        *("kill", "reboot", "rotate", "network-change", "long-outage", "long-idle"),
         *("desktop-stops", "desktop-answers", "desktop-archives", "desktop-renames"),
     ),
 }
@@ -43,6 +44,7 @@ class PointFaults:
     phone: Phone
     network: Network
     computer: Computer
+    moving_on: MovingOn
 
     def inject(self, fault: str, at: str, chat: Chat | None) -> None:
         kind = next((kind for kind, faults in FAULTS_AT.items() if fault in faults), None)
@@ -58,7 +60,7 @@ class PointFaults:
             {"request": self._at_request, "call": self._at_call, "write": self._at_write}[kind](fault, at)
 
     def give_up_waiting(self) -> None:
-        """A trap that catches something after this is no longer followed by its kill."""
+        """A trap that catches something after this is no longer followed by its kill or its move."""
         if self.coping.waiting:
             self.coping.waiting.clear()
             self._miss("its moment never came")
@@ -79,6 +81,8 @@ class PointFaults:
             case "page":
                 # A command is let through first, so that the page hides that it ran.
                 (network.hold_request if route.startswith("GET") else network.hold_reply)(route).answer_with_page(502)
+            case move if move in MOVES:
+                self.moving_on.during(route, move)
             case status:
                 error = {"code": ERRORS[int(status)], "message": "Not now.", "retryable": status != "404"}
                 headers = {"Content-Type": "application/json"} | ({"Retry-After": "60"} if status == "429" else {})
@@ -116,6 +120,8 @@ class PointFaults:
                 self.phone.kill_app()
             case "reboot":
                 self.phone.reboot()
+            case "rotate" if self.coping.page().kind != "away":
+                self.moving_on.turn_and_turn_back()
             case "network-change":
                 self.phone.switch_network("cellular")
             case "long-outage":

@@ -181,7 +181,7 @@ class Journey:
             self._agent.say(chat, text)
 
     def agent_asks(self, chat: Chat) -> None:
-        """A question of two parts: a choice, and one to be answered in words."""
+        """A question of two parts: a single choice, and one that takes several options and words."""
         with self._step("agent_asks", chat):
             self._agent.ask(chat)
 

@@ -13,6 +13,7 @@ from dshm_e2e.core import Broken, History
 from dshm_e2e.mobile.events import JourneyStep
 from dshm_e2e.mobile.exchanges import Exchange
 from dshm_e2e.mobile.journey.injection import FAULTS_AT, PointKind
+from dshm_e2e.mobile.journey.moving_on import MOVES
 from dshm_e2e.mobile.observers.dsh_calls import DshCall
 from dshm_e2e.mobile.observers.screen import Shown
 from dshm_e2e.mobile.observers.writes import Wrote
@@ -95,6 +96,7 @@ def _requests(history: History, step: JourneyStep, end: float) -> Iterator[tuple
         shown = [each.page.kind for each in history.of(Shown) if each.time <= max(exchange.time, step.time)]
         where = ("away" if shown[-1:] == ["away"] else "on screen") if is_read else step.verb
         fits = {"reply-cut": exchange.status != 204, "dead-pool": exchange.reused}
+        fits |= dict.fromkeys(MOVES, exchange.is_command or exchange.is_upload) | {"user-types": exchange.is_message}
         for fault in FAULTS_AT["request"]:
             if fits.get(fault, True):
                 same = "lost" if is_read and fault == "reply-lost" else fault
@@ -129,6 +131,7 @@ def _writes(history: History, step: JourneyStep, end: float) -> Iterator[tuple[s
 def _pause(before: JourneyStep, step: JourneyStep) -> Iterator[tuple[str, str]]:
     """What ends the app depends on what it has just done. The rest depends only on how things stand."""
     fits = {
+        "rotate": step.page != "away",
         "desktop-stops": step.activity in ("running", "waiting"),
         "desktop-answers": step.activity == "waiting",
         "desktop-archives": step.activity,

@@ -1,4 +1,8 @@
+import pytest
 from histories import broken, ended, entry, history, message, poll, prompts, running, send
+
+from dshm_e2e.mobile.exchanges import Exchange
+from dshm_e2e.mobile.observers.screen import Touched
 
 BROKEN = ["At most once"]
 
@@ -21,3 +25,20 @@ def test_a_prompt_that_is_queued_in_a_second_chat():
 
 def test_a_prompt_that_ran_in_the_wrong_chat():
     assert BROKEN[0] in broken(history(*prompts(running(), "another"), journal=[], posts=[]))
+
+
+@pytest.mark.parametrize(
+    ("touches", "again", "wanted"),
+    [
+        ([20], {"requestId": "c2"}, BROKEN),
+        ([20, 22], {"requestId": "c2"}, []),
+        ([20], {"requestId": "c1"}, []),
+        ([20], {"requestId": "c2", "workspaceId": "another"}, []),
+        ([], {"requestId": "c2"}, []),
+    ],
+)
+def test_only_the_user_gives_a_command_anew(touches, again, wanted):
+    commands = (
+        Exchange(at, "POST", "/v1/sessions", at, request=body) for at, body in [(21, {"requestId": "c1"}), (23, again)]
+    )
+    assert broken(history(*commands, *map(Touched, touches))) == wanted

@@ -14,16 +14,17 @@ def at(point, *events):
 
 
 def test_a_route_that_nobody_named_gets_every_fault_of_a_request():
-    found = at(
-        "POST /v1/sessions/*/pins", Exchange(11, "POST", "/v1/sessions/session-3f/pins?now=1", 12, 200, reused=True)
-    )
-    assert [(pair.step, pair.fault) for pair in found] == [(1, fault) for fault in FAULTS_AT["request"]]
+    pin = Exchange(11, "POST", "/v1/sessions/session-3f/pins?now=1", 12, 200, request={"requestId": "r1"}, reused=True)
+    found = at("POST /v1/sessions/*/pins", pin)
+    wanted = [(1, fault) for fault in FAULTS_AT["request"] if fault != "user-types"]
+    assert [(pair.step, pair.fault) for pair in found] == wanted
     assert len({pair.case for pair in found}) == len(found)
 
 
 def test_a_read_is_the_same_case_whether_it_or_its_reply_is_lost():
     cases = {pair.fault: pair.case for pair in at("GET /v1/models", Exchange(11, "GET", "/v1/models", 12, 200))}
     assert cases["lost"] == cases["reply-lost"] != cases["reply-cut"]
+    assert not [fault for fault in cases if fault.startswith("user-")]
 
 
 def test_a_request_on_a_new_connection_meets_no_dead_pool():
