@@ -245,6 +245,8 @@ function operations(ctx, questions) {
       const request = { address: address(sessionId), maxMessages, assistantStream: true };
       // Leaving the loop closes the stream; a second frame would wake the session.
       for await (const { records, projections, ...frame } of await ctx.sessionController.follow(request, signal)) {
+        // A phone that sees its message takes it as delivered.
+        await flush(sessionId);
         return { ...frame, events: slim(records, types), values: pick(projections.values, keys), running: running(sessionId) };
       }
     },

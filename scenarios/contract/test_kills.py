@@ -1,6 +1,7 @@
 """SIGKILL of the plugin, and of DSH, at seeded random moments in a stream of prompts."""
 
 import itertools
+import uuid
 from collections import Counter
 
 import pytest
@@ -56,3 +57,18 @@ def test_no_prompt_is_lost_or_run_twice(
             for outcome in client.poll(each, *batch).reply().expect(200)["outcomes"]:
                 # A prompt that DSH had taken from the queue when it died never reached the agent.
                 assert outcome["status"] in (("completed", "failed") if ran[outcome["requestId"]] else ("unknown",))
+
+
+def test_a_prompt_that_a_snapshot_has_shown_outlives_dsh(client: Client, computer: Computer, chat: Chat) -> None:
+    """A phone that sees its message lets go of the draft. DSH has it in memory a moment before it has it on disk."""
+    chat.send_from_desktop("Summarise the logs").wait_until_at_work()
+    task, trap = chat.new_task("Then delete them"), computer.hold_call("prompt", after=True)
+    stream = client.stream(chat)
+    stream.expect("the first snapshot")
+
+    client.start("POST", f"sessions/{chat.id}/messages", json={"requestId": str(uuid.uuid4()), "text": task.text})
+    trap.wait_until_caught()
+    stream.expect("the prompt in the queue", lambda snapshot: snapshot["pendingQueue"])
+    computer.restart("dsh")
+
+    assert task.state == "queued"
