@@ -1,4 +1,5 @@
 from dshm_e2e import Answer, Chat, Computer, Ongoing, Phone, User
+from dshm_e2e.device import Locator
 
 
 def test_switch_ends_the_watches_and_later_tasks_are_announced_again(phone: Phone, user: User, chat: Chat) -> None:
@@ -35,3 +36,13 @@ def test_removing_the_connection_forgets_tasks_and_drafts(
     phone.pair(computer.invite(route))
     phone.open(chat)
     user.expect("All quiet", without=(draft.text,))
+
+
+def test_switch_that_cannot_be_saved_moves_back(phone: Phone, user: User) -> None:
+    user.tap("Settings")
+    phone.hold_write("settings").refuse()
+
+    user.tap("Tell me how my tasks end")
+
+    user.expect("Could not save to this phone. Free some space and try again.")
+    phone.device.screen.find(Locator("a switch that is on", "@checkable='true' and @checked='true'"))

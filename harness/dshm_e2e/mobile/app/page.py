@@ -63,7 +63,9 @@ def read(source: str, app: AppProfile) -> Page:
 
     chats = _within(root, views.chats)
     if not (chats or texts(views.chat)):
-        return Page("other" if texts(Locator.package(app.package)) else "away")
+        return (
+            Page("other", notice="".join(texts(views.notice))) if texts(Locator.package(app.package)) else Page("away")
+        )
     checks = [view.get("enabled") == "true" for view in _within(root, views.check_delivery)]
     # A row that is partly out of sight may have lost its state.
     rows = [row for row in _within(root, views.row) if not _is_cut(row, chats[0])] if chats else []

@@ -4,6 +4,7 @@ import android.widget.Switch
 import dev.dshmobile.app.Computer
 import dev.dshmobile.app.MainActivity
 import dev.dshmobile.app.R
+import dev.dshmobile.app.storage.StorageFailure
 import dev.dshmobile.app.ui.Route
 import dev.dshmobile.app.ui.Screen
 import dev.dshmobile.app.ui.child
@@ -29,7 +30,7 @@ class SettingsScreen(activity: MainActivity, private val computer: Computer) : S
         view.label(R.id.settings_phone).say(phone)
         view.findViewById<Switch>(R.id.notifications_switch).apply {
             isChecked = app.settings.value.notifications
-            setOnCheckedChangeListener { _, on -> app.scope.launch { app.switchNotifications(on) } }
+            setOnCheckedChangeListener { _, on -> app.scope.launch { store(this@apply, on) } }
         }
     }
 
@@ -41,6 +42,13 @@ class SettingsScreen(activity: MainActivity, private val computer: Computer) : S
         val versions = listOfNotNull(activity.getString(R.string.app_version, appVersion), hostVersions)
         view.label(R.id.settings_versions).say(versions.joinToString("\n"))
         view.child(R.id.notifications_unsupported).shown = host?.capabilities?.promptOutcomes == false
+    }
+
+    private suspend fun store(switch: Switch, on: Boolean) = try {
+        app.switchNotifications(on)
+    } catch (failure: StorageFailure) {
+        switch.isChecked = app.settings.value.notifications
+        throw failure
     }
 
     private fun confirmRemoval() =
