@@ -113,10 +113,12 @@ class Inspection:
     def _is_right(self, look: Look, tapped: list[str]) -> bool:
         """If it is not, does what the user would."""
         shown, views = look.page, self._app.screen
-        history = self._log.history().plus(self._requests.all() if shown.command != "none" else ())
+        is_offline = shown.link == "offline"
+        history = self._log.history().plus(self._requests.all() if is_offline or shown.command != "none" else ())
         if looks.shut_out(history, look):
             return shown.kind == ("chat" if look.chat_id else "list")
-        is_offline = shown.link == "offline"
+        if is_offline and looks.passing_failure(history, look.time) and look.waited_s < looks.RETRYING_S:
+            return False
         name, button = ("Reconnect", views.reconnect) if is_offline else ("Check delivery", views.check_delivery)
         if (is_offline or (shown.link, shown.command) == ("online", "unconfirmed")) and name not in tapped:
             tapped.extend([name] * self.touch(button))

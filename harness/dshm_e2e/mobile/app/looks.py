@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import field
 
-from dshm_e2e.core import Case, Event, History, Line, Stretch, excused
+from dshm_e2e.core import Case, Event, History, Injection, Line, Stretch, excused
 from dshm_e2e.mobile.app.page import Page
 from dshm_e2e.mobile.dsh.chat_state import ChatState
 from dshm_e2e.mobile.events import State, Unobserved
@@ -12,6 +12,9 @@ from dshm_e2e.mobile.exchanges import Exchange
 
 # The app takes up to 45 s to notice a connection that died without a word.
 SETTLING_S = 50.0
+# Its first try after a failure comes within a second. The list's own reading may wait a minute, so it is not here.
+RETRYING_S = 10.0
+RETRIED = ("GET /v1/capabilities", "GET /v1/workspaces", "GET /v1/presets", "GET /v1/sessions/*/events")
 
 _MARKDOWN = re.compile(r"[*_`#|\[<>~\\&]|^\s*([-+]|\d+[.)])\s", re.MULTILINE)
 _WORD = re.compile(r"[^\W\d_]+")
@@ -69,6 +72,13 @@ def unrecovered(history: History, look: Look) -> str | None:
     if look.page.command == "unconfirmed" and (told := final_receipt(history, look.time)):
         return f"doubts a command whose receipt it has read as {told.receipt}"
     return None
+
+
+def passing_failure(history: History, at: float) -> Exchange | None:
+    """A read of the screen's that was lost or got a 503, if that is the only fault. The app needs no help after it."""
+    trapped = [each for each in history.of(Exchange) if each.trap and each.ended and each.ended <= at]
+    failed = (each for each in trapped if each.route in RETRIED and (each.trap == "lose" or each.status == 503))
+    return next(failed, None) if len(history.of(Injection)) == 1 else None
 
 
 def final_receipt(history: History, at: float) -> Exchange | None:

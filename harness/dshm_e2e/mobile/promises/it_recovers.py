@@ -1,4 +1,7 @@
-"""With every fault healed the app is online again, unaided or after the one tap that its screen offers."""
+"""With every fault healed the app is online again, unaided or after the one tap that its screen offers.
+
+After one read that failed in passing it gets no tap.
+"""
 
 from collections.abc import Iterator
 
@@ -18,5 +21,7 @@ def it_recovers(history: History) -> Iterator[Case]:
             continue  # Another promise is broken, and says more.
         elif trouble := looks.unrecovered(history, look):
             yield breached(f"{look.place} {trouble} after {help_given}", look)
+        elif "Reconnect" in look.tapped and (failed := looks.passing_failure(history, look.time)):
+            yield breached(f"{look.place} stayed offline until a tap, though only one request had failed", look, failed)
         else:
             yield kept(f"{look.place} is online after {help_given}", look)

@@ -5,11 +5,12 @@ from dataclasses import replace
 import pytest
 from histories import MARKER, broken, findings, history, poll, send
 
-from dshm_e2e.core import Stretch
+from dshm_e2e.core import Injection, Stretch
 from dshm_e2e.mobile.app.looks import BackedOut, Look
 from dshm_e2e.mobile.app.page import Page
 from dshm_e2e.mobile.dsh.chat_state import ChatState
 from dshm_e2e.mobile.events import State, Unobserved
+from dshm_e2e.mobile.exchanges import Exchange
 from dshm_e2e.mobile.observers.screen import Shown, Touched
 from dshm_e2e.mobile.promises.it_recovers import it_recovers
 from dshm_e2e.mobile.promises.no_dead_end import no_dead_end
@@ -151,3 +152,20 @@ def test_a_draft_stays_until_dsh_has_it_and_no_longer():
 def test_only_a_kill_just_after_typing_excuses_a_lost_draft(killed, finding):
     gone = look(replace(OPEN, messages=()), replace(CHAT, messages=()))
     assert findings(screen_tells_the_truth, unsent(*TYPED, Stretch(killed, State.KILLED, None, 12), gone)) == [finding]
+
+
+@pytest.mark.parametrize(
+    ("path", "status", "trap", "faults", "tapped", "finding"),
+    [
+        ("presets", 503, "answer", 1, ("Reconnect",), "breached"),
+        ("sessions/chat-1/events", None, "lose", 1, ("Reconnect",), "breached"),
+        ("presets", 503, "answer", 1, (), "kept"),
+        ("presets", 404, "answer", 1, ("Reconnect",), "kept"),
+        ("presets", 503, "answer", 2, ("Reconnect",), "kept"),
+        ("sessions", 503, "answer", 1, ("Reconnect",), "kept"),
+    ],
+)
+def test_one_read_that_failed_in_passing_needs_no_tap(path, status, trap, faults, tapped, finding):
+    injected = [Injection(60, "network.hold_request", "Held", lasting=True)] * faults
+    failed = Exchange(70, "GET", f"/v1/{path}", 71, status, trap=trap)
+    assert findings(it_recovers, history(*injected, failed, look(tapped=tapped))) == [finding]
