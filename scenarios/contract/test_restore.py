@@ -89,3 +89,20 @@ def test_a_damaged_record_is_refused_and_its_cure_lets_nobody_in(
     computer.restore(backup)
 
     assert client.get("capabilities").gist == OUT
+
+
+@pytest.mark.parametrize("afterwards", ["narrowed", "widened"])
+def test_a_restore_leaves_the_workspaces_that_a_device_had_both_times(
+    host: Host, computer: Computer, afterwards: str
+) -> None:
+    kept, other = host.workspace_id, host.create_workspace()
+    host.list_workspaces_in_config()
+    client = host.pair()
+    before, after = (f"{kept},{other}", kept) if afterwards == "narrowed" else (kept, "all")
+    host.grant(client, read=before, execute=None)
+    backup = computer.back_up()
+    host.grant(client, read=after, execute=None)
+
+    computer.restore(backup)
+
+    assert [each["id"] for each in client.get("workspaces").expect(200)["items"]] == [kept]
