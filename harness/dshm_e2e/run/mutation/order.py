@@ -30,7 +30,9 @@ def _varied(runs: Sequence[GreenRun], file: str, limit_s: float) -> Iterator[Gre
         if not any(unseen.values()):
             names = {name for run in left for name in run.lines}
             unseen = {name: reduce(operator.or_, (run.lines.get(name, 0) for run in left)) for name in names}
-        near, anywhere = unseen.get(file, 0), sum(bits.bit_count() for bits in unseen.values())
+        # Most lines are reached on the way to something else, so runs that work in the file stay ahead.
+        unseen[file] = unseen.get(file, 0) or reduce(operator.or_, (run.lines.get(file, 0) for run in left))
+        near, anywhere = unseen[file], sum(bits.bit_count() for bits in unseen.values())
         gains = [
             (run.lines.get(file, 0) & near).bit_count() / (near.bit_count() or 1)
             + sum((bits & unseen[name]).bit_count() for name, bits in run.lines.items()) / anywhere
