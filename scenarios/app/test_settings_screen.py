@@ -1,5 +1,4 @@
 from dshm_e2e import Answer, Chat, Computer, Ongoing, Phone, User
-from dshm_e2e.device import Locator
 
 
 def test_switch_ends_the_watches_and_later_tasks_are_announced_again(phone: Phone, user: User, chat: Chat) -> None:
@@ -45,4 +44,4 @@ def test_switch_that_cannot_be_saved_moves_back(phone: Phone, user: User) -> Non
     user.tap("Tell me how my tasks end")
 
     user.expect("Could not save to this phone. Free some space and try again.")
-    phone.device.screen.find(Locator("a switch that is on", "@checkable='true' and @checked='true'"))
+    assert 'checked="true"' in phone.device.screen.source(), "The switch shows a setting that was not saved"

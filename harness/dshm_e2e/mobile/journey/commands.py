@@ -66,8 +66,9 @@ class ChatCommands:
         """The user changes their mind in both parts."""
 
         def give() -> None:
-            if self._coping.page().question == CHOICE:
-                self._coping.press("No", "Next", "Back", "Yes", "Next")
+            if self._coping.page().question != CHOICE:  # A fault cut the last try short.
+                self._coping.press("Back")
+            self._coping.press("No", "Next", "Back", "Yes", "Next")
             self._coping.expect("the second part", lambda _: self._screen.shows(self._views.send_answer))
             for option, wanted in (("Time", True), ("Money", True), ("Time", False)):
                 self._tick(option, wanted=wanted)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from dshm_e2e.core import Failed, until, waiting
 from dshm_e2e.mobile.app.phone import Phone
+from dshm_e2e.mobile.exchanges import Exchange
 from dshm_e2e.mobile.journey.coping import Coping
 from dshm_e2e.mobile.network import Network
 from dshm_e2e.mobile.profile.schema import Views
@@ -24,14 +25,13 @@ class MovingOn:
         """The next such request is held until the user has made this move."""
         trap, earlier = self.network.hold_request(route), len(self.network.requests())
 
+        def held() -> Exchange:
+            return next(each for each in self.network.requests()[earlier:] if each.route == route)
+
         def move_on() -> None:
             self._make(move)
             trap.release()
-            number = next(
-                at for at, each in enumerate(self.network.requests()) if at >= earlier and each.route == route
-            )
-            ended = until(f"{route} to end", lambda: self.network.requests()[number], lambda each: each.ended)
-            if ended.was_cut:
+            if until(f"{route} to end", held, lambda each: each.ended).was_cut:
                 raise Failed(f"The app gave up {route}, though the user had only moved on")
 
         self.coping.waiting[trap.is_caught] = move_on
