@@ -61,11 +61,9 @@ def read(source: str, app: AppProfile) -> Page:
             return "waiting"
         return "running" if any(_within(view, views.running) for view in place) else "idle"
 
-    chats = _within(root, views.chats)
+    chats, notice = _within(root, views.chats), "".join(texts(views.notice))
     if not (chats or texts(views.chat)):
-        return (
-            Page("other", notice="".join(texts(views.notice))) if texts(Locator.package(app.package)) else Page("away")
-        )
+        return Page("other", notice=notice) if texts(Locator.package(app.package)) else Page("away")
     checks = [view.get("enabled") == "true" for view in _within(root, views.check_delivery)]
     # A row that is partly out of sight may have lost its state.
     rows = [row for row in _within(root, views.row) if not _is_cut(row, chats[0])] if chats else []
@@ -73,7 +71,7 @@ def read(source: str, app: AppProfile) -> Page:
         "list" if chats else "chat",
         "offline" if texts(views.reconnect) else "connecting" if texts(views.connecting) else "online",
         "unconfirmed" if any(checks) else "checking" if checks else "sending" if texts(views.sending) else "none",
-        notice="".join(texts(views.notice)),
+        notice=notice,
         not_sent=any(_within(view, views.not_sent) for view in _within(root, views.notice)),
         scrolls=any(view.get("scrollable") == "true" for view in chats or _within(root, views.timeline)),
         title="".join(texts(views.title)),

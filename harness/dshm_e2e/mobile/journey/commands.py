@@ -9,6 +9,7 @@ from dshm_e2e.mobile.app.page import Page
 from dshm_e2e.mobile.chat import Chat, Chats, unique
 from dshm_e2e.mobile.dsh.probe import Probe
 from dshm_e2e.mobile.exchanges import Requests
+from dshm_e2e.mobile.journey import controls
 from dshm_e2e.mobile.journey.agent import CHOICE, Agent
 from dshm_e2e.mobile.journey.coping import Coping
 from dshm_e2e.mobile.profile.schema import Views
@@ -83,7 +84,7 @@ class ChatCommands:
 
     def _tick(self, option: str, *, wanted: bool) -> None:
         box = Locator.text(option)
-        is_set = Locator(option, f"({box.condition}) and @checked='{str(wanted).lower()}'")
+        is_set = controls.checked(box, on=wanted)
         if not self._screen.shows(is_set):
             self._coping.press(box)
             self._coping.expect(

@@ -8,6 +8,7 @@ from dshm_e2e.core import EventLog
 from dshm_e2e.mobile.app.foreground import Foreground
 from dshm_e2e.mobile.app.page import Page
 from dshm_e2e.mobile.events import State
+from dshm_e2e.mobile.journey import controls
 from dshm_e2e.mobile.journey.coping import Coping, Hindered
 from dshm_e2e.mobile.profile.schema import Views
 from dshm_e2e.phone.device import Device, Locator
@@ -62,7 +63,7 @@ class Pairing:
     def switch_notifications(self, *, on: bool) -> None:
         """The user then opens the settings afresh, to see that it has held."""
         switch = self._views.notification_switch
-        is_set = Locator(str(switch), f"({switch.condition}) and @checked='{str(on).lower()}'")
+        is_set = controls.checked(switch, on=on)
 
         def is_as_wanted() -> bool:
             self._coping.show(None)

@@ -1,4 +1,4 @@
-"""The controls that a screen offers to a user who wanders."""
+"""The controls that a screen offers to a user who wanders, and the state of one that is on or off."""
 
 import random
 from collections import defaultdict
@@ -45,3 +45,8 @@ def choose(source: str, chance: random.Random) -> ScreenControl | None:
         return None
     [name] = chance.choices(list(by_name), [WEIGHTS.get(name, 1) for name in by_name])
     return chance.choice(by_name[name])
+
+
+def checked(view: Locator, *, on: bool) -> Locator:
+    """This switch or box, only while it is in this state."""
+    return Locator(str(view), f"({view.condition}) and @checked='{str(on).lower()}'")
