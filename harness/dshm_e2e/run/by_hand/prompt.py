@@ -24,7 +24,7 @@ Tab completes, and Ctrl-D ends it all. Try:
 
 def fault_list(owners: Container[str]) -> Iterator[str]:
     """Each as it is typed, with what it does."""
-    for fault in switches.offered(owners):
+    for fault in switches.faults_of(owners):
         bare = arguments.bare(fault.signature())
         yield f"with {fault.call}{bare}:" if fault.lasts == "block" else f"{fault.call}{bare}"
         yield f"    {fault.__doc__}"

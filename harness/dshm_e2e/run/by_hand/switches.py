@@ -10,10 +10,15 @@ from dshm_e2e.core import FAULTS, Fault, Mistake
 from dshm_e2e.run.by_hand.lines import LineRunner
 
 
-def offered(owners: Container[str]) -> Iterator[type[Fault]]:
-    """The phone's come before the network's. One that takes an object of the scenario is left to the prompt."""
+def faults_of(owners: Container[str]) -> list[type[Fault]]:
+    """The phone's come before the network's."""
     by_owner = sorted(sorted(FAULTS), key=lambda call: call.partition(".")[0], reverse=True)
-    for fault in (FAULTS[call] for call in by_owner if call.partition(".")[0] in owners):
+    return [FAULTS[call] for call in by_owner if call.partition(".")[0] in owners]
+
+
+def offered(owners: Container[str]) -> Iterator[type[Fault]]:
+    """A fault that takes an object of the scenario has no switch, and is left to the prompt."""
+    for fault in faults_of(owners):
         if not any(hasattr(each.annotation, "_fields") for each in fault.signature().parameters.values()):
             yield fault
 

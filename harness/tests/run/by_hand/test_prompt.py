@@ -23,3 +23,7 @@ def test_tab_completes_every_fault():
     for call in FAULTS:
         if call.partition(".")[0] in OWNERS:
             assert f"{call}(" in completer.attr_matches(call[:-1])
+
+
+def test_a_fault_that_has_no_switch_on_the_page_is_listed_too():
+    assert "\ntelegram.delete_topic(place)\n" in "\n".join(fault_list({"phone", "telegram"}))
