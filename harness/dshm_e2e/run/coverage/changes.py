@@ -55,13 +55,13 @@ class Change:
         if not (recording := store.newest(recorded)):
             raise Doubt(f"{recorded} holds no recorded lines. `dshm-e2e run --coverage {recorded}` records them")
         source, runs = recording
-        lines: dict[str, int] = {}
+        edits: list[tuple[str, str, str]] = []
         # The lines are those of the recording, so whatever has changed since then counts too.
         for name in names - tests | {name for name, digest in now.digests.items() if source.files.get(name) != digest}:
             then = _text_at(source.checkout.commit or commit, name, source.files.get(name))
-            for text in {then, _git("show", f"{commit}:{name}").decode(), now.files[name].decode()} - {then}:
-                for file, bits in reach.affecting(name, then, text, source.files):
-                    lines[file] = lines.get(file, 0) | bits
+            texts = {_git("show", f"{commit}:{name}").decode(), now.files[name].decode()} - {then}
+            edits += [(name, then, text) for text in texts]
+        lines = reach.affecting(edits, source.files)
         return cls(lines, frozenset(sources.ROOT / name for name in tests), {run.node_id: run for run in runs})
 
     def affects(self, node_id: str, file: Path) -> bool:

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from dshm_e2e.run.coverage.product import PARTS
 
@@ -12,14 +12,17 @@ ANY_LINE = -1
 _FUNCTION = re.compile(r"\s*((@\w+|private|internal|protected|override|open|suspend|async|operator) )*(def|fun) ")
 
 
-def affecting(name: str, then: str, now: str, files: Iterable[str]) -> Iterator[tuple[str, int]]:
-    """By file, the lines by which a run meets this change of one of `files`."""
-    if (bits := of_change(then, now)) is not None:
-        yield name, bits
-    else:
-        # The plugin imports the relay's wire format, so those two count as one part.
-        is_app = name.startswith(PARTS["app"])
-        yield from ((file, ANY_LINE) for file in files if file.startswith(PARTS["app"]) == is_app)
+def affecting(edits: Iterable[tuple[str, str, str]], files: Collection[str]) -> dict[str, int]:
+    """By file, the lines by which a run meets these edits. Each is one of `files`, with its old and its new text."""
+    lines: dict[str, int] = {}
+    for name, then, now in edits:
+        if (bits := of_change(then, now)) is not None:
+            lines[name] = lines.get(name, 0) | bits
+        else:
+            # The plugin imports the relay's wire format, so those two count as one part.
+            is_app = name.startswith(PARTS["app"])
+            lines |= {file: ANY_LINE for file in files if file.startswith(PARTS["app"]) == is_app}
+    return lines
 
 
 def of_change(before: str, after: str) -> int | None:

@@ -28,8 +28,8 @@ class Mutant:
     """Its part and its place in that part's draw, such as `app-3`, or the name of the patch that it was given as."""
     part: str
     file: str
-    line: int
-    """Zero for a patch that was given."""
+    line: int | None
+    """A patch that was given has none."""
     what: str
     text: str
     """The whole file, changed."""
@@ -47,10 +47,15 @@ class MutantDraw:
     """All changes to one part, in the order that the seed gives them. Each is as likely as any other."""
 
     def __init__(self, source: ProductSource, part: str, seed: int) -> None:
-        self._part, self._source = part, source
-        files = {name: text for name, text in source.of_part(part).items() if not any(map(name.count, _ONLY_LOGGING))}
-        self._changes = [change for name, text in files.items() for change in changes.possible(name, text)]
-        random.Random(f"{seed} {part}").shuffle(self._changes)
+        self._part, self._source, self._seed = part, source, seed
+
+    @cached_property
+    def _changes(self) -> list[SourceChange]:
+        files = self._source.of_part(self._part)
+        names = [name for name in files if not any(map(name.count, _ONLY_LOGGING))]
+        drawn = [change for name in names for change in changes.possible(name, files[name])]
+        random.Random(f"{self._seed} {self._part}").shuffle(drawn)
+        return drawn
 
     def __len__(self) -> int:
         return len(self._changes)

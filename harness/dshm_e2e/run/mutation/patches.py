@@ -24,11 +24,8 @@ def _as_mutant(patch: Path, source: ProductSource) -> Mutant:
     """Any run may meet a change to what has no recorded lines, such as the manifest."""
     patched = ProductSource.of(patching.tree([patch])).files
     changed = [name for name, text in source.files.items() if patched.get(name) != text]
-    lines = dict.fromkeys(() if changed else source.files, reach.ANY_LINE)
-    for name in changed:
-        then, now = source.files[name].decode(), patched.get(name, b"").decode()
-        for file, bits in reach.affecting(name, then, now, source.files):
-            lines[file] = lines.get(file, 0) | bits
+    edits = [(name, source.files[name].decode(), patched.get(name, b"").decode()) for name in changed]
+    lines = reach.affecting(edits, source.files) if edits else dict.fromkeys(source.files, reach.ANY_LINE)
     file = changed[0] if changed else "android"
     part = next((part for part, top in PARTS.items() if file.startswith(top)), "app")
-    return Mutant(patch.stem, part, file, 0, "a patch", "", patching.text_of(patch), lines)
+    return Mutant(patch.stem, part, file, None, "a patch", "", patching.text_of(patch), lines)
