@@ -49,6 +49,25 @@ def test_open_chat_keeps_its_draft_its_cursor_and_its_attachment(
     phone.send(chat, "Check the notice period").expect_files({"lease.pdf": CONTRACT})
 
 
+def test_pasted_log_is_refused_as_too_long_and_stays_to_be_shortened(
+    phone: Phone, user: User, chat: Chat, network: Network
+) -> None:
+    """Android takes only half a megabyte of saved state, and each character is two bytes of it."""
+    log = "".join(f"{line:06} the disk is nearly full\n" for line in range(9_000))
+    phone.open(chat)
+    user.type("Message your computer", log)
+    user.tap("Send message")
+    user.expect("Not sent. The text is over 32 KiB: shorten it, or attach it as a file.")
+
+    phone.wait_until_idle()
+    phone.destroy_activity_and_process()
+    user.return_to_app()
+
+    user.expect(chat.title, log)
+    assert network.messages() == []
+    phone.send(chat, "Why is the disk full?")
+
+
 def test_reader_keeps_their_place_in_a_long_chat(phone: Phone, user: User, chat: Chat, upheaval: Upheaval) -> None:
     for number in range(1, 13):
         chat.send_from_desktop(f"Part {number}").finish(f"Chapter {number}. " + "It goes on and on. " * 12)

@@ -324,6 +324,18 @@ def test_showing_a_web_view_crashes_with_the_reason(fresh):
     assert "The embedded phone does not model a WebView" in fresh.crash()
 
 
+def test_saved_state_too_large_for_the_system_crashes_the_app_once_it_is_out_of_sight(fresh):
+    fresh.attempt("save", "--ei", "bytes", "510000")
+    fresh.device.app.go_home()
+    fresh.device.activities.wait_until_stopped()
+    fresh.attempt("save", "--ei", "bytes", "530000")
+    fresh.device.screen.rotate(landscape=True)
+    fresh.expect("tried: 530000")
+    assert fresh.device.logcat.crashes() == []
+    fresh.device.app.go_home()
+    assert "TransactionTooLargeException: data parcel size 530" in fresh.crash()
+
+
 def test_a_new_configuration_recreates_the_activity_with_its_state(fresh):
     fresh.field().send_keys("kept")
     fresh.expect("created en_US 1 false 1.0")

@@ -45,12 +45,18 @@ class Trial(private val maker: String) : Activity() {
         "library" to { System.loadLibrary("sums") },
         "library file" to { Runtime.getRuntime().load("/sums.so") },
         "late dialog" to { finish() },
+        "save" to { intent.getIntExtra("bytes", 0) },
         "web" to { setContentView(WebView(this)) },
     )
 
     override fun onCreate(state: Bundle?) {
         super.onCreate(state)
         report("tried: ${runCatching(trials.getValue(intent.action!!)).getOrElse { it }}")
+    }
+
+    override fun onSaveInstanceState(state: Bundle) {
+        super.onSaveInstanceState(state)
+        state.putByteArray("ballast", ByteArray(intent.getIntExtra("bytes", 0)))
     }
 
     override fun onDestroy() {

@@ -7,6 +7,7 @@ import android.os.Bundle
 import dev.dshmobile.runtime.link.SystemLink
 import dev.dshmobile.runtime.link.flatten
 import dev.dshmobile.runtime.link.objects
+import dev.dshmobile.runtime.link.requireFitsOneWayCall
 import dev.dshmobile.runtime.link.stringOrNull
 import dev.dshmobile.runtime.link.toIntent
 import dev.dshmobile.runtime.link.unflatten
@@ -43,7 +44,9 @@ object Activities {
         val intent = arguments.getJSONObject("intent").toIntent()
         val flags = PackageManager.GET_META_DATA or PackageManager.MATCH_DISABLED_COMPONENTS
         val info = RuntimeEnvironment.getApplication().packageManager.getActivityInfo(intent.component!!, flags)
-        val saved = { state: Bundle ->
+        val saved: Activity.(Bundle) -> Unit = { state ->
+            // Across a change of configuration Android keeps the state in the process.
+            if (!isChangingConfigurations) state.requireFitsOneWayCall()
             SystemLink.tell("activity_stopped", "token" to token, "saved_state" to state.flatten())
         }
         return LivingActivity(SystemToken(token), intent, info, saved).also {

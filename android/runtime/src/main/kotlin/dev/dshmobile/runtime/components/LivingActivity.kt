@@ -29,7 +29,7 @@ class LivingActivity(
     private val token: IBinder,
     intent: Intent,
     private val info: ActivityInfo,
-    private val onSaved: (Bundle) -> Unit,
+    private val onSaved: Activity.(Bundle) -> Unit,
 ) {
     private val thread = ActivityThread.currentActivityThread()
     private val instrumentation = thread.instrumentation
@@ -150,7 +150,10 @@ class LivingActivity(
         hiddenWindows.forEach { it.visibility = View.INVISIBLE }
         internals.performStop(true, "stop")
         stage = Stage.STOPPED
-        if (save) saved = Bundle().also { instrumentation.callActivityOnSaveInstanceState(activity, it) }.also(onSaved)
+        if (!save) return
+        val state = Bundle().also { instrumentation.callActivityOnSaveInstanceState(activity, it) }
+        saved = state
+        activity.onSaved(state)
     }
 
     private fun destroy() {

@@ -4,6 +4,7 @@ import android.content.ComponentName
 import android.net.Uri
 import android.os.Bundle
 import android.os.Parcel
+import android.os.TransactionTooLargeException
 import dev.dshmobile.runtime.process.notModelled
 import org.json.JSONArray
 import org.json.JSONObject
@@ -13,6 +14,9 @@ import java.util.UUID
 import java.util.concurrent.ConcurrentHashMap
 
 private const val KEPT = "kept:"
+
+// A process has a megabyte less two pages for calls that come in (ProcessState.cpp), and one-way calls get half of it.
+private const val ONE_WAY_BYTES = (1024 * 1024 - 2 * 4096) / 2
 
 /** A parcel that holds a binder cannot become bytes, so it stays here and only its name travels. */
 private val kept = ConcurrentHashMap<String, Parcel>()
@@ -24,6 +28,14 @@ fun Bundle.flatten(): String {
     }
     parcel.recycle()
     return Base64.getEncoder().encodeToString(bytes)
+}
+
+/** Throws as Android does when the app hands this to the system. */
+fun Bundle.requireFitsOneWayCall() {
+    val parcel = Parcel.obtain().also { it.writeBundle(this) }
+    val size = parcel.dataSize()
+    parcel.recycle()
+    if (size > ONE_WAY_BYTES) throw RuntimeException(TransactionTooLargeException("data parcel size $size bytes"))
 }
 
 fun unflatten(text: String): Bundle {
