@@ -27,6 +27,18 @@ def test_list_is_narrowed_by_words_and_by_workspace(logo: Chat, phone: Phone, us
     user.expect(chat.title, without=(logo.title,))
 
 
+def test_workspace_made_while_the_list_is_open_joins_it(
+    phone: Phone, user: User, chat: Chat, computer: Computer, host: Host
+) -> None:
+    user.expect(chat.title)
+
+    prices = computer.create_chat("Update the prices", host.create_workspace("Shop"))
+
+    user.expect(prices.title, chat.title, without=("Reconnect",))
+    user.tap("All workspaces", "Shop")
+    user.expect(prices.title, without=(chat.title,))
+
+
 @pytest.mark.parametrize("busy", ["the same chat", "another chat"])
 def test_tap_opens_its_chat_though_the_list_is_refreshed_under_the_finger(
     phone: Phone, user: User, chat: Chat, computer: Computer, network: Network, busy: str
