@@ -1,5 +1,6 @@
 """A history: every event of one scenario, in the order of their times."""
 
+import textwrap
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -7,6 +8,8 @@ from dataclasses import replace
 from typing import Any
 
 from dshm_e2e.core.events import Event, Injection, Secret, Step, Stretch
+
+LONGEST_STEP = 500
 
 
 class History:
@@ -53,6 +56,11 @@ class EventLog:
 
     @contextmanager
     def step(self, text: str) -> Iterator[None]:
+        # Only whole words are left out, since a part of a secret would not be masked.
+        if len(text) > LONGEST_STEP:
+            text = textwrap.shorten(
+                text, LONGEST_STEP, placeholder=" …", break_on_hyphens=False, break_long_words=False
+            )
         self.add(Step(time.time(), text))
         with self.section(text):
             yield
