@@ -4,7 +4,7 @@ import random
 import pytest
 from PIL import Image
 
-from dshm_e2e import Chat, Computer, Host, Network, Phone, User, pictures
+from dshm_e2e import Answer, Chat, Computer, Host, Network, Phone, User, pictures
 
 
 @pytest.fixture
@@ -51,6 +51,30 @@ def test_each_chat_keeps_its_own_draft(other: Chat, phone: Phone, user: User, ch
     phone.open(other)
     phone.expect_draft(second)
     assert not any(exchange.is_message for exchange in network.requests())
+
+
+@pytest.mark.parametrize("whose", ["the same chat", "another chat"])
+@pytest.mark.parametrize("cover", ["menu", "dialog", "restored dialog"])
+def test_alert_leads_past_what_was_left_open_over_a_chat(
+    other: Chat, phone: Phone, user: User, chat: Chat, cover: str, whose: str
+) -> None:
+    announced = chat if whose == "the same chat" else other
+    task = phone.send(announced, "Count the files")
+    phone.open(chat)
+    user.tap("Chat options")
+    if cover != "menu":
+        user.tap("Rename chat")
+        user.type("Chat title", "Garden plans")
+    (phone.destroy_activity if cover == "restored dialog" else phone.go_home)()
+    task.finish("Twelve")
+
+    phone.open_from_shade(Answer(announced.title), announced)
+
+    user.expect("Twelve", without=("Rename chat",))
+    if cover != "menu":
+        phone.open(chat)
+        user.tap("Chat options", "Rename chat")
+        user.expect("Garden plans")
 
 
 def test_queue_toggle_tells_a_screen_reader_the_count(phone: Phone, user: User, chat: Chat) -> None:

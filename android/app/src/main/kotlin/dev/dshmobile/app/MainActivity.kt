@@ -137,6 +137,10 @@ class MainActivity : Activity() {
         if (intent.flags and Intent.FLAG_ACTIVITY_LAUNCHED_FROM_HISTORY != 0) return
         val chatId = intent.getStringExtra(EXTRA_CHAT) ?: return
         val deviceId = app.computer.value?.pairing?.deviceId ?: return
-        if (intent.getStringExtra(EXTRA_DEVICE) == deviceId) go(Route.Chat(chatId))
+        if (intent.getStringExtra(EXTRA_DEVICE) != deviceId) return
+        // Also if that chat is the open one, since what the user left over it would hide the news.
+        dialogs.dismiss()
+        unrestored = null
+        go(Route.Chat(chatId))
     }
 }

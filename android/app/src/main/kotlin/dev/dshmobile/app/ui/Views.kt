@@ -8,7 +8,6 @@ import android.view.View
 import android.view.ViewGroup
 import android.view.inputmethod.InputMethodManager
 import android.widget.EditText
-import android.widget.PopupMenu
 import android.widget.TextView
 
 private const val DISABLED_ALPHA = 0.38f
@@ -43,17 +42,6 @@ fun View.scrollIntoView() = post { requestRectangleOnScreen(Rect(0, 0, width, he
 
 fun View.hideKeyboard() {
     context.getSystemService(InputMethodManager::class.java).hideSoftInputFromWindow(windowToken, 0)
-}
-
-fun View.showMenu(choices: List<Pair<String, () -> Unit>>) {
-    val popup = PopupMenu(context, this)
-    for ((title, action) in choices) {
-        popup.menu.add(title).setOnMenuItemClickListener {
-            action()
-            true
-        }
-    }
-    popup.show()
 }
 
 fun EditText.onEdit(action: (String) -> Unit) = addTextChangedListener(

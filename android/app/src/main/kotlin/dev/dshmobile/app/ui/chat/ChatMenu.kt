@@ -22,7 +22,6 @@ import dev.dshmobile.app.ui.label
 import dev.dshmobile.app.ui.onEdit
 import dev.dshmobile.app.ui.onTap
 import dev.dshmobile.app.ui.say
-import dev.dshmobile.app.ui.showMenu
 import dev.dshmobile.app.ui.shown
 import kotlinx.coroutines.CoroutineScope
 import kotlinx.coroutines.launch
@@ -36,7 +35,7 @@ internal class ChatMenu(
     view: View,
     private val state: () -> ChatState,
 ) {
-    private val button = view.onTap(R.id.chat_menu) { it.showMenu(choices(state())) }
+    private val button = view.onTap(R.id.chat_menu) { activity.dialogs.menu(it, choices(state())) }
     private val chatId = state().chatId
     private val titles = computer.unsent.titles
     private val unsavedTitle = view.label(R.id.unsaved_title).apply { setOnClickListener { rename() } }

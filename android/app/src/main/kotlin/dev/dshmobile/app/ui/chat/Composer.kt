@@ -15,7 +15,6 @@ import dev.dshmobile.app.ui.enable
 import dev.dshmobile.app.ui.hold
 import dev.dshmobile.app.ui.onEdit
 import dev.dshmobile.app.ui.onTap
-import dev.dshmobile.app.ui.showMenu
 import dev.dshmobile.app.ui.shown
 
 private const val SAVED_SELECTION = "selection"
@@ -31,7 +30,7 @@ internal class Composer(
     private val chatId = state().chatId
     private val drafts = computer.unsent.drafts
     private val input = view.findViewById<EditText>(R.id.message_input)
-    private val attach = view.onTap(R.id.attach) { it.showMenu(sources()) }
+    private val attach = view.onTap(R.id.attach) { activity.dialogs.menu(it, sources()) }
     private val stop = view.onTap(R.id.stop_run) { confirmStop() }
     private val send = view.onTap(R.id.send_message) { send(Delivery.QUEUE) }
 
@@ -80,7 +79,8 @@ internal class Composer(
 
     private fun offerDeliveries(): Boolean {
         if (!state().busy || !state().offers(Features::steer)) return false
-        send.showMenu(
+        activity.dialogs.menu(
+            send,
             listOf(
                 activity.getString(R.string.steer) to { send(Delivery.STEER) },
                 activity.getString(R.string.add_to_queue) to { send(Delivery.QUEUE) },

@@ -22,7 +22,6 @@ import dev.dshmobile.app.ui.label
 import dev.dshmobile.app.ui.onEdit
 import dev.dshmobile.app.ui.onTap
 import dev.dshmobile.app.ui.say
-import dev.dshmobile.app.ui.showMenu
 import dev.dshmobile.app.ui.shown
 import kotlinx.coroutines.CoroutineScope
 import kotlinx.coroutines.flow.MutableStateFlow
@@ -61,7 +60,7 @@ class ListScreen(activity: MainActivity, private val computer: Computer) : Scree
         view.onTap(R.id.open_settings) { activity.go(Route.Settings) }
         view.onTap(R.id.new_chat) { directory.catalog.value?.let(::chooseWorkspace) }
         view.onTap(R.id.show_older) { olderWanted.value = true }
-        view.onTap(R.id.workspace_filter) { it.showMenu(filterChoices()) }
+        view.onTap(R.id.workspace_filter) { activity.dialogs.menu(it, filterChoices()) }
     }
 
     override fun work(scope: CoroutineScope) {
