@@ -102,15 +102,18 @@ class ScriptedModel:
     def __init__(self) -> None:
         self._moves: defaultdict[str, asyncio.Queue[Move]] = defaultdict(asyncio.Queue)
         self._asked: Counter[str] = Counter()
+        self._tools: dict[str, list[str]] = {}
 
     async def messages(self, request: web.Request) -> web.StreamResponse:
-        marker = marker_of((await request.json())["messages"])
+        body = await request.json()
+        marker = marker_of(body["messages"])
         print(f"asked about {marker or 'an unscripted prompt'}", flush=True)
         reply = StreamedMessage(request)
         if marker is None:
             await reply.play({"text": UNSCRIPTED_ANSWER, "stop": "end_turn"})
         else:
             self._asked[marker] += 1
+            self._tools[marker] = [tool["name"] for tool in body.get("tools", ())]
             while not await reply.play(await self._moves[marker].get()):
                 pass
         return reply.response
@@ -123,6 +126,9 @@ class ScriptedModel:
     async def asked(self, request: web.Request) -> web.Response:
         return web.json_response(self._asked[(await request.json())["marker"]])
 
+    async def tools(self, request: web.Request) -> web.Response:
+        return web.json_response(self._tools.get((await request.json())["marker"]))
+
     async def ping(self, _: web.Request) -> web.Response:
         return web.json_response(True)
 
@@ -131,7 +137,7 @@ def main(port: Annotated[int, Option()], bind: str = "127.0.0.1") -> None:
     model = ScriptedModel()
     app = web.Application(client_max_size=MAX_REQUEST_BYTES, middlewares=[refuse_pages])
     app.router.add_post("/v1/messages", model.messages)
-    for operation in (model.move, model.asked, model.ping):
+    for operation in (model.move, model.asked, model.tools, model.ping):
         app.router.add_post(f"/{operation.__name__}", operation)
     # A request that DSH gave up must not take the moves meant for its next one.
     web.run_app(app, host=bind, port=port, print=None, handler_cancellation=True, shutdown_timeout=0.1)

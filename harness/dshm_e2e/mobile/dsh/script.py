@@ -3,8 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from dshm_e2e.core import Mistake
 from dshm_e2e.core.control import Control
 from dshm_e2e.mobile.dsh.markers import new_marker
+
+ASK_USER = "ask_user_question"
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,11 @@ class Script:
     def times_asked(self) -> int:
         return int(self.model.call("asked", marker=self.marker))
 
+    def lacks(self, tool: str) -> bool:
+        """Whether DSH has asked the model without offering it this tool. That depends on the chat's preset."""
+        offered = self.model.call("tools", marker=self.marker)
+        return offered is not None and tool not in offered
+
     def say(self, text: str) -> None:
         self._move(text=text)
 
@@ -34,11 +42,13 @@ class Script:
         self._move(error=message)
 
     def call(self, tool: str, arguments: Mapping[str, object]) -> None:
+        if self.lacks(tool):
+            raise Mistake(f"The agent of this chat has no tool called {tool!r}. Check the name, and the chat's preset.")
         self._move(tool=tool, arguments=arguments, stop="tool_use")
 
     def ask(self, question: str, *options: str) -> None:
         choices = [{"label": label} for label in options]
-        self.call("ask_user_question", {"questions": [{"id": "q1", "question": question, "options": choices}]})
+        self.call(ASK_USER, {"questions": [{"id": "q1", "question": question, "options": choices}]})
 
     def ask_approval(self) -> None:
         reason = "The scenario wants an approval"

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dshm_e2e.core import Failed, until
 from dshm_e2e.mobile.chat import Chat
 from dshm_e2e.mobile.dsh.probe import Probe
+from dshm_e2e.mobile.dsh.script import ASK_USER
 from dshm_e2e.mobile.task import Task
 
 # DSH starts a queued prompt at once, unless the turn before it did not end well.
@@ -27,11 +28,11 @@ class Agent:
             task.say(text)
 
     def ask(self, chat: Chat) -> None:
-        if task := self._at_work(chat):
+        if (task := self._at_work(chat)) and not task.script.lacks(ASK_USER):
             choice = {"id": "choice", "question": CHOICE, "options": [{"label": "Yes"}, {"label": "No"}]}
             options = [{"label": "Time"}, {"label": "Money"}]
             reason = {"id": "reason", "question": REASON, "options": options, "multi_select": True}
-            task.script.call("ask_user_question", {"questions": [choice, reason]})
+            task.script.call(ASK_USER, {"questions": [choice, reason]})
             task.wait_until("waiting")
 
     def fail(self, chat: Chat, message: str) -> None:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dshm_e2e.core import until
+from dshm_e2e.core import Mistake, until
 from dshm_e2e.core.processes import Sandbox
 from dshm_e2e.mobile.dsh.journal import read_prompts
 from dshm_e2e.mobile.dsh.launch import LocalDsh
@@ -51,6 +51,15 @@ def expect(dsh, chat_id, states):
 def test_each_move_leaves_its_state_in_the_journal(dsh, chat_id, play, state):
     play(prompt(dsh, chat_id))
     expect(dsh, chat_id, [state])
+
+
+@pytest.mark.parametrize(("preset", "tool"), [("ptc", "ask_user_question"), ("standard", "reed")])
+def test_a_tool_that_the_chat_lacks_is_the_authors_mistake(dsh, preset, tool):
+    workspace_id = dsh.probe.create_workspace("Work")
+    script = prompt(dsh, dsh.probe.controller("create", workspaceId=workspace_id, agentPreset=preset)["sessionId"])
+    until("the model to be asked", script.times_asked)
+    with pytest.raises(Mistake, match=f"no tool called '{tool}'"):
+        script.call(tool, {})
 
 
 def test_the_prompt_after_a_failed_one_follows_its_own_script(dsh, chat_id):
