@@ -107,6 +107,18 @@ def test_compaction_hides_the_messages_that_it_replaced(host: Host, client: Clie
     assert "context" in [message.get("kind") for message in after["messages"]]
 
 
+def test_what_dsh_tells_the_model_is_not_shown_as_the_users_words(client: Client, chat: Chat) -> None:
+    """DSH warns a model that makes one call again and again."""
+    task, _ = client.send(chat, "Read the notes")
+    for _ in range(3):
+        task.script.call("read", {"file_path": "notes.txt"})
+    task.finish("There are none")
+
+    snapshot = client.snapshot(chat, "the answer", lambda now: now["activity"] == "idle")
+    assert any("You are repeating" in message["text"] for message in snapshot["messages"])
+    assert said(snapshot)[-2:] == [("user", task.text), ("assistant", "There are none")]
+
+
 def test_reading_does_not_wake_a_chat(host: Host, client: Client, computer: Computer, chat: Chat) -> None:
     """After DSH restarts every chat is cold. Only the list of chats may ask DSH for all of them."""
     task, request_id = client.send(chat, "Before the restart")

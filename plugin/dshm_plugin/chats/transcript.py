@@ -2,26 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from dshm_plugin.chats import surface
+from dshm_plugin.chats import authors, surface
 from dshm_plugin.dsh import journal
 from dshm_plugin.dsh.channel import Json
-from dshm_plugin.wire.responses import Attachment, Delivery, Message, MessageKind, QueueItem
+from dshm_plugin.wire.responses import Attachment, Delivery, Message, QueueItem
 from dshm_plugin.wire.text import MAX_TEXT_BYTES, as_file_name, cut_bytes
 
 MAX_QUEUE_ITEMS = 100
 DELIVERIES: dict[str, Delivery] = {"next-step": "steer", "next-turn": "queue"}
-KINDS: dict[str, MessageKind] = {
-    "user": "message",
-    "agent-message": "agent_event",
-    "subagent-settled": "agent_event",
-    "tool-jobs": "agent_event",
-    "agent-instructions": "context",
-    "compact-checkpoint": "context",
-    "plugin:hindsight": "context",
-    "runtime-context": "context",
-    "skill-catalog": "context",
-    "time-context": "context",
-}
 
 # From the id under which DSH knows a prompt to the id under which the asking device sent it.
 type RequestIds = Mapping[str | None, str]
@@ -80,7 +68,7 @@ def _message(event: Json, request_ids: RequestIds, deliveries: Mapping[str, Deli
         id=source["id"], role="user" if from_user else "assistant", text=_text(source), createdAt=int(event["time"])
     )
     _add_details(message, source, request_ids)
-    if from_user and (kind := KINDS.get(source["source"]["kind"])):
+    if from_user and (kind := authors.kind_of(source["source"])):
         message["kind"] = kind
     if message.get("kind") == "message" and source["id"] in deliveries:
         message["delivery"] = deliveries[source["id"]]

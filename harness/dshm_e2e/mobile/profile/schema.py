@@ -140,6 +140,7 @@ class PluginProfile(Table):
     device_outcomes = Key(values.switch)
     separate_rates = Key(values.switch)
     question_times = Key(values.switch)
+    marks_notes = Key(values.switch)
 
     @property
     def trusts_relay(self) -> bool:
