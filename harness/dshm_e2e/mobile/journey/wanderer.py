@@ -89,7 +89,10 @@ class Wanderer:
             self._agent.end_all(chat)
 
     def _where(self) -> tuple[Page, Chat | None]:
-        """Also tells the history which chat is on the screen. A dialog over a chat changes nothing."""
+        """Also tells the history which chat is on the screen.
+
+        A dialog over a chat changes nothing. Nor does a chat that a new process shows before it has read the title.
+        """
         for chat in self._commands.new_chats():
             chat.rename_on_desktop(unique("New"))
             self._chats.greet(chat)
@@ -101,7 +104,7 @@ class Wanderer:
         here = self._titles.get(page.title) if page.kind == "chat" else None
         if here:
             self._foreground.enter(here.id, since=self._moved)
-        elif page.kind != "other":
+        elif page.kind in ("list", "away") or page.title:
             self._foreground.leave()
         return page, here
 
