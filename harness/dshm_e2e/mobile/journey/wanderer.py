@@ -46,6 +46,8 @@ class Wanderer:
     """Every one that a chat has had, since the screen may be behind."""
     _drafts: dict[str, Task] = field(default_factory=dict)
     """Those that have not been sent, by their text."""
+    _last: Chat | None = None
+    """None if the list has been seen since."""
     _moved: float = 0
 
     def __post_init__(self) -> None:
@@ -91,7 +93,7 @@ class Wanderer:
     def _where(self) -> tuple[Page, Chat | None]:
         """Also tells the history which chat is on the screen.
 
-        A dialog over a chat changes nothing. Nor does a chat that a new process shows before it has read the title.
+        That is still the last one if a dialog covers it, or if a new process has yet to read its title.
         """
         for chat in self._commands.new_chats():
             chat.rename_on_desktop(unique("New"))
@@ -102,10 +104,12 @@ class Wanderer:
                 chat.title = chat.read().title
                 self._titles[chat.title] = chat
         here = self._titles.get(page.title) if page.kind == "chat" else None
-        if here:
-            self._foreground.enter(here.id, since=self._moved)
-        elif page.kind in ("list", "away") or page.title:
+        if page.kind == "list" or page.title:
+            self._last = here
+        if page.kind == "away" or ((page.kind == "list" or page.title) and not here):
             self._foreground.leave()
+        elif self._last and (here or not self._foreground.stretch):
+            self._foreground.enter(self._last.id, since=self._moved)
         return page, here
 
     def _use_a_control(self, chance: random.Random) -> None:
