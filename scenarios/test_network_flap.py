@@ -40,6 +40,19 @@ def test_answer_is_prompt_after_a_handover(phone: Phone, chat: Chat, network: Ne
 
 
 @pytest.mark.both_routes
+def test_open_chat_stays_live_through_one_handover_after_another(phone: Phone, chat: Chat) -> None:
+    """Each leaves a stream behind that nothing closes, and the plugin allows a phone three."""
+    task = phone.send(chat, "Check the backups")
+
+    for number, radio in enumerate(["cellular", "wifi"] * 2):
+        phone.switch_network(radio)
+        task.say(f"Checked {number}. ")
+        phone.expect_text(f"Checked {number}.")
+
+    phone.expect_no_text("Offline")
+
+
+@pytest.mark.both_routes
 def test_answer_that_came_in_airplane_mode_is_announced(phone: Phone, chat: Chat, network: Network) -> None:
     task = phone.send(chat, "Check the backups")
     phone.go_home()

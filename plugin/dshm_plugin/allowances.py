@@ -3,6 +3,10 @@
 from typing import Literal
 
 from dshm_plugin.limits import Rate, Slots
+from dshm_plugin.stranded import LongRequests
+
+STREAMS_EACH = 3
+UPLOADS_EACH = 2
 
 type Kind = Literal["read", "watch", "command", "receipt", "upload", "withdrawal", "unpairing"]
 
@@ -12,7 +16,9 @@ class Allowances:
         self.pairings = Rate("attempts to pair", 30)
         self.pairings_by_address = Rate("attempts to pair", 10)
         self.downloads = Rate("file downloads", 30)
-        self.streams = Slots("open chats", total=32, each=3)
+        self.streams = Slots("open chats", total=32, each=STREAMS_EACH)
+        self.open_streams = LongRequests(STREAMS_EACH)
+        self.open_uploads = LongRequests(UPLOADS_EACH)
         self._rates: dict[Kind, Rate] = {
             "read": Rate("requests", 120),
             "watch": Rate("polls", 120),

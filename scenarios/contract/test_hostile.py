@@ -128,8 +128,9 @@ def test_a_reader_that_stops_reading_loses_its_stream(host: Host, chat: Chat) ->
         task.script.say(f" {number}.")
         stream.expect("the new text", lambda s, end=f" {number}.": s["messages"][-1]["text"].endswith(end))
 
-    # Reading one that has not yet been dropped would save it, so first each has to have made room for another.
-    for _ in unread:
-        stuck.stream(chat, once_free=True).expect("the first snapshot")
+    # Reading one that has not yet been dropped would save it, and asking for a fourth would end it for another reason.
+    reading.outlast(chat, 10)
     for dropped in unread:
         dropped.expect_end()
+    for _ in unread:
+        stuck.stream(chat).expect("the first snapshot")

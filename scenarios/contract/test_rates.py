@@ -43,6 +43,26 @@ def test_a_device_has_three_streams_and_polls_take_none(client: Client, chat: Ch
     client.stream(chat, once_free=True).expect("the first snapshot")
 
 
+def test_streams_and_uploads_that_a_device_left_behind_give_way_to_its_new_ones(client: Client, chat: Chat) -> None:
+    """To the plugin, a phone that has changed its network is one that has gone silent."""
+    oldest, *others = [client.stream(chat) for _ in range(3)]
+    stranded, slow = client.hold_uploads(chat, 8)
+    for _ in range(4):
+        slow.send(b".")
+        client.outlast(chat, 3)
+
+    client.upload(chat, b"again").expect(201)
+    newest = client.stream(chat)
+
+    stranded.wait_until_over()
+    oldest.expect_end()
+    slow.send(b"done")
+    slow.reply().expect(201)
+    chat.send_from_desktop("Tell everyone").finish("Told")
+    for stream in (*others, newest):
+        stream.expect("the answer", lambda snapshot: snapshot["messages"][-1]["text"] == "Told")
+
+
 @pytest.mark.slow
 def test_the_host_has_32_streams(host: Host, computer: Computer, chat: Chat) -> None:
     devices = [host.pair() for _ in range(10)]

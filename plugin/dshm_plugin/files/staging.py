@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from dshm_plugin.allowances import UPLOADS_EACH
 from dshm_plugin.chats.directory import Chat, Directory
 from dshm_plugin.clock import MINUTE_MS, now_ms
 from dshm_plugin.devices import registry
@@ -62,7 +63,7 @@ class Staging:
     def __init__(self, dsh: Dsh, db: Database, directory: Directory, files: Spool) -> None:
         self._dsh, self._db, self._directory, self._spool = dsh, db, directory, files
         self._waiting: dict[str, Staged] = {}
-        self._transfers = Slots("uploads", total=4, each=2)
+        self._transfers = Slots("uploads", total=4, each=UPLOADS_EACH)
         self._places = Slots("unsent uploads", total=64, each=20)
         self._bytes = {"image": Slots("unsent images", total=200 * MIB), "file": Slots("unsent files", total=512 * MIB)}
 

@@ -40,13 +40,18 @@ async def snapshot(exchange: Exchange) -> web.Response:
 
 
 async def events(exchange: Exchange) -> web.StreamResponse:
-    services, device_id = exchange.services, exchange.device.id
-    with services.allowances.streams.hold(device_id):
-        async with aclosing(services.viewer.follow(device_id, exchange.session_id)) as snapshots:
-            # Read before the headers go out, while a refusal can still be an ordinary error.
-            if (first := await anext(snapshots, None)) is None:
-                raise ApiError("unavailable", "The plugin is shutting down.")
-            return await stream(exchange, _EVENT_STREAM, _frames(first, snapshots), stall_s=STALL_S)
+    allowances, device_id = exchange.services.allowances, exchange.device.id
+    async with allowances.open_streams.join(device_id, exchange.hang_up):
+        with allowances.streams.hold(device_id):
+            return await _follow(exchange)
+
+
+async def _follow(exchange: Exchange) -> web.StreamResponse:
+    async with aclosing(exchange.services.viewer.follow(exchange.device.id, exchange.session_id)) as snapshots:
+        # Read before the headers go out, while a refusal can still be an ordinary error.
+        if (first := await anext(snapshots, None)) is None:
+            raise ApiError("unavailable", "The plugin is shutting down.")
+        return await stream(exchange, _EVENT_STREAM, _frames(first, snapshots), stall_s=STALL_S)
 
 
 async def _frames(first: Snapshot, later: AsyncIterator[Snapshot | None]) -> AsyncIterator[bytes]:

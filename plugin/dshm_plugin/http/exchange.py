@@ -4,7 +4,7 @@ import asyncio
 import gzip
 import re
 import time
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from dataclasses import dataclass, field
 
 from aiohttp import HttpVersion11, web
@@ -49,12 +49,18 @@ class Exchange:
     def session_id(self) -> str:
         return self.parameters["sessionId"]
 
-    async def chunks(self) -> AsyncIterator[bytes]:
+    def hang_up(self) -> None:
+        """That also cancels the request's handler."""
+        if transport := self.request.transport:
+            transport.abort()
+
+    async def chunks(self, on_each: Callable[[], object] = bool) -> AsyncIterator[bytes]:
         request = self.request
         if request.version == HttpVersion11 and request.headers.get("Expect", "").lower() == "100-continue":
             await request.writer.write(b"HTTP/1.1 100 Continue\r\n\r\n")
             request.writer.output_size = 0
         while chunk := await self._next_chunk():
+            on_each()
             yield chunk
 
     async def body[B: Body](self, shape: type[B]) -> B:

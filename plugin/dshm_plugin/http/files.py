@@ -20,9 +20,9 @@ async def upload(exchange: Exchange) -> web.Response:
     services, device_id, request = exchange.services, exchange.device.id, exchange.request
     chat = await services.directory.chat(device_id, exchange.session_id, execute=True)
     mime, size_bytes, name = _media_type(request), _size(request), _file_name(request)
-    return await exchange.reply(
-        await services.staging.receive(device_id, chat, name, mime, size_bytes, exchange.chunks()), 201
-    )
+    async with services.allowances.open_uploads.join(device_id, exchange.hang_up) as heard:
+        staged = await services.staging.receive(device_id, chat, name, mime, size_bytes, exchange.chunks(heard))
+    return await exchange.reply(staged, 201)
 
 
 async def withdraw(exchange: Exchange) -> web.Response:

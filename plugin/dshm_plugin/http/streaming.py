@@ -22,6 +22,5 @@ async def stream(
                 async with asyncio.timeout(stall_s):
                     await response.write(chunk[start : start + PIECE_BYTES])
     except (TimeoutError, ConnectionError):
-        if transport := exchange.request.transport:
-            transport.abort()
+        exchange.hang_up()
     return response

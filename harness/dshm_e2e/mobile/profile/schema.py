@@ -141,6 +141,7 @@ class PluginProfile(Table):
     separate_rates = Key(values.switch)
     question_times = Key(values.switch)
     marks_notes = Key(values.switch)
+    frees_stranded = Key(values.switch)
 
     @property
     def trusts_relay(self) -> bool:
