@@ -82,7 +82,10 @@ def _called_for(history: History) -> Iterator[DueAlert]:
         turn = sharing[0].prompt and sharing[0].prompt.turn
         assert turn
         for wait in turn.waits:
-            yield DueAlert(Question, "waiting", wait.opened, sharing, wait.closed or math.inf)
+            # A prompt that is steered into the turn stays queued for as long as the question is open.
+            closed = wait.closed or math.inf
+            if asking := tuple(each for each in sharing if each.prompt and (each.prompt.reached or 0) < closed):
+                yield DueAlert(Question, "waiting", wait.opened, asking, closed)
         if turn.ended is not None and turn.ending in ("completed", "failed"):
             yield DueAlert(Answer if turn.ending == "completed" else Error, turn.ending, turn.ended, sharing)
 

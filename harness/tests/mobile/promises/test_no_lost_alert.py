@@ -1,9 +1,24 @@
 import pytest
-from histories import ENDED, HEARD, POSTED, SENT, broken, ended, entry, findings, history, poll, running, send
+from histories import (
+    ENDED,
+    HEARD,
+    MARKER,
+    POSTED,
+    SENT,
+    broken,
+    ended,
+    entry,
+    findings,
+    history,
+    message,
+    poll,
+    running,
+    send,
+)
 
 from dshm_e2e.core import Injection, Stretch
 from dshm_e2e.core.promises import is_quiet
-from dshm_e2e.mobile.app.notices import Error, Question, Stopped
+from dshm_e2e.mobile.app.notices import Answer, Error, Question, Stopped
 from dshm_e2e.mobile.app.shade import Posted
 from dshm_e2e.mobile.events import ClockJumped, Sent, State, Unobserved
 from dshm_e2e.mobile.exchanges import Exchange
@@ -142,3 +157,26 @@ def test_an_app_that_has_no_stopped_notice_is_excused_and_not_passed():
     given = {"journal": running(), "exchanges": [send()], "posts": []}
     assert findings(no_lost_alert, history(revoked, **given)) == ["breached"]
     assert findings(no_lost_alert, history(revoked, lacking, **given)) == ["excused"]
+
+
+@pytest.mark.parametrize(("first", "cases"), [(MARKER, ["excused", "kept"]), ("task-9999999999", ["kept"])])
+def test_a_prompt_that_joins_a_turn_after_its_question_is_not_owed_that_question(first, cases):
+    """The first task may be the desktop's."""
+    steered = "task-abcdefabcd"
+    journal = [
+        *running(marker=first),
+        entry(12, "tool/call", name="ask_user_question", callId="c"),
+        entry(14, "agent/inbox/spliced", target="next-step", start=0, inserted=[message(steered)]),
+        entry(40, "tool/result", message={"toolCallId": "c"}),
+        entry(41, "agent/inbox/spliced", target="next-step", start=0, removedCount=1, inserted=[]),
+        entry(41, "user/message", **message(steered)),
+        entry(50, "turn/end", turn=1, reason={"kind": "completed"}),
+    ]
+    joined = history(
+        held(State.ON_SCREEN, 5, 15, "chat"),
+        journal=journal,
+        sends=[SENT, Sent(13.5, "chat", steered)],
+        exchanges=[send(), poll("waiting", 13), send("r2", marker=steered), poll("completed", 51, "r2")],
+        posts=[Posted(52, Answer("Chat"), "chat")],
+    )
+    assert sorted(findings(no_lost_alert, joined)) == cases
