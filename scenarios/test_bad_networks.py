@@ -39,6 +39,23 @@ def test_watching_resumes_when_dns_works_again(phone: Phone, chat: Chat, network
 
 
 @pytest.mark.both_routes
+@pytest.mark.by_name
+@pytest.mark.phone_disk
+def test_watching_resumes_when_dns_works_again_after_a_loss_of_power(
+    phone: Phone, chat: Chat, network: Network
+) -> None:
+    task = phone.send(chat, "Check the backups")
+    phone.go_home()
+    network.held_poll()
+
+    with network.without_dns(), network.silent():
+        phone.lose_power()
+        task.finish("The backups are fine")
+        phone.shade.expect_card(reachable=False)
+
+    phone.shade.expect(Answer(chat.title), within_s=15)
+
+
 def test_watching_moves_to_cellular_when_wifi_has_no_internet(phone: Phone, chat: Chat, network: Network) -> None:
     """The Wi-Fi stays connected, so Android reports no loss, and the connections on it stay open."""
     first = phone.send(chat, "Check the backups")

@@ -35,6 +35,7 @@ class Internet:
         self._session, self._radios, self._package = session, radios, package
         self._undo: list[RootCommand] = []
         self._names: dict[str, str] = {}
+        self._are_names_withheld = False
 
     def uid(self) -> int:
         listed = self._session.shell("pm", "list", "packages", "-U", self._package)
@@ -98,9 +99,6 @@ class Internet:
     def add_name(self, name: str, address: str) -> None:
         """Until `reset`. The phone's hosts file plays the name server."""
         self._names[name] = address
-        lines = ["127.0.0.1 localhost", "::1 ip6-localhost", *(f"{at} {known}" for known, at in self._names.items())]
-        self._session.push(OUR_HOSTS, "".join(f"{line}\n" for line in lines).encode())
-        self._session.root_shell("chcon", "u:object_r:system_file:s0", OUR_HOSTS)
         self._remember([*self._undo, ("umount", HOSTS)])
         self.booted()
 
@@ -114,14 +112,19 @@ class Internet:
     @contextmanager
     def without_names(self) -> Iterator[None]:
         self._session.root_shell("umount", HOSTS)
+        self._are_names_withheld = True
         try:
             yield
         finally:
+            self._are_names_withheld = False
             self.booted()
 
     def booted(self) -> None:
-        """A mount does not outlive a boot."""
-        if self._names:
+        """A mount does not outlive a boot, nor does its file a loss of power."""
+        if self._names and not self._are_names_withheld:
+            lines = ["127.0.0.1 localhost", "::1 ip6-localhost", *(f"{at} {name}" for name, at in self._names.items())]
+            self._session.push(OUR_HOSTS, "".join(f"{line}\n" for line in lines).encode())
+            self._session.root_shell("chcon", "u:object_r:system_file:s0", OUR_HOSTS)
             self._session.root_shell("mount", "--bind", OUR_HOSTS, HOSTS)
             until(f"the phone to resolve {self.names}", lambda: all(map(self.resolves, self._names)), error=Broken)
 
