@@ -2,7 +2,9 @@
 
 import os
 import signal
+from pathlib import Path
 
+import psutil
 import pytest
 
 from dshm_e2e.core import until
@@ -28,6 +30,12 @@ def test_rig_unnoticed_by_any_step(stack, computer):
 @pytest.mark.parametrize("part", ["relay", "plugin", "dsh"])
 def test_product(stack, computer, part):
     wait_in_vain(stack.services[part].instance().split()[1])
+
+
+def test_dsh_that_cannot_start_again(stack, computer):
+    home = Path(psutil.Process(stack.services["dsh"].pid).environ()["DSH_HOME"])
+    with computer.down("dsh"):
+        (home / "profiles" / "web" / "cordis.patch.yml").write_text("")
 
 
 def test_phone(phone, handset):

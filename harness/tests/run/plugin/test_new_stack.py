@@ -22,6 +22,7 @@ def test_a_part_that_dies_is_named_and_blamed_rightly_and_the_next_scenario_work
             f"product[{part}]": ("failed", f"The {part} ended by SIGKILL{unasked}{log}")
             for part in ("relay", "plugin", "dsh")
         },
+        "dsh_that_cannot_start_again": ("broken", f"The dsh did not start: it exited with status 1{log}"),
         "phone": ("broken", f"The rig's embedded phone ended by SIGKILL{log}"),
         "jvm": ("broken", f"The app's JVM ended by SIGKILL{log}"),
         "app": ("failed", f"The app ended{unasked}{log}"),
