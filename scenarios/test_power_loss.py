@@ -134,3 +134,17 @@ def test_revocation_outlasts_a_power_loss_and_the_restore_after_it(
 
     read = client.get("capabilities").gist
     assert read == "401 unauthorized", f"After the power loss and the restore, a revoked device's read got {read}"
+
+
+@pytest.mark.contract
+@pytest.mark.computer_disk
+def test_chosen_model_outlasts_the_computers_power(client: Client, computer: Computer, chat: Chat) -> None:
+    """DSH also makes it the default, in a file that it does not sync."""
+    model = client.get("models").expect(200)["items"][-1]
+    choice = {"provider": model["provider"], "reasoningEffort": model["reasoningEfforts"][0]["id"]}
+    client.run(f"sessions/{chat.id}/model", **choice, model=model["id"])
+    client.outlast(chat, 1)
+
+    computer.lose_power()
+
+    assert client.snapshot(chat)["model"] == choice | {"id": model["id"]}

@@ -57,6 +57,11 @@ class Volume:
         """Runs a tool that sees the volume, and that gives its errors in English."""
         return self._run("env", "LC_ALL=C", program, *map(str, arguments))
 
+    @property
+    def from_outside(self) -> Path:
+        """`directory`, as a process that is not in its namespace reaches it."""
+        return self._root / self.directory.relative_to("/")
+
     def cut_power(self, unsynced: Path) -> None:
         """Writes this file last of all, drops what was not synced, and mounts again. No file may be open."""
         with (self._root / unsynced.relative_to("/")).open("wb", buffering=0) as file:

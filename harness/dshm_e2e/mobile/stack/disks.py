@@ -25,6 +25,7 @@ class ComputerDisks:
         """Put before a command, it lets that one see them."""
         self.state_directory = sandbox.subdirectory("plugin/state")
         volumes = [Volume(each, holder.pid) for each in (self.state_directory, dsh.home.with_name("home"), dsh.home)]
+        self._of_dsh = volumes[2]
         self._disks = {each: Disk(each.run, str(each.directory)) for each in volumes}
         self._of_the_plugin = [self._disks[each] for each in volumes[:2]]
         dsh.process.command = [*self.inside, "env", f"--chdir={dsh.process.directory}", *dsh.process.command]
@@ -49,8 +50,12 @@ class ComputerDisks:
             disk.require_forgetful()
 
     def cut_power(self) -> None:
+        """DSH's settings are spared. It saves them without a sync, and would not start from the empty file."""
+        settings = {file: file.read_bytes() for file in self._of_dsh.from_outside.glob("profiles/*/cordis.patch.yml")}
         for each, disk in self._disks.items():
             each.cut_power(Path(disk.unsynced))
+        for file, content in settings.items():
+            file.write_bytes(content)
 
     def prove_power_loss(self) -> None:
         for disk in self._disks.values():
