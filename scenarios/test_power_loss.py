@@ -139,11 +139,12 @@ def test_revocation_outlasts_a_power_loss_and_the_restore_after_it(
 @pytest.mark.contract
 @pytest.mark.computer_disk
 def test_chosen_model_outlasts_the_computers_power(client: Client, computer: Computer, chat: Chat) -> None:
-    """DSH also makes it the default, in a file that it does not sync."""
+    """DSH also makes it the default, in a file whose name the next sync saves without its content."""
     model = client.get("models").expect(200)["items"][-1]
     choice = {"provider": model["provider"], "reasoningEffort": model["reasoningEfforts"][0]["id"]}
     client.run(f"sessions/{chat.id}/model", **choice, model=model["id"])
     client.outlast(chat, 1)
+    client.send(chat, "Go on")[0].finish("Done")
 
     computer.lose_power()
 

@@ -49,6 +49,7 @@ class Wanderer:
     _last: Chat | None = None
     """None if the list has been seen since."""
     _moved: float = 0
+    """A chat that is found on the screen has been there since then at most."""
 
     def __post_init__(self) -> None:
         self._screen = self._phone.device.screen
@@ -65,6 +66,7 @@ class Wanderer:
             self._press_a_key: 2,
         }
         with self._log.step(f"Wander, by the seed {seed}"):
+            self._moved = time.time()
             for number in range(MOVES):
                 # Each has its own draw, so a screen that differs for once does not change all that follow.
                 chance = random.Random(f"{seed}/{number}")
@@ -75,17 +77,20 @@ class Wanderer:
 
     def return_to_app(self) -> None:
         """Opens the app if it is not on the screen."""
+        self._moved = time.time()
         if self._where()[0].kind == "away":
             self._foreground.launch(leave_picker=True)
             self._where()
 
     def look(self) -> None:
         """Lets the screen settle. No fault may last."""
+        self._moved = time.time()
         _, self._coping.chat = self._where()
         self._coping.look()
 
     def end(self) -> None:
         """Ends every task."""
+        self._moved = time.time()
         self._where()
         for chat in self._chats.by_id.values():
             self._agent.end_all(chat)
