@@ -1,5 +1,6 @@
 """Notices a part that has exited unasked, so that no step waits for it in vain."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -14,6 +15,11 @@ from dshm_e2e.phone.apk import shrinking
 from dshm_e2e.phone.device.logcat import JVM_TAG, ProcessDeath
 
 CRASH_LINES = 25
+
+_STARTED = re.compile(r"The (plugin|relay) did not start|\S+ exited with .*\bdshm-(plugin|relay)\b")
+_OWN_FRAME = re.compile(r'File "[^"]*/dshm_(plugin|relay)/')
+_RAISED = re.compile(r"^[\w.]*(?:Error|Exception)\b.*", re.MULTILINE)
+_OF_THE_MACHINE = re.compile(r"\[Errno |OSError|MemoryError")
 
 
 class ProductGone(Failed):
@@ -65,6 +71,16 @@ class Exits:
         deaths, history = handset.device.logcat.process_deaths(), self._log.history()
         unasked = (death for death in deaths if not (death.by_system or is_asked(death.time, history)))
         return next((_explained(death, handset) for death in unasked), None)
+
+
+def crash_at_start(error: BaseException) -> ProductGone | None:
+    """A part or a command that does not start is the machine's fault, unless its own code raised the error."""
+    head, _, printed = str(error).partition("\n")
+    started = isinstance(error, Broken) and _STARTED.match(head)
+    if started and _OWN_FRAME.search(printed) and not _OF_THE_MACHINE.search(printed):
+        raised = "".join(f": {line}" for line in _RAISED.findall(printed)[-1:])
+        return ProductGone(f"The {started[1] or started[2]} crashed as it started{raised}\n{printed}")
+    return None
 
 
 def _explained(death: ProcessDeath, handset: Handset) -> PartGone | ProductGone:

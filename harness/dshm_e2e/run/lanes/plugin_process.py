@@ -1,15 +1,18 @@
 """The plugin's process, which on every lane is DSH's child, or DSH itself, and not the harness's child."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from dshm_e2e.core import Broken, until
+from dshm_e2e.core import Broken, Failed, until
 from dshm_e2e.core.processes.child import START_DEADLINE_S, STOP_DEADLINE_S, start_failure
 from dshm_e2e.core.processes.managed import ManagedProcess
 from dshm_e2e.mobile.stack.hosts import Terminal
 
 _CURE = "Correct plugin.process, or leave it out if the plugin runs inside DSH."
+USUAL_START_S = 3.0
+TRACEBACK = "Traceback (most recent call last)"
 
 
 @dataclass
@@ -121,4 +124,14 @@ def _wait_until_listening(ready: Callable[[], bool], log: Callable[[], str], dsh
     def failure(_: str) -> Broken:
         return start_failure("plugin", f"it did not listen in {START_DEADLINE_S:g} s", log() or dsh.log())
 
-    until("it to listen", ready, within_s=START_DEADLINE_S, error=failure)
+    with suppress(Failed):
+        until("it to listen", ready, within_s=USUAL_START_S)
+        return
+    crashes = log().count(TRACEBACK)
+
+    def is_up() -> bool:
+        if (now := log()).count(TRACEBACK) > crashes:
+            raise start_failure("plugin", "it crashes each time", now)
+        return ready()
+
+    until("it to listen", is_up, within_s=START_DEADLINE_S - USUAL_START_S, error=failure)

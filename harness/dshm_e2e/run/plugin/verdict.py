@@ -12,7 +12,7 @@ import pytest
 from dshm_e2e.core import PROMISES, Broken, Failed, Gap, History, LogRead, promises, waiting
 from dshm_e2e.core.attachments import attach_screenshot, attach_text, attach_video
 from dshm_e2e.core.judgement import Judgement
-from dshm_e2e.mobile import causes
+from dshm_e2e.mobile import causes, exits
 from dshm_e2e.mobile.fixtures import SCENARIO
 from dshm_e2e.mobile.scenario import Scenario, last_disturbance
 from dshm_e2e.phone.device import Unsupported
@@ -55,6 +55,8 @@ def explained(item: pytest.Item, *, steps_passed: bool = False) -> Iterator[None
     except Unsupported as reason:
         pytest.skip(f"Not run: {reason}")
     except (Exception, pytest.fail.Exception) as error:
+        if crash := exits.crash_at_start(error):
+            raise crash.with_traceback(error.__traceback__) from None
         if scenario := item.stash.get(SCENARIO, None):
             if gone := scenario.exits.find():
                 for note in _findings_after_exit(item, scenario, gone, steps_passed):
