@@ -109,8 +109,22 @@ def _in_chat(page: Page, chat: ChatState) -> Iterator[str]:
         yield f"it shows {'a' if page.failure else 'no'} failure, and DSH has {'one' if chat.failure else 'none'}"
     if page.question not in (("", *chat.questions) if chat.questions else (None,)):
         yield f"it asks {page.question!r}, and DSH asks {list(chat.questions)}"
+    if page.question and len(page.question_place) == 2:
+        place, parts = page.question_place
+        if not (1 <= place <= parts <= len(chat.questions) and chat.questions[place - 1] == page.question):
+            yield f"it calls {page.question!r} part {place} of {parts}, and DSH asks {list(chat.questions)}"
+    yield from _in_hints(page, chat)
     if page.queued != len(chat.queue) or not _is_among(page.queue, chat.queue):
         yield f"its queue has {page.queued}, showing {list(page.queue)}, and DSH's is {list(chat.queue)}"
+
+
+def _in_hints(page: Page, chat: ChatState) -> Iterator[str]:
+    if ("approval" in page.hints) != (awaits_approval := chat.activity == "waiting" and not chat.questions):
+        yield f"it {'does not say' if awaits_approval else 'wrongly says'} that the agent waits for an approval"
+    if "empty" in page.hints and chat.messages:
+        yield "it calls the chat empty"
+    if "unreadable" in page.hints:
+        yield "it says that the chat cannot be shown"
 
 
 def _in_list(page: Page, chats: Sequence[ChatState]) -> Iterator[str]:

@@ -32,6 +32,10 @@ class Page:
     failure: bool = False
     question: str | None = None
     """Empty if its card shows and its text is out of sight."""
+    question_place: tuple[int, ...] = ()
+    """Which part of how many, if the card says so."""
+    hints: tuple[str, ...] = ()
+    """What the chat's end says of it: "approval", "empty" or "unreadable"."""
     queued: int = 0
     queue: tuple[str, ...] = ()
     draft: str = ""
@@ -65,6 +69,7 @@ def read(source: str, app: AppProfile) -> Page:
     if not (chats or texts(views.chat)):
         return Page("other", notice=notice) if texts(Locator.package(app.package)) else Page("away")
     checks = [view.get("enabled") == "true" for view in _within(root, views.check_delivery)]
+    hints = {"approval": views.approval_hint, "empty": views.empty_hint, "unreadable": views.unreadable_hint}
     # A row that is partly out of sight may have lost its state.
     rows = [row for row in _within(root, views.row) if not _is_cut(row, chats[0])] if chats else []
     return Page(
@@ -80,6 +85,8 @@ def read(source: str, app: AppProfile) -> Page:
         messages=texts(views.message),
         failure=bool(texts(views.failure)),
         question="".join(texts(views.question)) if texts(views.question_card) else None,
+        question_place=tuple(map(int, re.findall(r"-?\d+", "".join(texts(views.question_place)))[:2])),
+        hints=tuple(name for name, hint in hints.items() if texts(hint)),
         queued=sum(int(number) for text in texts(views.queue_count) for number in re.findall(r"\d+", text)),
         queue=texts(views.queue_item),
         draft="".join(texts(views.draft)),

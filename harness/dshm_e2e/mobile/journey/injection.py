@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, Literal
 
-from dshm_e2e.core import Broken, Missed, Mistake, waiting
+from dshm_e2e.core import Broken, Failed, Missed, Mistake, waiting
+from dshm_e2e.mobile.app.notices import Ongoing
 from dshm_e2e.mobile.app.phone import Phone
 from dshm_e2e.mobile.chat import Chat, unique
 from dshm_e2e.mobile.computer import Computer
@@ -31,7 +32,7 @@ FAULTS_AT: dict[PointKind, tuple[str, ...]] = {
     "call": ("call-slow", "call-fails", "call-hangs", "dsh-dies-before", "dsh-dies-after"),
     "write": ("dies-before", "dies-after", "disk-full"),
     "pause": (
-        *("kill", "reboot", "rotate", "network-change", "long-outage", "long-idle"),
+        *("kill", "reboot", "rotate", "network-change", "no-signal", "long-outage", "long-idle"),
         *("desktop-stops", "desktop-answers", "desktop-archives", "desktop-renames"),
     ),
 }
@@ -124,6 +125,10 @@ class PointFaults:
                 self.moving_on.turn_and_turn_back()
             case "network-change":
                 self.phone.switch_network("cellular")
+            case "no-signal":
+                for network in ("none", "wifi"):
+                    self.phone.switch_network(network)
+                    self._expect_a_true_card(reachable=network != "none")
             case "long-outage":
                 with self.network.unreachable():
                     waiting.pause(OUTAGE_S)
@@ -140,6 +145,16 @@ class PointFaults:
                 chat.rename_on_desktop(unique("Renamed"))
             case _:
                 self._miss(f"{fault} found nothing to strike")
+
+    def _expect_a_true_card(self, *, reachable: bool) -> None:
+        """If there is one. It may be about to go, since the step before may have ended the last task."""
+        shade = self.phone.shade
+        try:
+            if Ongoing() in shade.notices():
+                shade.expect_card(reachable=reachable)
+        except Failed:
+            if Ongoing() in shade.notices():
+                raise
 
     def _miss(self, why: str) -> None:
         self.phone.faults.miss("journey.inject", Missed(why))

@@ -21,6 +21,8 @@ AGREES, TRUTH = "The screen agrees with DSH", "The screen tells the truth"
 CHAT = ChatState("chat", "Chat", messages=("Hello", "Hi", MARKER, "Done"))
 OPEN = Page("chat", title="Chat", messages=CHAT.messages)
 LIST = Page("list", rows=(("Chat", "idle"),))
+WAITS, WAITING = replace(OPEN, activity="waiting", can_stop=True), replace(CHAT, activity="waiting")
+ASKING = replace(WAITING, questions=("Go on?", "Why?"))
 TYPED = (Stretch(5, State.ON_SCREEN, "chat", 12), Touched(8, f"Work ({MARKER})"), Touched(9.1))
 
 
@@ -41,6 +43,9 @@ def unsent(*more):
         (replace(OPEN, scrolls=True, messages=(MARKER, "Done")), CHAT),
         (replace(OPEN, messages=("Disk\n\n• logs",)), replace(CHAT, messages=("# Disk\n- **logs**",))),
         (replace(OPEN, queued=3), replace(CHAT, queue=("a", "b", "c"))),
+        (replace(WAITS, question="Why?", question_place=(2, 2)), ASKING),
+        (replace(WAITS, hints=("approval",)), WAITING),
+        (replace(OPEN, messages=(), hints=("empty",)), replace(CHAT, messages=())),
         (replace(LIST, rows=(), narrowed=True), CHAT),
         (replace(LIST, rows=(("Chat", "running"),)), replace(CHAT, activity="waiting")),
         (replace(LIST, rows=()), replace(CHAT, archived=True)),
@@ -65,6 +70,9 @@ def test_a_screen_that_shows_what_dsh_has_agrees(page, chat):
         (OPEN, replace(CHAT, failure=True)),
         (replace(OPEN, question="Go on?"), CHAT),
         (replace(OPEN, activity="waiting", can_stop=True), replace(CHAT, activity="waiting", questions=("Go on?",))),
+        *((replace(WAITS, question="Why?", question_place=place), ASKING) for place in [(0, 2), (1, 2), (2, 3)]),
+        *((replace(OPEN, hints=(hint,)), CHAT) for hint in ("approval", "empty", "unreadable")),
+        (WAITS, WAITING),
         (OPEN, replace(CHAT, queue=("a",))),
         (replace(OPEN, queued=2, queue=("b", "a")), replace(CHAT, queue=("a", "b"))),
         (replace(LIST, rows=()), CHAT),
