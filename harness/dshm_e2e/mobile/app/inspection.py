@@ -10,7 +10,7 @@ from dshm_e2e.mobile.app import looks, page
 from dshm_e2e.mobile.app.foreground import Foreground
 from dshm_e2e.mobile.app.looks import SETTLING_S, BackedOut, Look
 from dshm_e2e.mobile.app.page import Page
-from dshm_e2e.mobile.app.shade import Shade
+from dshm_e2e.mobile.app.shade import AlertsSeen, Shade
 from dshm_e2e.mobile.chat import Chats
 from dshm_e2e.mobile.dsh.chat_state import ChatState
 from dshm_e2e.mobile.dsh.probe import Probe
@@ -74,6 +74,7 @@ class Inspection:
         opened = [each for each in self._log.history().of(Stretch) if each.state == State.ON_SCREEN]
         unseen = [each for each in dict.fromkeys(each.subject for each in reversed(opened)) if each][:MAX_CHATS]
         self._seen.clear()
+        self._log.add(AlertsSeen(time.time(), tuple(self._shade.alerts())))
         if not (self._look_here() and self._follow_an_alert()):
             return
         if self.page().kind == "away":

@@ -26,6 +26,11 @@ class Posted(Event):
         yield Mark("Shade", ": ".join(filter(None, [self.notice.label, self.notice.text])), self.notice.tone, self.time)
 
 
+class AlertsSeen(Event):
+    chat_ids: tuple[str, ...]
+    """Of the chats that have an alert in the shade."""
+
+
 @checked
 class Shade:
     """The app's notifications, as `phone.shade`."""
@@ -90,8 +95,15 @@ class Shade:
     def card(self, notice: Notice) -> Notification:
         """Waits for this notification, whatever else the shade holds."""
         self._require_looks(notice)
-        until(f"{notice!r} in the shade", self.notices, lambda shown: notice in shown)
-        return next(shown for shown in self._device.shade.notifications() if self._recognise(shown) == notice)
+        cards: dict[Notice, Notification] = {}
+
+        def notices() -> list[Notice]:
+            cards.clear()
+            cards.update({self._recognise(each): each for each in reversed(self._device.shade.notifications())})
+            return list(cards)
+
+        until(f"{notice!r} in the shade", notices, lambda shown: notice in shown)
+        return cards[notice]
 
     def posts(self) -> list[Posted]:
         """Lists every post of the app so far, repeats included."""

@@ -4,8 +4,8 @@ import time
 from collections.abc import Iterator
 
 from dshm_e2e.core import Event, Given, History, Line, Observer
-from dshm_e2e.mobile.app.notices import Ongoing, Question
-from dshm_e2e.mobile.app.shade import Shade
+from dshm_e2e.mobile.app.notices import Ongoing, Question, Stopped
+from dshm_e2e.mobile.app.shade import AlertsSeen, Shade
 from dshm_e2e.phone.device import Device
 
 
@@ -31,7 +31,10 @@ class ShadeObserver(Observer):
     def events(self, seen: History) -> Iterator[Event]:
         if self.device.is_reachable:
             services = tuple(service.name for service in self.device.app.services())
+            began = time.time()
             shown = self.shade.by_chat()
             asking = tuple(chat_id for notice, chat_id in shown if isinstance(notice, Question) and chat_id)
             yield ServiceSeen(time.time(), any(notice == Ongoing() for notice, _ in shown), services, asking)
+            alerted = tuple(chat_id for notice, chat_id in shown if chat_id and not isinstance(notice, Stopped))
+            yield AlertsSeen(began, alerted)
         yield from self.shade.posts()
