@@ -79,7 +79,8 @@ def crash_at_start(error: BaseException) -> ProductGone | None:
     started = isinstance(error, Broken) and _STARTED.match(head)
     if started and _OWN_FRAME.search(printed) and not _OF_THE_MACHINE.search(printed):
         raised = "".join(f": {line}" for line in _RAISED.findall(printed)[-1:])
-        return ProductGone(f"The {started[1] or started[2]} crashed as it started{raised}\n{printed}")
+        what = f"The {started[1]} crashed as it started" if started[1] else f"A command of the {started[2]} crashed"
+        return ProductGone(f"{what}{raised}\n{printed}")
     return None
 
 
