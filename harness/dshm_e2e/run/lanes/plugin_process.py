@@ -1,11 +1,11 @@
 """The plugin's process, which on every lane is DSH's child, or DSH itself, and not the harness's child."""
 
+import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from dshm_e2e.core import Broken, Failed, until
+from dshm_e2e.core import Broken, until
 from dshm_e2e.core.processes.child import START_DEADLINE_S, STOP_DEADLINE_S, start_failure
 from dshm_e2e.core.processes.managed import ManagedProcess
 from dshm_e2e.mobile.stack.hosts import Terminal
@@ -124,14 +124,16 @@ def _wait_until_listening(ready: Callable[[], bool], log: Callable[[], str], dsh
     def failure(_: str) -> Broken:
         return start_failure("plugin", f"it did not listen in {START_DEADLINE_S:g} s", log() or dsh.log())
 
-    with suppress(Failed):
-        until("it to listen", ready, within_s=USUAL_START_S)
-        return
-    crashes = log().count(TRACEBACK)
+    late_at, crashes = time.monotonic() + USUAL_START_S, list[int]()
 
     def is_up() -> bool:
-        if (now := log()).count(TRACEBACK) > crashes:
-            raise start_failure("plugin", "it crashes each time", now)
-        return ready()
+        """The bridge starts it again and again, so each crash adds to the log."""
+        if ready():
+            return True
+        if time.monotonic() > late_at:
+            crashes.append((now := log()).count(TRACEBACK))
+            if crashes[-1] > crashes[0]:
+                raise start_failure("plugin", "it crashes each time", now)
+        return False
 
-    until("it to listen", is_up, within_s=START_DEADLINE_S - USUAL_START_S, error=failure)
+    until("it to listen", is_up, within_s=START_DEADLINE_S, error=failure)
