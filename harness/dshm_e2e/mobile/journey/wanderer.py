@@ -33,6 +33,8 @@ DOUBLE_SHARE, LONG_SHARE = 0.15, 0.05
 
 @dataclass
 class Wanderer:
+    """The fixture `wanderer`: the user of a [walk](chaos.md#walks), who does whatever the screen offers."""
+
     _log: EventLog
     _phone: Phone
     _foreground: Foreground
