@@ -22,6 +22,8 @@ _LONG_ID = re.compile(r"(\b[0-9a-f]{8}(?=-[0-9a-f]{4}-)|(?<=since=)[\w-]{8})[\w-
 
 
 class Exchange(Event):
+    """One request that reached the computer, and its reply."""
+
     method: str
     target: str
     ended: float | None = None
