@@ -64,11 +64,12 @@ class Injection(Event):
     text: str
     lasting: bool
     until: float | None = None
+    healed: bool = True
 
     def lines(self) -> Iterator[Line]:
         yield Line(self.time, "fault", self.text)
         if self.lasting and self.until:
-            yield Line(self.until, "cure", f"Healed: {self.text}")
+            yield Line(self.until, "cure", f"{'Healed' if self.healed else 'Not healed'}: {self.text}")
 
     def marks(self, now: float) -> Iterator[Mark]:
         yield Mark("Faults", self.text, "bad", self.time, (self.until or now) if self.lasting else None)

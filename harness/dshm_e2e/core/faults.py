@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, dataclass_transform
 
 from dshm_e2e.core.arguments import check
@@ -161,9 +162,7 @@ class Injector:
         unhealed, self._unhealed = self._unhealed, []
         with ExitStack() as healing:
             for fault, injection in unhealed:
-                if injection.lasting:
-                    healing.callback(self._log.end, injection)
-                healing.callback(fault.heal)
+                healing.callback(partial(self._heal, fault, injection) if injection.lasting else fault.heal)
 
     def _strike(self, fault: Fault) -> tuple[Injection | None, object]:
         injection = self._log.add(Injection(time.time(), fault.call, str(fault), fault.lasts != "moment"))
@@ -201,8 +200,10 @@ class Injector:
         self._heal(fault, injection)
 
     def _heal(self, fault: Fault, injection: Injection) -> None:
+        healed = False
         try:
             with self._log.section(f"Heal: {fault}"):
                 fault.heal()
+            healed = True
         finally:
-            self._log.end(injection)
+            self._log.end(injection, healed=healed)

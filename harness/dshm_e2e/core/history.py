@@ -51,8 +51,8 @@ class EventLog:
         self._events.append(event)
         return event
 
-    def end(self, event: Stretch | Injection) -> None:
-        self._events[self._events.index(event)] = replace(event, until=time.time())
+    def end(self, event: Stretch | Injection, **outcome: Any) -> None:
+        self._events[self._events.index(event)] = replace(event, until=time.time(), **outcome)
 
     @contextmanager
     def step(self, text: str) -> Iterator[None]:

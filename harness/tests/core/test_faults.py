@@ -66,6 +66,8 @@ def test_a_block_that_raises_is_healed_and_keeps_its_own_error(lamp, trouble, er
     with pytest.raises(type(error)), lamp.dimmed(trouble):
         raise error
     assert lamp.done == ["strike", "heal"]
+    [injection] = lamp.log.history().of(Injection)
+    assert list(injection.lines())[-1].text.startswith("Not healed" if trouble == "sticks" else "Healed")
 
 
 def test_one_written_without_with_is_reported(lamp):
@@ -83,7 +85,8 @@ def test_those_that_last_for_the_scenario_are_proved_at_its_end_and_all_healed(l
     with pytest.raises(Broken, match="stuck"):
         lamp.faults.heal()
     assert lamp.done.count("heal") == 2
-    assert all(injection.until for injection in lamp.log.history().of(Injection))
+    ends = [(bool(each.until), each.healed) for each in lamp.log.history().of(Injection)]
+    assert ends == [(True, True), (True, False)]
 
 
 def test_where_misses_are_allowed_each_is_recorded_and_the_scenario_goes_on(lamp):
