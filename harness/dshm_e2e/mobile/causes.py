@@ -10,21 +10,23 @@ RECENT_S = DEADLINE_S + 10
 
 def likely(history: History) -> str | None:
     """For the history as it was when the step failed. It states facts, and leaves the conclusion to the reader."""
-    since = min([history.taken - RECENT_S, *(step.time for step in history.of(Step)[-1:])])
-    return _request_that_failed(history, since) or _fault_that_lasted(history) or _prompt_never_sent(history, since)
+    began = max((step.time for step in history.of(Step)), default=history.taken)
+    since = min(history.taken - RECENT_S, began)
+    request = _request_that_failed(history, since, began)
+    return request or _fault_that_lasted(history) or _prompt_never_sent(history, since)
 
 
-def _request_that_failed(history: History, since: float) -> str | None:
+def _request_that_failed(history: History, since: float, step_began: float) -> str | None:
     """One that no later request of its route has made good. A command says more than a read."""
     latest = {each.route: each for each in history.of(Exchange) if each.time >= since}
-    told = [(each, trouble) for each in latest.values() if (trouble := _trouble(each))]
+    told = [(each, trouble) for each in latest.values() if (trouble := _trouble(each, step_began))]
     if not told:
         return None
     exchange, trouble = max(told, key=lambda pair: (pair[0].method == "POST", pair[0].time))
     return f"The phone's {exchange.route} {trouble}"
 
 
-def _trouble(exchange: Exchange) -> str | None:
+def _trouble(exchange: Exchange, step_began: float) -> str | None:
     error = exchange.reply.get("error", {})
     code = f" ({error['code']})" if "code" in error else ""
     if (exchange.status or 0) >= 400:
@@ -33,6 +35,9 @@ def _trouble(exchange: Exchange) -> str | None:
         return f"got the receipt {exchange.receipt}{code}"
     # Streams and polls are meant to stay open, and to be hung up on.
     if exchange.is_poll or exchange.path.endswith("/events"):
+        return None
+    # The app hangs up on a read whenever the user leaves its screen, so one that ended earlier says nothing.
+    if exchange.method == "GET" and (exchange.ended or step_began) < step_began:
         return None
     return "was cut off" if exchange.was_cut else "has had no reply" if exchange.ended is None else None
 
