@@ -95,15 +95,13 @@ class Shade:
     def card(self, notice: Notice) -> Notification:
         """Waits for this notification, whatever else the shade holds."""
         self._require_looks(notice)
-        cards: dict[Notice, Notification] = {}
+        shown: list[Notification] = []
 
         def notices() -> list[Notice]:
-            cards.clear()
-            cards.update({self._recognise(each): each for each in reversed(self._device.shade.notifications())})
-            return list(cards)
+            shown[:] = self._device.shade.notifications()
+            return [self._recognise(each) for each in shown]
 
-        until(f"{notice!r} in the shade", notices, lambda shown: notice in shown)
-        return cards[notice]
+        return shown[until(f"{notice!r} in the shade", notices, lambda now: notice in now).index(notice)]
 
     def posts(self) -> list[Posted]:
         """Lists every post of the app so far, repeats included."""
