@@ -37,9 +37,9 @@ docs: $(READY)
 
 setup: $(READY)
 
-# Pins the dependencies of pyproject.toml in requirements.txt.
+# Pins the dependencies of pyproject.toml in requirements.txt, for every platform.
 lock:
-	$(BIN)/uv pip compile --quiet --no-header --no-annotate --all-extras --group dev pyproject.toml -o requirements.txt
+	$(BIN)/uv pip compile --quiet --universal --no-header --no-annotate --all-extras --group dev pyproject.toml -o requirements.txt
 
 # The interpreter lives in the user's cache, so a dangling link means that the cache was cleared.
 $(READY): pyproject.toml requirements.txt $(if $(realpath $(BIN)/python),,FORCE)
