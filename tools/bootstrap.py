@@ -79,10 +79,8 @@ def create_venv() -> None:
 if __name__ == "__main__":
     if sys.version_info < (3, 10):  # noqa: UP036 - the machine's own Python runs this
         sys.exit("setup: Python 3.10 or newer is needed. Name one with `make PYTHON=python3.12`.")
-    if sys.platform != "linux":
-        sys.exit(
-            "setup: the harness runs on Linux only. Use a Linux container or virtual machine, or WSL 2 on Windows."
-        )
+    if sys.platform not in ("linux", "darwin"):
+        sys.exit("setup: the harness runs on Linux and macOS only. Use a Linux container, or WSL 2 on Windows.")
     CACHE.mkdir(parents=True, exist_ok=True)
     import fcntl  # Here, since Windows has none.
 

@@ -38,6 +38,15 @@ jobs:
       - uses: ./.github/actions/cache
       - run: make e2e ARGS="-n 2 -m 'contract and not slow'"
 
+  macos:
+    runs-on: macos-15
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - uses: ./.github/actions/cache
+      - run: sudo ifconfig lo0 alias 127.0.0.254
+      - run: make e2e ARGS="-m core"
+
   scenarios:
     runs-on: ubuntu-latest
     timeout-minutes: 45

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import filelock
-import platformdirs
+from platformdirs.unix import Unix
 
 from dshm_e2e.core import progress
 
@@ -19,8 +19,8 @@ _ENTRY = re.compile(r"(.+)-[0-9a-f]{16}(\.partial)?")
 
 
 def root() -> Path:
-    """The cache directory: `DSHM_CACHE`, or `dshm-e2e` in the user's cache."""
-    path = Path(os.environ.get("DSHM_CACHE") or platformdirs.user_cache_path("dshm-e2e")).resolve()
+    """`DSHM_CACHE`, or `dshm-e2e` in `~/.cache`, on macOS too, where `tools/bootstrap.py` has put Python."""
+    path = Path(os.environ.get("DSHM_CACHE") or Unix("dshm-e2e").user_cache_path).resolve()
     path.mkdir(parents=True, exist_ok=True)
     return path
 

@@ -10,12 +10,12 @@ import struct
 from contextlib import suppress
 from pathlib import Path
 
-from dshm_e2e.core import toolchain
+from dshm_e2e.core import platforms, toolchain
 from dshm_e2e.core.errors import Broken
 
 SIZE_MIB = 128
 # ext4 would otherwise save a program that forgets to sync: every five seconds, and whenever a file is replaced.
-FORGETFUL = "loop,commit=3600,noauto_da_alloc,noinit_itable"
+MOUNT_OPTIONS = "loop,commit=3600,noauto_da_alloc,noinit_itable"
 # From the kernel's ext4.h. xfstests' `godown` ends a file system in the same way.
 IOC_SHUTDOWN, WITHOUT_FLUSHING = 0x8004587D, 2
 
@@ -31,6 +31,8 @@ def namespace_of(pid: int) -> list[str]:
 
 
 def obstacle() -> str | None:
+    if elsewhere := platforms.obstacle_outside_linux("a disk of its own"):
+        return elsewhere
     tried = toolchain.attempt([*new_namespace(), "true"])
     cure = "Run it as root, or allow unprivileged user namespaces"
     return f"it needs a mount namespace, and got “{tried.stdout.strip()}”. {cure}" if tried.returncode else None
@@ -57,14 +59,13 @@ class Volume:
         """Runs a tool that sees the volume, and that gives its errors in English."""
         return self._run("env", "LC_ALL=C", program, *map(str, arguments))
 
-    @property
-    def from_outside(self) -> Path:
-        """`directory`, as a process that is not in its namespace reaches it."""
-        return self._root / self.directory.relative_to("/")
+    def from_outside(self, path: Path) -> Path:
+        """As a process that is not in the volume's namespace reaches it."""
+        return self._root / path.relative_to("/")
 
     def cut_power(self, unsynced: Path) -> None:
         """Writes this file last of all, drops what was not synced, and mounts again. No file may be open."""
-        with (self._root / unsynced.relative_to("/")).open("wb", buffering=0) as file:
+        with self.from_outside(unsynced).open("wb", buffering=0) as file:
             # The call would end any ext4, the machine's own included.
             device = os.fstat(file.fileno()).st_dev
             backing = Path(f"/sys/dev/block/{os.major(device)}:{os.minor(device)}/loop/backing_file")
@@ -79,7 +80,7 @@ class Volume:
         self._mount_image()
 
     def _mount_image(self) -> None:
-        self._run("mount", "-t", "ext4", "-o", FORGETFUL, self._image, self.directory)
+        self._run("mount", "-t", "ext4", "-o", MOUNT_OPTIONS, self._image, self.directory)
 
     def _run(self, *command: str | Path) -> str:
         return toolchain.run([*self._inside, *command])

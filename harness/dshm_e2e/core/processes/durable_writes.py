@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from dshm_e2e.core import platforms
 from dshm_e2e.core.processes import preloading
 from dshm_e2e.core.processes.write_traps import Target, WriteTraps
 
@@ -40,6 +41,8 @@ class DurableWrites:
 
     def env(self, others: Mapping[str, str]) -> dict[str, str]:
         """Adds to an environment, which may preload libraries of its own."""
+        if not platforms.is_linux():
+            return dict(others)
         return {
             **others,
             "LD_PRELOAD": f"{others.get('LD_PRELOAD', '')} {library()}".strip(),

@@ -16,7 +16,7 @@ GROUP_LEADER = Path(__file__).with_name("group_leader.py")
 class Sandbox:
     def __init__(self) -> None:
         self._ports = PortBlock()
-        self.directory = Path(tempfile.mkdtemp(prefix="dshm-"))
+        self.directory = Path(tempfile.mkdtemp(prefix="dshm-")).resolve()
         self._children: list[Child] = []
         self._leader = subprocess.Popen(
             [sys.executable, "-I", "-S", GROUP_LEADER, self.directory],

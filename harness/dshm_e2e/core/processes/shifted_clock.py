@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from dshm_e2e.core import platforms
 from dshm_e2e.core.processes import preloading
 from dshm_e2e.core.processes.child import Child
 
@@ -39,7 +40,7 @@ class ShiftedClock:
 
     @property
     def env(self) -> dict[str, str]:
-        return {"LD_PRELOAD": str(library()), VARIABLE: str(self.file)}
+        return {"LD_PRELOAD": str(library()), VARIABLE: str(self.file)} if platforms.is_linux() else {}
 
     @property
     def ahead_s(self) -> float:

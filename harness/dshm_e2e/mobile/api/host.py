@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from pathlib import PurePosixPath
 from typing import Any
 
-from dshm_e2e.core import Broken, EventLog, FaultOwner, Injector, until
+from dshm_e2e.core import Broken, EventLog, FaultOwner, Injector, platforms, until
 from dshm_e2e.mobile.api.calls import Endpoint
 from dshm_e2e.mobile.api.client import Client
 from dshm_e2e.mobile.chat import Chat, Chats
@@ -14,6 +14,7 @@ from dshm_e2e.mobile.dsh.probe import Probe
 from dshm_e2e.mobile.faults.owner import write_file
 from dshm_e2e.mobile.faults.processes import Down
 from dshm_e2e.mobile.stack.hosts import PluginHost
+from dshm_e2e.phone.device import Unsupported
 
 
 class Host(FaultOwner, name="host"):
@@ -81,6 +82,8 @@ class Host(FaultOwner, name="host"):
     def peak_memory_mib(self) -> float:
         """The most that the plugin's process has had resident."""
         self._plugin.profile.require("process")
+        if obstacle := platforms.obstacle_outside_linux("reading a process's peak memory"):
+            raise Unsupported(obstacle)
         if not (peaks := self._probe.call("childrenPeakKib")):
             raise Broken("DSH has no child process, so the plugin's memory cannot be measured")
         return float(sum(peaks) / 1024)

@@ -11,7 +11,7 @@ from datetime import timedelta
 from pathlib import Path
 from threading import Thread
 
-from dshm_e2e.core import Broken, EventLog, Failed, Fault, Given, Missed, until
+from dshm_e2e.core import Broken, EventLog, Failed, Fault, Given, Missed, platforms, until
 from dshm_e2e.core.processes.managed import ManagedProcess
 from dshm_e2e.core.processes.shifted_clock import ShiftedClock
 from dshm_e2e.mobile.chaos_steps import ChaosStep
@@ -57,6 +57,8 @@ class ComputerSleep(Fault):
     def strike(self) -> None:
         if self.duration < GIVING_UP:
             raise Broken(f"In {self.duration} nobody gives the computer up. Let it sleep for {GIVING_UP} or more.")
+        if obstacle := platforms.obstacle_outside_linux("moving the computer's clocks"):
+            raise Unsupported(obstacle)
         clock, relay_clock = (ShiftedClock.of(self.services[part]) for part in ("dsh", "relay"))
         if not (clock and relay_clock):
             raise Unsupported(

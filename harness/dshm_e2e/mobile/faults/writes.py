@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import KW_ONLY
 from typing import Literal
 
-from dshm_e2e.core import Fault, Given, Missed
+from dshm_e2e.core import Fault, Given, Missed, platforms
 from dshm_e2e.core.processes.durable_writes import DurableWrites
 from dshm_e2e.core.processes.write_traps import WriteTrap
 from dshm_e2e.mobile.stack.handset import Handset
@@ -22,6 +22,8 @@ class HoldWrite(Fault):
         self._traps.remove(self._trap)
 
     def _hold(self, writes: DurableWrites, file: str, after: bool) -> WriteTrap:
+        if obstacle := platforms.obstacle_outside_linux("holding a write"):
+            raise Unsupported(obstacle)
         self._traps = writes.traps
         self._trap = self._traps.add(file, after=after)
         return self._trap

@@ -51,7 +51,8 @@ class ComputerDisks:
 
     def cut_power(self) -> None:
         """DSH's settings are spared. It saves them without a sync, and would not start from the empty file."""
-        settings = {file: file.read_bytes() for file in self._of_dsh.from_outside.glob("profiles/*/cordis.patch.yml")}
+        home = self._of_dsh.from_outside(self._of_dsh.directory)
+        settings = {file: file.read_bytes() for file in home.glob("profiles/*/cordis.patch.yml")}
         for each, disk in self._disks.items():
             each.cut_power(Path(disk.unsynced))
         for file, content in settings.items():

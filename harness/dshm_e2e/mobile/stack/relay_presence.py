@@ -10,12 +10,12 @@ import uuid
 from contextlib import closing
 from urllib.parse import urlsplit
 
-from dshm_e2e.core import Failed, certificates
+from dshm_e2e.core import Failed, certificates, platforms
 
 # The connector's longest pause between two tries, and the time that it gives `hello` and the first `ack`.
 RECONNECT_DEADLINE_S = 30.25 + 10 + 5
 # The relay counts upgrades by address. No phone or connector calls from this one, and at this pace it stays allowed.
-SOURCE_ADDRESS = "127.0.0.254"
+SOURCE_ADDRESS = platforms.SECOND_LOOPBACK_ADDRESS
 FIRST_PAUSE_S = 0.05
 LONGEST_PAUSE_S = 0.5
 TIMEOUT_S = 5.0

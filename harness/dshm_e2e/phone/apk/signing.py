@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import filelock
-import platformdirs
+from platformdirs.unix import Unix
 
 from dshm_e2e.core import cache
 from dshm_e2e.phone.apk import jvm, maven
@@ -24,7 +24,7 @@ class Keystore:
 
 def debug_keystore() -> Keystore:
     """It is kept out of the cache. With another key, a phone takes the next build only by losing the app's data."""
-    directory = platformdirs.user_data_path("dshm-e2e") / "debug-key"
+    directory = Unix("dshm-e2e").user_data_path / "debug-key"
     directory.mkdir(mode=0o700, parents=True, exist_ok=True)
     file, partial = directory / "debug.p12", directory / "partial.p12"
     with filelock.FileLock(directory / "lock"):

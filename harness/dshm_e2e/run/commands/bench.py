@@ -9,7 +9,7 @@ from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
-from dshm_e2e.core import Broken, Failed
+from dshm_e2e.core import Broken, Failed, platforms
 from dshm_e2e.run import option_values
 from dshm_e2e.run.bench import machine
 from dshm_e2e.run.bench.catalog import BENCHMARKS, OTHERS, RATIOS
@@ -37,6 +37,8 @@ def main(
     repeats: Annotated[int, option("N", "Of each figure.", option_values.repeats)] = 3,
     as_json: Annotated[bool, Option("--json", help="Print names and medians; the rest goes to stderr.")] = False,
 ) -> int:
+    if obstacle := platforms.obstacle_outside_linux("Measuring the processes"):
+        raise Broken(obstacle)
     chosen = dict.fromkeys(names or (BENCHMARKS if every else (each.name for each in RATIOS)))
     words = sys.stderr if as_json else sys.stdout
     print(machine.described(), file=words, flush=True)

@@ -12,7 +12,7 @@ from typing import Annotated
 from typer import BadParameter, Option
 
 from dshm_e2e.run import option_values
-from dshm_e2e.run.chaos import batch, disk_steps, scenario, schedule_file
+from dshm_e2e.run.chaos import batch, impossible_steps, scenario, schedule_file
 from dshm_e2e.run.chaos.batch import ScheduleRun, tell
 from dshm_e2e.run.chaos.schedule import Schedule
 from dshm_e2e.run.chaos.shrink import shrink
@@ -40,8 +40,8 @@ def main(
     arguments = Options(lane, patch=patch or []).as_arguments()
     run = partial(batch.run, arguments=arguments, jobs=jobs)
     tell(f"Seed {seed}: {runs} schedules")
-    if lacking := disk_steps.out_of_reach(lane):
-        tell(f"Left out, since they need root or the local lane: {', '.join(sorted(lacking))}")
+    if lacking := impossible_steps.on(lane):
+        tell(f"Left out, since they need Linux, root or the local lane: {', '.join(sorted(lacking))}")
     draw = Schedule.draw_walk if walks else Schedule.draw
     schedules = [draw(seed, number).without(lacking) for number in range(1, runs + 1)]
     done = run(schedules, out, stop=not keep_going)

@@ -60,8 +60,9 @@ class LocalLane:
 
     def prepare(self) -> None:
         toolchain.toxiproxy()
-        shifted_clock.library()
-        durable_writes.library()
+        if platforms.is_linux():
+            shifted_clock.library()
+            durable_writes.library()
 
     def started(self, sandbox: Sandbox) -> nullcontext[Stack]:
         """The sandbox ends everything."""

@@ -1,22 +1,19 @@
 """Keeps all that is ever written to a log which its writer rotates, truncates or replaces.
 
-`python -m dshm_e2e.run.lanes.log_follower LOG HOST PORT` reads the log whenever the kernel reports a change, and gives
+`python -m dshm_e2e.run.lanes.log_follower LOG HOST PORT` reads the log whenever it may have changed, and gives
 everything so far to whoever connects. It is a process of its own, so that nothing else delays it.
 """
 
 import contextlib
-import ctypes
 import json
 import os
-import select
 import socket
 import sys
 from pathlib import Path
 
-from dshm_e2e.core import Broken
+from dshm_e2e.core import Broken, platforms
 
 TIMEOUT_S = 30.0
-IN_MODIFY, IN_MOVED_TO, IN_CREATE = 0x2, 0x80, 0x100
 
 
 class LogFollower:
@@ -52,17 +49,13 @@ class LogFollower:
 
 
 def serve(log: Path, host: str, port: int) -> None:
-    libc = ctypes.CDLL(None, use_errno=True)
-    changes = libc.inotify_init()
-    if changes < 0 or libc.inotify_add_watch(changes, bytes(log.parent), IN_MODIFY | IN_MOVED_TO | IN_CREATE) < 0:
-        sys.exit(f"Cannot watch {log.parent}: {os.strerror(ctypes.get_errno())}. Check the limits in fs.inotify.")
     follower, server = LogFollower(log), socket.create_server((host, port))
+    wait = platforms.change_waiter(log, server)
     follower.collect()
     while True:
-        readable = select.select([changes, server], [], [])[0]
-        if server in readable or log.name.encode() in os.read(changes, 2**16):
-            follower.collect()
-        if server in readable:
+        has_client = wait()
+        follower.collect()
+        if has_client:
             with contextlib.suppress(ConnectionError), server.accept()[0] as client:
                 client.sendall(json.dumps(follower.whole.decode(errors="replace")).encode())
 

@@ -78,6 +78,8 @@ def prepare(options: Options, *, with_phone: bool = False) -> Lane:
     if with_phone and (obstacles := platforms.obstacles_to_phone()):
         raise Broken("\n".join(obstacles))
     long_steps = (OF_THE_LOCAL_LANE if options.lane == "local" else {}) | (OF_THE_PHONE if with_phone else {})
+    if not platforms.is_linux():
+        long_steps.pop("c", None)
     have = {name for name, _ in cache.entries()}
     if not (options.apk or options.appium or options.lane == "emulator"):
         progress.expect({name: title for name, title in long_steps.items() if name not in have})

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from dshm_e2e.core import Broken, sources
-from dshm_e2e.run.chaos import batch, disk_steps
+from dshm_e2e.run.chaos import batch, impossible_steps
 from dshm_e2e.run.chaos.schedule import Schedule
 from dshm_e2e.run.report.run_file import Checkout
 from dshm_e2e.run.sweep import journeys, runs
@@ -29,7 +29,7 @@ def _sweep(directory: Path) -> list[Path]:
 
 
 def _walks(directory: Path) -> list[Path]:
-    lacking = disk_steps.out_of_reach("local")
+    lacking = impossible_steps.on("local")
     drawn = (Schedule.draw_walk(WALKS_SEED, number).without(lacking) for number in range(1, WALKS + 1))
     return [batch.write_module(list(drawn), directory)]
 

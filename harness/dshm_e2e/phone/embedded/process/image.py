@@ -7,7 +7,7 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from dshm_e2e.core import Broken, cache
+from dshm_e2e.core import Broken, cache, platforms
 from dshm_e2e.phone.apk import build, jvm, resources
 from dshm_e2e.phone.apk.build import RuntimeBuild
 from dshm_e2e.phone.embedded.system.manifest import API_LEVEL
@@ -29,7 +29,7 @@ FLAGS = (
     "-XX:-BytecodeVerificationRemote",
     "-XX:ArchiveRelocationMode=0",
     "-XX:MaxTenuringThreshold=0",
-    "-XX:+UseTransparentHugePages",
+    *platforms.large_page_flags(),
     "-Xms256m",
     "-Xmn32m",
     "-Xmx1g",

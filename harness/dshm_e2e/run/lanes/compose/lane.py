@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
+from dshm_e2e.core import platforms
 from dshm_e2e.core.processes import Sandbox
 from dshm_e2e.mobile.stack.handset import Handset
 from dshm_e2e.mobile.stack.stack import Stack
@@ -22,6 +23,8 @@ class ComposeLane:
             self.images.append(emulator.image(options))
 
     def obstacles(self) -> list[str]:
+        if obstacle := platforms.obstacle_outside_linux("A lane of containers"):
+            return [obstacle]
         found = engine.obstacles() or [obstacle for image in self.images for obstacle in image.obstacles()]
         if self._options.relay_command:
             found.append("--relay-command is for the local lane. Give --relay-image.")

@@ -1,9 +1,13 @@
-"""The steps that need a small disk, which not every lane or user can have."""
+"""The steps that need a small disk or the computer's clocks, which not every lane, machine or user can have."""
 
-from dshm_e2e.core import volume
+from dshm_e2e.core import platforms, volume
 
 
-def out_of_reach(lane: str) -> set[str]:
+def on(lane: str) -> set[str]:
+    return _of_disks(lane) | (set() if lane == "local" and platforms.is_linux() else {"sleep"})
+
+
+def _of_disks(lane: str) -> set[str]:
     of_the_computer = {"computer-full", "computer-power-loss"}
     of_the_phone = set() if lane == "emulator" else {"phone-full", "phone-power-loss"}
     mounting = of_the_phone | of_the_computer
