@@ -35,7 +35,7 @@ def obstacles_to_services() -> list[str]:
     try:
         socket.create_server((SECOND_LOOPBACK_ADDRESS, 0)).close()
     except OSError:
-        cause = f"The harness calls the relay from {SECOND_LOOPBACK_ADDRESS}, and this machine lacks that address."
+        cause = f"The harness makes some calls from {SECOND_LOOPBACK_ADDRESS}, and this machine lacks that address."
         return [f"{cause} On macOS, add it until the next boot: sudo ifconfig lo0 alias {SECOND_LOOPBACK_ADDRESS}"]
     return []
 
