@@ -46,15 +46,19 @@ def _not_sent(history: History, shown: Shown) -> Iterator[Case]:
     if not (command := _last_command(history, shown.time)):
         return
     marker = "".join(re.findall(MARKER, command.request.get("text", ""))[-1:])
-    if _is_touched(history, command.time, shown.time) and not (marker and marker in shown.page.draft):
+    is_touched = _is_touched(history, command.time, shown.time)
+    if is_touched and not (marker and marker in shown.page.draft):
         return
+    about = [each for each in history.of(Exchange) if each.request_id == command.request_id]
     later_sends = [send.time for send in history.of(Sent) if send.marker == marker and send.time > command.time]
     taken = [
-        *(each for each in history.of(Exchange) if (each.request_id, each.receipt) == (command.request_id, "accepted")),
+        *(each for each in about if each.receipt == "accepted"),
         *(each for each in history.of(Prompt) if each.marker == marker and all(each.time < t for t in later_sends)),
     ]
     if taken:
         yield breached(f"“{shown.page.notice}” was shown for a command that DSH took", shown, command, *taken)
+    elif not is_touched and all(each.receipt == "pending" for each in about):
+        yield breached(f"“{shown.page.notice}” was shown for a command that was still under way", shown, *about)
     else:
         yield kept(f"“{shown.page.notice}” was shown for a command that DSH did not take", shown, command)
 

@@ -136,6 +136,17 @@ def test_not_sent_is_never_said_of_what_dsh_took():
     assert broken(history(notice, journal=[], exchanges=[send(receipt="rejected")], posts=[])) == []
 
 
+@pytest.mark.parametrize(
+    ("later", "finding"), [(None, "breached"), ("pending", "breached"), ("accepted", "breached"), ("rejected", "kept")]
+)
+def test_a_command_that_is_under_way_is_not_called_refused(later, finding):
+    removal = replace(send(receipt="pending"), target="/v1/sessions/chat/queue", request={"requestId": "r1"})
+    receipt = {"requestId": "r1", "status": later}
+    reads = [Exchange(11.2, "GET", "/v1/commands/r1", 11.5, 200, True, reply=receipt)] if later else []
+    notice = Shown(12, Page("chat", notice="The computer refused.", not_sent=True), 13)
+    assert findings(screen_tells_the_truth, history(notice, exchanges=[removal, *reads])) == [finding]
+
+
 def test_not_sent_after_another_tap_is_about_the_message_only_while_the_input_holds_it():
     notice = replace(OPEN, notice="Not sent.", not_sent=True)
     assert broken(history(Touched(11.5), Shown(12, notice, 13))) == []
