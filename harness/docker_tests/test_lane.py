@@ -46,6 +46,10 @@ def test_a_killed_part_comes_back_at_its_address(stack, part):
 
     service.kill()
     assert service.instance() is None
+    if part == "mitmproxy":  # Healing never starts a part of the rig, which would have lost its records.
+        with pytest.raises(Broken, match="The rig's mitmproxy ended with status 137"):
+            stack.heal()
+        service.start()
     stack.heal()
 
     assert service.instance() not in (before, None)
