@@ -52,6 +52,12 @@ def large_page_flags() -> list[str]:
     return ["-XX:+UseTransparentHugePages"] if is_linux() else []
 
 
+def return_free_memory() -> None:
+    """Linux's C library keeps a freed block for as long as one above it is in use."""
+    if is_linux():
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 def thread_states(pid: int) -> list[str]:
     """As `ps` writes them. macOS shows threads only to root, so there a busy process is one running thread."""
     import psutil  # Here, since the image of the harness's servers has none.

@@ -18,7 +18,7 @@ from dshm_e2e.net.recorder.client import Recorder
 
 WORKSPACE_TITLE = "Scenarios"
 # DSH keeps every chat that it has opened in memory, archived or not.
-SCENARIOS_FOR_ONE_DSH = 25
+SCENARIOS_FOR_ONE_DSH = 20
 
 
 @dataclass(frozen=True)

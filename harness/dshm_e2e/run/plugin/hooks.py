@@ -36,7 +36,7 @@ MARKERS = {
     "slow": "waits out a real timer, or repeats itself at length",
 }
 ORPHAN_CHECK_S = 0.2
-OWN_PLUGINS = ("fixtures", "upgrade_fixtures", "masked_output", "listed_tests", "new_stack", "debugger")
+OWN_PLUGINS = ("fixtures", "upgrade_fixtures", "masked_output", "listed_tests", "new_stack", "debugger", "memory")
 
 pytest_plugins = [
     *catalog.modules("fixtures"),
@@ -107,17 +107,6 @@ def pytest_collection_finish(session: pytest.Session) -> None:
     if any(item.get_closest_marker("earlier_app") for item in session.items):
         with suppress(Broken, Unsupported):  # Only the scenarios that need it will report it.
             earlier.app(chosen)
-
-
-@pytest.hookimpl(wrapper=True, tryfirst=True)
-def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, object, object]:
-    """pytest keeps every item to the end of the run, and would keep its history and logs with it."""
-    result = yield
-    if SCENARIO in item.stash:
-        del item.stash[SCENARIO]
-    if verdict.JUDGEMENT in item.stash:
-        del item.stash[verdict.JUDGEMENT]
-    return result
 
 
 @pytest.hookimpl(wrapper=True, trylast=True)
