@@ -6,7 +6,9 @@ import re
 import threading
 import time
 from collections import Counter
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from statistics import fmean
 
 import psutil
 
@@ -72,15 +74,24 @@ class _UsageSampler:
     def reading(self) -> Reading:
         peak = max((sizes for _, sizes in self._samples), key=Counter.total)
         stretches = [
-            max(sizes.total() for ended, sizes in self._samples if start <= ended < start + STRETCH) / MB
+            [sizes for ended, sizes in self._samples if start <= ended < start + STRETCH]
             for start in range(0, self._scenarios - STRETCH + 1, STRETCH)
         ]
         phone_s = sum(cpu_s for (part, _), cpu_s in self._cpu_s.items() if part == "phone")
         wall_s, all_s = time.monotonic() - self._started, sum(self._cpu_s.values())
         notes = [
-            f"the peak of each {STRETCH} scenarios: {', '.join(f'{size:.0f}' for size in stretches)} MB",
+            f"the peak of each {STRETCH} scenarios: {_in_mb(max(map(Counter.total, each)) for each in stretches)}",
+            f"the mean of each {STRETCH}: {_in_mb(fmean(map(Counter.total, each)) for each in stretches)}",
+            *(
+                f"  {part}: {_in_mb(fmean(sizes[part] for sizes in each) for each in stretches)}"
+                for part in sorted(peak)
+            ),
             f"at the peak: {', '.join(f'{part} {size / MB:.0f}' for part, size in peak.most_common())} MB",
             f"each of the {self._scenarios} scenarios: {wall_s / self._scenarios:.1f} s, "
             f"{all_s / self._scenarios:.1f} s of CPU, {phone_s / self._scenarios:.1f} s of it the phone's",
         ]
         return Reading(peak.total() / MB, note="\n".join(notes))
+
+
+def _in_mb(sizes: Iterable[float]) -> str:
+    return f"{', '.join(f'{size / MB:.0f}' for size in sizes)} MB"
