@@ -45,8 +45,11 @@ class RerunOnSave:
                 item.config.hook.pytest_runtest_protocol(item=item, nextitem=session)
                 if session.shouldfail:
                     break
-            _tell_round(terminal, time.monotonic() - began)
-            saved = self._await_save(saved, built_from)
+            try:
+                _tell_round(terminal, time.monotonic() - began)
+                saved = self._await_save(saved, built_from)
+            except KeyboardInterrupt:
+                return True  # The round was whole, so its verdict is the run's.
             self._forget_round(session, terminal)
             session.perform_collect()
 
