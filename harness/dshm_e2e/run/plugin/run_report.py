@@ -78,8 +78,13 @@ class RunReport:
         if not self._tests_run and session.exitstatus == pytest.ExitCode.OK:
             print("No scenario ran, so nothing was shown to work.")
             session.exitstatus = pytest.ExitCode.NO_TESTS_COLLECTED
+        record = self._record(session)
+        is_share = record.shard.of > 1 and bool(record.chosen)
+        if is_share and not session.testscollected and session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
+            print("The other shards got all the scenarios. Merge this one with them all the same.")
+            session.exitstatus = pytest.ExitCode.OK
         try:
-            self._write_report(self._record(session))
+            self._write_report(record)
         except Broken as error:
             print(f"The report could not be written: {error}")
             session.exitstatus = session.exitstatus or pytest.ExitCode.INTERNAL_ERROR

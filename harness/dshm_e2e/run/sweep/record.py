@@ -142,9 +142,11 @@ class SweepRecord(BaseModel):
 
     @property
     def is_green(self) -> bool:
-        """One in which no fault struck has shown nothing."""
+        """One in which no fault struck has shown nothing. A shard that got no case leaves that to the others."""
         counts, is_plain = self.counts(), bool(self.pairs) and not any(pair.fault for pair in self.pairs)
-        return self.finished and not (counts["failed"] or counts["broken"]) and (counts["struck"] > 0 or is_plain)
+        is_empty_shard = self.setup.shard.of > 1 and bool(self.cases) and not self.chosen
+        is_red = counts["failed"] or counts["broken"]
+        return self.finished and not is_red and (counts["struck"] > 0 or is_plain or is_empty_shard)
 
     def summary(self) -> str:
         counts = self.counts()

@@ -120,3 +120,16 @@ def test_a_test_that_no_shard_ran_or_that_both_did_is_named(invoke):
     result.unlink()
     with pytest.raises(Broken, match=r"No shard ran test_them\.py::test_long\."):
         invoke("report", "one", "two")
+
+
+@pytest.mark.parametrize(
+    ("selection", "workers", "status"), [("short", "0", 0), ("short", "1", 0), ("no_such_test", "0", 5)]
+)
+def test_a_shard_with_nothing_to_run_is_green_only_if_the_others_have_something(selection, workers, status):
+    arguments = ["run", "test_them.py", "-k", selection, "--splits=2", "--group=2", "--out=empty", "-n", workers]
+
+    done = subprocess.run([Path(sys.executable).with_name("dshm-e2e"), *arguments], timeout=300)
+
+    assert (done.returncode, names("empty")) == (status, [])
+    # Otherwise it would make a merged run green in which nothing else could run either.
+    assert json.loads(Path("empty/run.json").read_text())["exit_status"] == 5

@@ -36,6 +36,11 @@ def test_it_is_green_only_if_a_fault_struck_and_nothing_is_red():
     assert not any(each.is_green for each in (record(MISSED), record(PASSED, PairResult(status="broken")), red_journey))
 
 
+def test_a_shard_with_no_case_is_green_and_one_whose_case_did_not_strike_is_not():
+    shards = [record(sample=1, shard=Shard(number=number, of=2)) for number in (1, 2)]
+    assert sorted((len(each.chosen), each.is_green) for each in shards) == [(0, True), (1, False)]
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_shards_share_out_the_sample_in_whatever_order_they_listed_it(seed):
     chance = random.Random(seed)
