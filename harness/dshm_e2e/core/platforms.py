@@ -16,6 +16,10 @@ from dshm_e2e.core.errors import Broken
 
 SECOND_LOOPBACK_ADDRESS = "127.0.0.254"
 LOOK_PAUSE_S = 0.02
+LARGE_BLOCK_BYTES = 2**20
+RETURN_LARGE_BLOCKS = {"MALLOC_MMAP_THRESHOLD_": str(LARGE_BLOCK_BYTES)}
+"""For a process that decodes or carries photos. Otherwise glibc keeps their freed blocks, in each thread's arena."""
+_M_MMAP_THRESHOLD = -3
 _IN_MODIFY, _IN_MOVED_TO, _IN_CREATE = 0x2, 0x80, 0x100
 _WAY_ROUND = "Use an x86-64 Linux container or virtual machine (`docker run --platform linux/amd64`), or WSL 2."
 
@@ -52,10 +56,10 @@ def large_page_flags() -> list[str]:
     return ["-XX:+UseTransparentHugePages"] if is_linux() else []
 
 
-def return_free_memory() -> None:
-    """Linux's C library keeps a freed block for as long as one above it is in use."""
+def return_large_blocks() -> None:
+    """Does for this process what `RETURN_LARGE_BLOCKS` does for a new one."""
     if is_linux():
-        ctypes.CDLL(None).malloc_trim(0)
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, LARGE_BLOCK_BYTES)
 
 
 def thread_states(pid: int) -> list[str]:

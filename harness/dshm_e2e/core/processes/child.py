@@ -14,8 +14,6 @@ from dshm_e2e.core.waiting import until
 START_DEADLINE_S = 90.0
 STOP_DEADLINE_S = 15.0
 LOG_TAIL_LINES = 30
-RETURN_LARGE_BLOCKS = {"MALLOC_MMAP_THRESHOLD_": str(2**20)}
-"""For a process that decodes or carries photos. Otherwise glibc keeps their freed blocks, in each thread's arena."""
 
 
 class PartGone(Broken):

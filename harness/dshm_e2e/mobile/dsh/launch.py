@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dshm_e2e.core.control import Control
-from dshm_e2e.core.processes import RETURN_LARGE_BLOCKS, Sandbox
+from dshm_e2e.core.platforms import RETURN_LARGE_BLOCKS
+from dshm_e2e.core.processes import Sandbox
 from dshm_e2e.mobile.dsh.probe import Probe
 from dshm_e2e.mobile.profile import plugin_setup
 

@@ -8,7 +8,8 @@ from functools import partial
 from pathlib import Path
 
 from dshm_e2e.core import Broken
-from dshm_e2e.core.processes import RETURN_LARGE_BLOCKS, Child, Sandbox
+from dshm_e2e.core.platforms import RETURN_LARGE_BLOCKS
+from dshm_e2e.core.processes import Child, Sandbox
 from dshm_e2e.core.processes.ports import listening
 from dshm_e2e.phone.apk import badging
 from dshm_e2e.phone.device import Device, Session

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from dshm_e2e.core import certificates, platforms, toolchain
 from dshm_e2e.core.control import Control
-from dshm_e2e.core.processes import RETURN_LARGE_BLOCKS, Child, Sandbox, durable_writes, shifted_clock
+from dshm_e2e.core.processes import Child, Sandbox, durable_writes, shifted_clock
 from dshm_e2e.core.processes.managed import ManagedProcess
 from dshm_e2e.core.processes.ports import listening
 from dshm_e2e.mobile.dsh.launch import LocalDsh
@@ -245,7 +245,7 @@ class LocalServices:
     def _mitmproxy(self, identity: certificates.Identity) -> Child:
         command = _server_command("dshm_e2e.net.recorder", self._ports["mitmproxy"], self._ports["recorder"], identity)
         command.append(f"--upstream-port={self._ports['plugin']}")
-        env = {**os.environ, **RETURN_LARGE_BLOCKS, "TMPDIR": str(self._sandbox.subdirectory("mitmproxy"))}
+        env = {**os.environ, **platforms.RETURN_LARGE_BLOCKS, "TMPDIR": str(self._sandbox.subdirectory("mitmproxy"))}
         return self._sandbox.child("mitmproxy", command, Recorder(self._addresses.recorder).answers, env)
 
 

@@ -10,6 +10,10 @@ from dshm_e2e.mobile.fixtures import SCENARIO
 from dshm_e2e.run.plugin.verdict import JUDGEMENT
 
 
+def pytest_configure() -> None:
+    platforms.return_large_blocks()
+
+
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, object, object]:
     """pytest keeps every item to the end of the run, and would keep its history and logs with it."""
@@ -20,5 +24,4 @@ def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, object, object
         del item.stash[SCENARIO]
         # A scenario's parts refer to each other, and Python looks for old cycles by their number, not by their size.
         gc.collect()
-        platforms.return_free_memory()
     return result
