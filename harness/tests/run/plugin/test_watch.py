@@ -9,6 +9,11 @@ from dshm_e2e.run.report import scenario_result
 TEXTS = {"passed": "def test_it(): pass", "failed": "def test_it(): assert 1 == 2"}
 
 
+def allow_ctrl_c():
+    """A shell's background job ignores it, and so would all that the job starts."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def end_of_round(run):
     return next(line for line in run.stdout if "Waiting for a save" in line)
 
@@ -19,7 +24,7 @@ def test_a_save_runs_again_and_ctrl_c_ends_with_the_last_verdict(tmp_path, first
     file.write_text(TEXTS[first])
     command = [sys.executable, "-m", "dshm_e2e", "run", "--watch", "--out=out", file]
 
-    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as run:
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True, preexec_fn=allow_ctrl_c) as run:
         try:
             assert f"1 {first}" in end_of_round(run)
             file.write_text(TEXTS[last])
