@@ -78,6 +78,7 @@ class RunReport:
         if not self._tests_run and session.exitstatus == pytest.ExitCode.OK:
             print("No scenario ran, so nothing was shown to work.")
             session.exitstatus = pytest.ExitCode.NO_TESTS_COLLECTED
+        # Taken first: for the merge, an empty shard has shown nothing, whatever it exits with.
         record = self._record(session)
         is_share = record.shard.of > 1 and bool(record.chosen)
         if is_share and not session.testscollected and session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
