@@ -1,8 +1,9 @@
 """How a fault joins chaos: its class says `chaos = (ChaosStep(…),)`. One that does not say so stays out."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from enum import Flag, auto
+from typing import Any
 
 
 class Effect(Flag):
@@ -20,6 +21,9 @@ class Effect(Flag):
     ENDS_RELAY = auto()
     ENDS_TURNS = auto()
     LOCKS_SCREEN = auto()
+    FAKES_CERTIFICATE = auto()
+    NEEDS_CALM = auto()
+    SURPRISES = auto()
 
 
 @dataclass(frozen=True)
@@ -37,3 +41,7 @@ class ChaosStep:
     """What a scenario with this step must be marked with."""
     needs: str = ""
     """What a schedule is told that has the step again while it still lasts."""
+    decide: Callable[[Any], object] | None = None
+    """For a fault that gives a trap, the one call of that trap which says what becomes of its catch."""
+    mended_by: tuple[str, ...] = ()
+    """For a fault of a moment that does lasting harm, the calls with which the user undoes it at `heal`."""

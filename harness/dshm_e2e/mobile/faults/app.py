@@ -77,6 +77,16 @@ class DamageRecord(Fault):
 
     call = "phone.damage_record"
     text = "The app's record “{name}” is damaged"
+    chaos = (
+        ChaosStep("damage-watches", 1, Effect.SURPRISES | Effect.KILLS_APP, {"name": "watches"}),
+        ChaosStep(
+            "damage-pairing",
+            1,
+            Effect.SURPRISES | Effect.KILLS_APP | Effect.NEEDS_CALM,
+            {"name": "pairing"},
+            mended_by=("wanderer.pair_again",),
+        ),
+    )
 
     def strike(self) -> None:
         path = self.profile.require(f"app.records.{self.name}").app.records.values[self.name]
@@ -93,6 +103,14 @@ class RevokeNotifications(Fault):
 
     call = "phone.revoke_notifications"
     text = "The app loses the permission to notify"
+    chaos = (
+        ChaosStep(
+            "refuse-notifications",
+            1,
+            Effect.SURPRISES | Effect.KILLS_APP,
+            mended_by=("phone.go_home", "phone.allow_notifications", "wanderer.return_to_app"),
+        ),
+    )
 
     def strike(self) -> None:
         with killing(self.log):

@@ -51,7 +51,7 @@ class CaptivePortal(BadNetwork):
 
     call = "network.captive_portal"
     text = "The phone joins a Wi-Fi with a captive portal"
-    chaos = (ChaosStep("portal", 1, Effect.SPOILS_WIFI | Effect.CUTS_OFF),)
+    chaos = (ChaosStep("portal", 1, Effect.SPOILS_WIFI | Effect.FAKES_CERTIFICATE | Effect.CUTS_OFF),)
 
     def bad(self) -> Callable[[], None]:
         self._cut_some = bool(self.device.internet.ports())

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import KW_ONLY
 
 from dshm_e2e.core import Fault, Given, Missed, until
+from dshm_e2e.mobile.chaos_steps import ChaosStep, Effect
 from dshm_e2e.mobile.dsh.probe import DshTrap, Probe
 
 
@@ -35,6 +36,7 @@ class SlowTo(HoldCalls):
     """Does the same as `host.holding`, for a scenario that has no `host`."""
 
     call = "computer.slow_to"
+    chaos = (ChaosStep("dsh-holds-prompts", 1, Effect.SURPRISES, {"method": "prompt"}),)
 
 
 class FailCalls(Fault):
@@ -46,6 +48,7 @@ class FailCalls(Fault):
 
     call, lasts = "host.failing", "block"
     text = "DSH fails every {method} with {code}"
+    chaos = (ChaosStep("dsh-fails-prompts", 1, Effect.SURPRISES, {"method": "prompt", "code": "internal"}),)
 
     def strike(self) -> None:
         self.probe.fail(self.method, self.code)
@@ -67,6 +70,11 @@ class HoldCall(Fault):
     after: bool = False
 
     call, lasts = "computer.hold_call", "scenario"
+    chaos = (
+        ChaosStep(
+            "slow-follow", 1, Effect.SURPRISES, {"method": "follow"}, decide=lambda trap: trap.release(after_s=3)
+        ),
+    )
 
     def __str__(self) -> str:
         return f"The next call of {self.method} is held {'after' if self.after else 'before'} DSH has it"

@@ -125,6 +125,7 @@ class Throttled(Slowing, kw_only=True):
 
     call = "network.throttled"
     text = "The link carries {kilobytes_per_s} KB/s"
+    chaos = (ChaosStep("narrow-link", 1, arguments={"kilobytes_per_s": 50}),)
 
     def impair(self) -> None:
         self.add("bandwidth", rate=self.kilobytes_per_s)
@@ -150,6 +151,7 @@ class Slicing(Slowing, kw_only=True):
 
     call = "network.slicing"
     text = "The link delivers {piece_bytes} bytes at a time"
+    chaos = (ChaosStep("sliced-link", 1, arguments={"piece_bytes": 100}),)
 
     def impair(self) -> None:
         self.add("slicer", average_size=self.piece_bytes, size_variation=0, delay=50)
@@ -163,6 +165,7 @@ class Cutting(LinkFault, kw_only=True):
     call = "network.cutting"
     text = "The link cuts a connection after {after_bytes:,} bytes"
     wanted = "it to cut an upload"
+    chaos = (ChaosStep("cutting-link", 1, Effect.SURPRISES, {"after_bytes": 20_000}),)
 
     def impair(self) -> None:
         self.add("limit_data", ("upstream",), bytes=self.after_bytes)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from dshm_e2e.core import EventLog, Fault, Given, Injector, Missed
+from dshm_e2e.mobile.chaos_steps import ChaosStep, Effect
 from dshm_e2e.mobile.dsh.probe import Probe
 from dshm_e2e.mobile.events import State
 from dshm_e2e.mobile.exchanges import Requests
@@ -31,6 +32,7 @@ class RecoveryHold(Fault):
 
     call, lasts = "computer.recovery_hold", "block"
     text = "The plugin is on a recovery hold"
+    chaos = (ChaosStep("recovery-hold", 1, Effect.NEEDS_CALM | Effect.CUTS_OFF),)
 
     def strike(self) -> None:
         self.plugin.command("recovery-hold", "--reason", "The database was restored")
@@ -70,6 +72,7 @@ class RevokePhone(Fault):
 
     call = "computer.revoke_phone"
     text = "The owner revokes the phone"
+    chaos = (ChaosStep("revoke-phone", 1, Effect.SURPRISES | Effect.NEEDS_CALM, mended_by=("wanderer.pair_again",)),)
 
     def strike(self) -> None:
         if not (devices := self.requests.paired_devices()):

@@ -4,6 +4,7 @@ import re
 from dataclasses import KW_ONLY
 
 from dshm_e2e.core import Fault, Given, Missed, Mistake
+from dshm_e2e.mobile.chaos_steps import ChaosStep, Effect
 from dshm_e2e.mobile.faults.link import LINGERING_S
 from dshm_e2e.net.links import Links
 from dshm_e2e.net.recorder.client import Recorder, Trap
@@ -33,6 +34,7 @@ class HoldRequest(Fault):
 
     call, lasts = "network.hold_request", "scenario"
     text = "The next {kind} request is held"
+    chaos = (ChaosStep("lose-message", 1, Effect.SURPRISES, {"kind": "message"}, decide=lambda trap: trap.lose()),)
 
     def strike(self) -> Trap:
         self._trap = self.recorder.trap("request", *_pattern(self.kind))
@@ -53,6 +55,7 @@ class HoldReply(HoldRequest):
 
     call = "network.hold_reply"
     text = "The next reply to a {kind} request is held"
+    chaos = (ChaosStep("lose-reply", 1, Effect.SURPRISES, {"kind": "message"}, decide=lambda trap: trap.lose()),)
 
     def strike(self) -> Trap:
         self._trap = self.recorder.trap("reply", *_pattern(self.kind), self.saying)
@@ -64,6 +67,7 @@ class HoldHeaders(HoldRequest):
 
     call = "network.hold_headers"
     text = "The next reply to a {kind} request is held as it begins"
+    chaos = (ChaosStep("cut-stream", 1, Effect.SURPRISES, {"kind": "stream"}, decide=lambda trap: trap.cut_short()),)
 
     def strike(self) -> Trap:
         self._trap = self.recorder.trap("headers", *_pattern(self.kind))
@@ -75,6 +79,7 @@ class DeadPool(HoldRequest):
 
     call = "network.dead_pool"
     text = "The connection that the next {kind} request reuses is dead"
+    chaos = (ChaosStep("dead-pool", 1, Effect.SURPRISES, {"kind": "poll"}, decide=lambda trap: trap.swallow()),)
 
     def strike(self) -> Trap:
         self._trap = self.recorder.trap("reused", *_pattern(self.kind))
@@ -89,6 +94,7 @@ class Impersonate(Fault):
 
     call, lasts = "network.impostor", "block"
     text = "An impostor takes the computer's place"
+    chaos = (ChaosStep("impostor", 1, Effect.FAKES_CERTIFICATE | Effect.CUTS_OFF),)
 
     def strike(self) -> None:
         self.recorder.impersonate()
@@ -108,6 +114,7 @@ class LoginPage(Impersonate):
 
     call = "network.login_page"
     text = "The network answers in the relay's place"
+    chaos = (ChaosStep("login-page", 1, Effect.FAKES_CERTIFICATE | Effect.CUTS_OFF),)
 
     def strike(self) -> None:
         super().strike()

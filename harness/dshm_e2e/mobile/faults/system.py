@@ -116,6 +116,7 @@ class Doze(Fault):
 
     call, lasts = "phone.doze", "scenario"
     text = "The phone enters Doze"
+    chaos = (ChaosStep("doze", 1, Effect.SURPRISES),)
 
     def strike(self) -> None:
         self.device.settings.enter_doze()
@@ -134,6 +135,8 @@ class JumpClock(Fault):
 
     call = "phone.jump_clock"
     text = "The phone's clock jumps ahead by {by}"
+    # An upload lives for ten minutes.
+    chaos = (ChaosStep("clock-jump", 1, Effect.SURPRISES, {"by": timedelta(minutes=11)}),)
 
     def strike(self) -> None:
         self.log.add(ClockJumped(time.time(), self.by.total_seconds()))

@@ -7,6 +7,7 @@ from typing import Literal
 from dshm_e2e.core import Fault, Given, Missed, platforms
 from dshm_e2e.core.processes.durable_writes import DurableWrites
 from dshm_e2e.core.processes.write_traps import WriteTrap
+from dshm_e2e.mobile.chaos_steps import ChaosStep, Effect
 from dshm_e2e.mobile.stack.handset import Handset
 from dshm_e2e.phone.device import Unsupported
 
@@ -38,6 +39,7 @@ class HoldAppWrite(HoldWrite):
     after: bool = False
 
     call = "phone.hold_write"
+    chaos = (ChaosStep("app-write-fails", 1, Effect.SURPRISES, {"file": "watches"}, decide=lambda trap: trap.refuse()),)
 
     def __str__(self) -> str:
         return _text("app", self.file, self.after)
@@ -58,6 +60,15 @@ class HoldComputerWrite(HoldWrite):
     after: bool = False
 
     call = "computer.hold_write"
+    chaos = (
+        ChaosStep(
+            "plugin-write-fails",
+            1,
+            Effect.SURPRISES,
+            {"part": "plugin", "file": "state.sqlite-wal"},
+            decide=lambda trap: trap.refuse(),
+        ),
+    )
 
     def __str__(self) -> str:
         return _text(self.part, self.file, self.after)

@@ -17,7 +17,7 @@ TAPPABLE = (
     " and (@clickable='true' or parent::*[@class='android.widget.ListView'])]"
 )
 # After these the app owes nothing, or a walk is in an app that is not under test. The journeys use the first two.
-LEFT_ALONE = ("notifications_switch", "Remove", "notifications_allow", "notice_settings", "Camera")
+LEFT_ALONE = ("notifications_switch", "Remove", "notifications_allow", "notice_settings", "Camera", "pairing_scan")
 # Text that can be selected counts as clickable too.
 ONLY_TEXT = ("message_text", "settings_identity", "settings_phone", "settings_versions", "service_text")
 WEIGHTS = {"session": 6, "question_option": 4, "question_submit": 6, "attach": 2, "chat_drawer": 2, "reconnect": 3}

@@ -15,6 +15,7 @@ from dshm_e2e.mobile.journey.coping import Coping
 from dshm_e2e.mobile.journey.injection import PointFaults
 from dshm_e2e.mobile.journey.journey import Journey
 from dshm_e2e.mobile.journey.moving_on import MovingOn
+from dshm_e2e.mobile.journey.pairing_again import PairingAgain
 from dshm_e2e.mobile.journey.wanderer import Wanderer
 from dshm_e2e.mobile.scenario import Scenario
 
@@ -49,14 +50,21 @@ def journey(dshm_scenario: Scenario, unpaired_phone: Phone, route: Route) -> Jou
 
 
 @pytest.fixture
-def wanderer(dshm_scenario: Scenario, phone: Phone, chat: Chat, other_chat: Chat) -> Wanderer:
+def wanderer(
+    dshm_scenario: Scenario, phone: Phone, chat: Chat, other_chat: Chat, route: Route, request: pytest.FixtureRequest
+) -> Wanderer:
     """The user of a walk, with two chats."""
     scenario, views = dshm_scenario, dshm_scenario.stack.profile.app.views
     coping, agent, commands = _collaborators(scenario)
     commands.keep_default_model(chat)
-    return Wanderer(
-        scenario.log, phone, scenario.foreground, scenario.inspection, coping, commands, scenario.chats, agent, views
-    )
+    log, foreground, inspection = scenario.log, scenario.foreground, scenario.inspection
+
+    def pair() -> None:
+        phone.pair(scenario.computer.invite(route), by_name=bool(request.node.get_closest_marker("by_name")))
+
+    history = partial(scenario.observers.history, whole=False)
+    again = PairingAgain(log, history, phone.device.screen, foreground, inspection, coping, views, pair)
+    return Wanderer(log, phone, foreground, inspection, coping, commands, scenario.chats, agent, views, again)
 
 
 def _collaborators(scenario: Scenario) -> tuple[Coping, Agent, ChatCommands]:

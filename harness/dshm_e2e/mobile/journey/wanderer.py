@@ -44,6 +44,7 @@ class Wanderer:
     _chats: Chats
     _agent: Agent
     _views: Views
+    _pair_again: Callable[[], None]
     _titles: dict[str, Chat] = field(default_factory=dict)
     """Every one that a chat has had, since the screen may be behind."""
     _drafts: dict[str, Task] = field(default_factory=dict)
@@ -89,6 +90,11 @@ class Wanderer:
         self._moved = time.time()
         _, self._coping.chat = self._where()
         self._coping.look()
+
+    def pair_again(self) -> None:
+        """Removes the connection if the app still has it, and pairs with a new invitation."""
+        with self._log.step("Pair again"):
+            self._pair_again()
 
     def end(self) -> None:
         """Ends every task."""

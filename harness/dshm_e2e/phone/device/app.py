@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from dshm_e2e.core import Broken, until
+from dshm_e2e.core import Broken, Missed, until
 from dshm_e2e.phone.device import dumpsys
 from dshm_e2e.phone.device.dumpsys import Service
 from dshm_e2e.phone.device.locator import Locator
@@ -93,10 +93,14 @@ class App:
         self._session.shell_expecting("Success", "pm", "install", "-t", staged)
 
     def truncate_file(self, path: str, *, size: int) -> None:
-        """One that exists in the app's private directory."""
+        """One in the app's private directory."""
         file = f"/data/data/{self.package}/{path}"
-        if int(self._session.root_shell("stat", "-c", "%s", file)) <= size:
-            raise Broken(f"{file} was to be cut to {size} bytes, but it is no longer than that")
+        try:
+            length = int(self._session.root_shell("stat", "-c", "%s", file))
+        except ShellFailed as error:
+            raise Missed(f"the app has not written {file}") from error
+        if length <= size:
+            raise Missed(f"{file} was to be cut to {size} bytes, but it is no longer than that")
         self._session.root_shell("truncate", "-s", size, file)
 
     def allow_notifications(self) -> None:

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from dshm_e2e.mobile.chaos_steps import Effect
 from dshm_e2e.mobile.faults.app import KillApp
-from dshm_e2e.run.chaos.fault_steps import MAX_KILLS, POWER, SCREEN, kind_of
+from dshm_e2e.mobile.faults.owner import RecoveryHold
+from dshm_e2e.run.chaos.fault_steps import MAX_KILLS, NEEDS, POWER, SCREEN, kind_of
 from dshm_e2e.run.chaos.plan import Need, Plan, PlannedChat, StepKind, phone
 from dshm_e2e.run.chaos.statements import Variable
 
@@ -27,7 +28,7 @@ WANDER = "wander"
 NO_TASKS = Need("a schedule with no task of its own", lambda plan, _: not plan.from_phone)
 ACTIONS[WANDER] = StepKind(0, (NO_TASKS, POWER, SCREEN), lambda plan, _: None, in_chat=False, is_fault=False)
 
-network, reply = Variable("network"), Variable("reply")
+computer, network, backup, reply = map(Variable, ("computer", "network", "backup", "reply"))
 
 
 def action(weight: int, *needs: Need, in_chat: bool = True, is_fault: bool = False) -> Callable[[Play], Play]:
@@ -127,7 +128,16 @@ def send_and_die(plan: Plan, chat: PlannedChat) -> None:
     plan.disturbed = True
 
 
+@action(1, NEEDS[Effect.SURPRISES], NEEDS[Effect.NEEDS_CALM], in_chat=False, is_fault=True)
+def restore(plan: Plan, chat: PlannedChat) -> None:
+    """The backup is older than every command. The owner releases the hold at `heal`."""
+    if (backing_up := computer.back_up().into(backup)) not in plan.statements:
+        plan.statements.insert(0, backing_up)
+    plan.add(computer.restore(backup))
+    kind_of(RecoveryHold, RecoveryHold.chaos[0]).play(plan, chat)
+
+
 @action(10, Need("a fault that lasts", lambda plan, _: plan.blocks), in_chat=False)
 def heal(plan: Plan, _: PlannedChat) -> None:
-    plan.blocks.pop()
+    plan.heal()
     plan.disturbed = True

@@ -1,6 +1,7 @@
 """Makes a kind of step out of what a fault declares."""
 
 from functools import partial
+from typing import cast
 
 from dshm_e2e.core import Fault, given
 from dshm_e2e.mobile.chaos_steps import ChaosStep, Effect
@@ -12,10 +13,17 @@ MAX_KILLS = 2
 OF_THE_APP = Effect.KILLS_APP | Effect.FORCE_STOPS_APP | Effect.ENDS_APP
 RADIOS = Effect.SETS_RADIOS | Effect.SPOILS_WIFI
 
+trap = Variable("trap")
+
 POWER = Need("a phone that is on", lambda plan, _: not plan.under(Effect.SWITCHES_OFF))
 SCREEN = Need("a screen that is on", lambda plan, _: not plan.under(Effect.LOCKS_SCREEN))
 GOOD_WIFI = Need("a Wi-Fi that works", lambda plan, _: not plan.under(Effect.SPOILS_WIFI))
 NEEDS = {
+    Effect.SURPRISES: Need("a user who has wandered", lambda plan, _: plan.is_walk),
+    Effect.NEEDS_CALM: Need("every earlier fault healed", lambda plan, _: not plan.blocks),
+    Effect.FAKES_CERTIFICATE: Need(
+        "a network that shows no false certificate yet", lambda plan, _: not plan.under(Effect.FAKES_CERTIFICATE)
+    ),
     Effect.KILLS_APP: Need(
         "an app that has been opened since it last died, and at most one kill before",
         lambda plan, _: plan.app_alive and plan.kills < MAX_KILLS,
@@ -55,15 +63,18 @@ def _play(fault: type[Fault], step: ChaosStep, plan: Plan, chat: PlannedChat) ->
     if Effect.ENDS_TURNS in step.effect:
         plan.add(*(chat.end_turn(well=False).wait_until_at_work() for chat in plan.chats.values() if chat.running))
 
-    owner, method = str(fault.brief_call if step.brief else fault.call).split(".")
     bound = fault.signature().bind(**step.alternate if step.alternate and plan.uses[step.name] % 2 else step.arguments)
-    invocation = Invocation(Variable(owner), method, bound.args, bound.kwargs)
+    invocation = Invocation.of(str(fault.brief_call if step.brief else fault.call), *bound.args, **bound.kwargs)
     if fault.lasts == "block" and not step.brief:
         plan.begin(step, invocation)
+    elif step.decide:
+        plan.add(invocation.into(trap), cast(Invocation, step.decide(trap)))
     else:
         plan.add(invocation)
-    if fault.lasts == "scenario":
-        plan.to_the_end.append(step)
+        if fault.lasts == "scenario":
+            plan.to_the_end.append(step)
+    if step.mended_by:
+        plan.leave_unmended(step)
 
     plan.uses[step.name] += 1
     plan.app_alive &= not step.effect & (OF_THE_APP | Effect.SWITCHES_OFF)

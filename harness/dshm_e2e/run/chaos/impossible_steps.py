@@ -1,10 +1,11 @@
-"""The steps that need a small disk or the computer's clocks, which not every lane, machine or user can have."""
+"""The steps that need a small disk, a held write or shifted clocks, which some lanes, machines and users lack."""
 
 from dshm_e2e.core import platforms, volume
 
 
 def on(lane: str) -> set[str]:
-    return _of_disks(lane) | (set() if lane == "local" and platforms.is_linux() else {"sleep"})
+    preloaded = {"sleep", "app-write-fails", "plugin-write-fails"}
+    return _of_disks(lane) | (set() if lane == "local" and platforms.is_linux() else preloaded)
 
 
 def _of_disks(lane: str) -> set[str]:

@@ -41,7 +41,7 @@ class Plan:
     statements: list[Invocation] = field(default_factory=list)
     chats: dict[str, PlannedChat] = field(default_factory=lambda: {name: PlannedChat(Variable(name)) for name in CHATS})
     blocks: list[tuple[ChaosStep, list[Invocation]]] = field(default_factory=list)
-    """The faults that last until `heal`, each with the body of its `with`."""
+    """The faults that last until `heal`, each with the list that takes the statements until then."""
     to_the_end: list[ChaosStep] = field(default_factory=list)
     uses: Counter[str] = field(default_factory=Counter)
     from_phone: dict[Variable, bool] = field(default_factory=dict)
@@ -63,16 +63,27 @@ class Plan:
     def online(self) -> bool:
         return not self.under(Effect.CUTS_OFF | Effect.SWITCHES_OFF | Effect.ENDS_RELAY | Effect.LOCKS_SCREEN)
 
+    @property
+    def _body(self) -> list[Invocation]:
+        return self.blocks[-1][1] if self.blocks else self.statements
+
     def under(self, effects: Effect) -> bool:
         return any(step.effect & effects for step in self.lasting)
 
     def add(self, *statements: Invocation) -> None:
-        (self.blocks[-1][1] if self.blocks else self.statements).extend(statements)
+        self._body.extend(statements)
 
     def begin(self, step: ChaosStep, manager: Invocation) -> None:
         body: list[Invocation] = []
         self.add(replace(manager, body=body))
         self.blocks.append((step, body))
+
+    def leave_unmended(self, step: ChaosStep) -> None:
+        self.blocks.append((step, self._body))
+
+    def heal(self) -> None:
+        step, _ = self.blocks.pop()
+        self.add(*map(Invocation.of, step.mended_by))
 
     def go_home(self) -> None:
         if [*walk(self.statements)][-1:] != [phone.go_home()]:
@@ -109,7 +120,8 @@ class Plan:
 
     def wind_up(self) -> None:
         """Ends every fault and task, so that the phone owes nothing and no promise is excused."""
-        self.blocks.clear()
+        while self.blocks:
+            self.heal()
         for chat in self.chats.values():
             if chat.asking:
                 self.add(chat.task.answer_on_desktop("Yes"))

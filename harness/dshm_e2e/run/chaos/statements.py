@@ -32,6 +32,12 @@ class Invocation:
     body: list["Invocation"] | None = None
     """With one, it is a `with` block."""
 
+    @classmethod
+    def of(cls, call: str, /, *arguments: object, **named: object) -> "Invocation":
+        """Of a call such as `phone.kill_app`."""
+        owner, method = call.split(".")
+        return cls(Variable(owner), method, arguments, named)
+
     def __str__(self) -> str:
         named = (f"{name}={_source(value)}" for name, value in self.named.items())
         return f"{self.receiver}.{self.method}({', '.join([*map(_source, self.arguments), *named])})"

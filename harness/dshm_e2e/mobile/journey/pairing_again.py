@@ -1,0 +1,48 @@
+"""What the user of a walk does once the app has lost its computer, or the computer has revoked it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from dshm_e2e.core import EventLog, History
+from dshm_e2e.mobile.app.foreground import Foreground
+from dshm_e2e.mobile.app.inspection import Inspection
+from dshm_e2e.mobile.app.page import Page
+from dshm_e2e.mobile.events import State
+from dshm_e2e.mobile.journey.coping import Coping
+from dshm_e2e.mobile.profile.schema import Views
+from dshm_e2e.mobile.promises.no_lost_alert import no_lost_alert
+from dshm_e2e.phone.device.screen import Screen
+
+
+@dataclass(frozen=True)
+class PairingAgain:
+    log: EventLog
+    history: Callable[[], History]
+    screen: Screen
+    foreground: Foreground
+    inspection: Inspection
+    coping: Coping
+    views: Views
+    pair: Callable[[], None]
+
+    def __call__(self) -> None:
+        self.screen.rotate(landscape=False)
+        self.coping.wait("the list of chats, or the screen for pairing", self._towards_the_start)
+        self.foreground.leave()
+        # Removing the connection would excuse those that are missing.
+        self.coping.wait("every alert that is due", lambda _: not no_lost_alert.judge(self.history()).breached)
+        with self.log.during(State.UNPAIRED):
+            if not self.screen.shows(self.views.pairing_screen):
+                for words in ("Settings", "Remove connection", "Remove"):
+                    self.screen.tap(self.coping.named(words))
+                self.screen.find(self.views.pairing_screen)
+        self.pair()
+
+    def _towards_the_start(self, page: Page) -> bool:
+        if page.kind == "list" or self.screen.shows(self.views.paste_manually):
+            return True
+        if page.kind == "away":
+            self.foreground.launch(leave_picker=True)
+        else:
+            self.inspection.press_back()
+        return False
