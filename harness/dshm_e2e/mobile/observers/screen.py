@@ -52,8 +52,11 @@ class ScreenObserver(Observer):
         else:
             self._shown.append(Shown(since, now, since, str(now) != str(last)))
 
-    def touching(self, typed: str | None) -> None:
-        self._touches.append(Touched(time.time(), typed and clipped(typed)))
+    def touching(self) -> None:
+        self._touches.append(Touched(time.time()))
+
+    def typed(self, text: str) -> None:
+        self._touches[-1] = replace(self._touches[-1], typed=clipped(text))
 
     def events(self, seen: History) -> Iterator[Event]:
         yield from (*self._shown, *self._touches)

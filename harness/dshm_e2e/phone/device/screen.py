@@ -25,8 +25,11 @@ class ScreenWatcher(Protocol):
     def read(self, since: float, source: str) -> None:
         """The screen was so at some moment from `since` to now."""
 
-    def touching(self, typed: str | None) -> None:
-        """Just before a gesture on a view. `typed` is what a field is about to hold."""
+    def touching(self) -> None:
+        """Just before a gesture on a view."""
+
+    def typed(self, text: str) -> None:
+        """That gesture has made a field hold this. A dialog that opens just then may keep it from doing so."""
 
 
 class Screen:
@@ -114,10 +117,16 @@ class Screen:
 
         def replace(field: WebElement) -> None:
             field.clear()
+            note("")
             if text:
                 field.send_keys(text)
+                note(text)
 
-        self._act("type into", locator, replace, 0, within_s, Failed, typed=text)
+        def note(held: str) -> None:
+            if self.watcher:
+                self.watcher.typed(held)
+
+        self._act("type into", locator, replace, 0, within_s, Failed)
 
     def scroll(self, downwards: bool) -> bool:
         """Whether the page goes on in that direction."""
@@ -146,14 +155,13 @@ class Screen:
         index: int,
         within_s: float,
         error: type[Exception],
-        typed: str | None = None,
     ) -> None:
         def attempt() -> bool:
             views = self._elements(_enabled(locator))
             if not -len(views) <= index < len(views):
                 return False
             if self.watcher:
-                self.watcher.touching(typed)
+                self.watcher.touching()
             with explained(f"Trying to {verb} {locator}"):
                 action(views[index])
             return True
