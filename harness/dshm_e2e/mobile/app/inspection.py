@@ -42,9 +42,11 @@ class Inspection:
         self._log, self._device, self._screen, self._foreground = log, device, device.screen, foreground
         self._shade, self._chats, self._probe, self._requests, self._app = shade, chats, probe, requests, app
         self._seen: set[str | None] = set()
+        self._last_read = Page("away")
 
     def page(self) -> Page:
-        return page.read(self._screen.source(), self._app)
+        self._last_read = page.read(self._screen.source(), self._app)
+        return self._last_read
 
     def touch(self, view: Locator) -> bool:
         """Taps it if it is there and enabled now."""
@@ -94,19 +96,19 @@ class Inspection:
         Each button that offers to mend it gets one tap. `meanwhile` is called before each reading.
         """
         glances: list[Look] = []
-        began, tapped = time.time(), list[str]()
+        began, tapped, before = time.time(), list[str](), self._last_read
 
         def is_right() -> bool:
             meanwhile()
             now, shown = time.time(), self.page()
             chats = tuple(ChatState.of(each, self._probe) for each in ([chat_id] if chat_id else self._chats.by_id))
             glances.append(Look(now, shown, chat_id, chats, now - began, tuple(tapped), by_alert))
-            return _has_opened_a_new_chat(glances) or self._is_right(glances[-1], tapped)
+            return _has_opened_a_new_chat(before, glances) or self._is_right(glances[-1], tapped)
 
         found = until(
             "a settled screen", is_right, lambda right: right or glances[-1].waited_s > SETTLING_S, within_s=inf
         )
-        if not _has_opened_a_new_chat(glances):
+        if not _has_opened_a_new_chat(before, glances):
             self._log.add(glances[-1])
             self._seen.add(chat_id)
         return found
@@ -167,7 +169,8 @@ class Inspection:
         return pages[-1].kind == kind
 
 
-def _has_opened_a_new_chat(glances: Sequence[Look]) -> bool:
+def _has_opened_a_new_chat(before: Page, glances: Sequence[Look]) -> bool:
     """The list gives way to a new chat once the command that starts it is confirmed."""
-    was_waiting = any(each.page.kind == "list" and each.page.command != "none" for each in glances)
+    pages = (before, *(each.page for each in glances))
+    was_waiting = any(each.kind == "list" and each.command != "none" for each in pages)
     return not glances[-1].chat_id and was_waiting and glances[-1].page.kind == "chat"
