@@ -56,7 +56,8 @@ class Phone(FaultOwner, name="phone"):
         with self._log.step("Pair by pasting the invitation"):
             invitation = self._named(invitation) if by_name else invitation
             self._foreground.launch()
-            self._screen.tap(self._views.paste_manually)
+            # Once the button has been used, the field stands in its place.
+            self._screen.tap(self._views.paste_manually | self._views.invitation)
             self._screen.fill(self._views.invitation, json.dumps(invitation))
             self._screen.tap(self._views.review)
             self._screen.find(self._views.trust_question)

@@ -39,7 +39,7 @@ class PairingAgain:
         self.pair()
 
     def _towards_the_start(self, page: Page) -> bool:
-        if page.kind == "list" or self.screen.shows(self.views.paste_manually):
+        if page.kind == "list" or self.screen.shows(self.views.pairing_screen):
             return True
         if page.kind == "away":
             self.foreground.launch(leave_picker=True)

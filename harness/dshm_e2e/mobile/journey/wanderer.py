@@ -1,6 +1,7 @@
 """A user who does whatever the screen offers, by a seed. The history is kept true, so that the promises can judge."""
 
 import random
+import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,6 +14,7 @@ from dshm_e2e.mobile.app.page import Page
 from dshm_e2e.mobile.app.phone import Phone
 from dshm_e2e.mobile.app.user import SAVE_DOCUMENT
 from dshm_e2e.mobile.chat import Chat, Chats, unique
+from dshm_e2e.mobile.dsh.markers import MARKER
 from dshm_e2e.mobile.journey import controls
 from dshm_e2e.mobile.journey.agent import Agent
 from dshm_e2e.mobile.journey.commands import ChatCommands
@@ -144,13 +146,16 @@ class Wanderer:
                 self._type(chat)
         elif control.is_field:
             self._screen.fill(control.locator, chance.choice(["", unique("Typed")]), within_s=0)
-        # The first tap may close a dialog or a bar, and so bring Send under the second, which nobody would note.
-        elif draw < DOUBLE_SHARE and page.kind != "other" and not self._screen.is_enabled(self._views.send):
+        elif draw < DOUBLE_SHARE and not self._might_send(page):
             self._screen.double_tap(control.locator, within_s=0)
         elif draw > 1 - LONG_SHARE:
             self._screen.long_press(control.locator, within_s=0)
         else:
             self._screen.tap(control.locator, within_s=0)
+
+    def _might_send(self, page: Page) -> bool:
+        """A first tap may close a dialog, a bar or an upload, and so bring Send under a second, which nobody notes."""
+        return page.kind == "other" or bool(re.search(MARKER, page.draft)) or self._screen.is_enabled(self._views.send)
 
     def _type(self, chat: Chat) -> Task:
         task = chat.new_task("Wandering")
