@@ -43,6 +43,20 @@ def test_prompt_whose_watch_finds_the_disk_full_leaves_no_doubt(phone: Phone, us
     assert task.runs == 1
 
 
+def test_answer_is_announced_when_the_disk_was_full_for_a_moment(phone: Phone, chat: Chat, network: Network) -> None:
+    """The second write is the one for which the app gave up its reserve."""
+    task = phone.send(chat, "Summarise the logs")
+    phone.go_home()
+    network.held_poll()
+
+    for _ in range(2):
+        phone.hold_write("watches").refuse()
+    task.finish("All quiet")
+
+    phone.shade.expect(Answer(chat.title))
+    phone.shade.expect_posts(Answer(chat.title))
+
+
 def test_plugin_killed_just_after_it_admits_a_prompt_never_runs_it(
     phone: Phone, chat: Chat, computer: Computer
 ) -> None:

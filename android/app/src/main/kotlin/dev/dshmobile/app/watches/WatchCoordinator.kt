@@ -5,6 +5,7 @@ import dev.dshmobile.app.api.HostApi
 import dev.dshmobile.app.api.HostFailure
 import dev.dshmobile.app.api.Outcome
 import dev.dshmobile.app.background.Cpu
+import dev.dshmobile.app.storage.STORAGE_RETRY_MS
 import dev.dshmobile.app.storage.StorageFailure
 import dev.dshmobile.app.storage.Store
 import dev.dshmobile.app.transport.NetworkState
@@ -26,6 +27,7 @@ const val ARRIVAL_DEADLINE_MS = 180_000L
 private const val MAX_BACKOFF_MS = 5_000L
 private const val OFFLINE_EXPIRY_CHECK_MS = 60_000L
 private const val OFFLINE_SLEEP_MS = 15 * 60_000L
+private const val RETRIES_WHEN_FULL = 15
 
 // Doze allows only a few alarms an hour, so a short outage is waited out awake. A long one would empty the battery.
 private const val TRIES_AWAKE = 5
@@ -60,12 +62,24 @@ class WatchCoordinator(
         // A poll held on the previous network may never be answered, so every change starts the loop afresh.
         val restarts = combine(network, hasWork, ::Pair)
         try {
-            cpu.awake { restarts.mapLatest { Loop().run() }.first() }
+            cpu.awake { restarts.mapLatest { loopWhileThereIsRoom() }.first() }
             reached.value = true
         } catch (full: StorageFailure) {
             outbox.pause(Stop.Reason.STORAGE_FULL)
             throw full
         }
+    }
+
+    // A phone may be full only for a moment, as when another app's download fails and is deleted.
+    private suspend fun loopWhileThereIsRoom() {
+        repeat(RETRIES_WHEN_FULL) {
+            try {
+                return Loop().run()
+            } catch (_: StorageFailure) {
+                delay(STORAGE_RETRY_MS)
+            }
+        }
+        Loop().run()
     }
 
     // Each new watch restarts the loop, and reading them each time would use up requests that the screen needs.

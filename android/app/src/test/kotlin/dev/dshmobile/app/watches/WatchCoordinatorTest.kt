@@ -248,6 +248,19 @@ class WatchCoordinatorTest {
     }
 
     @Test
+    fun `a phone that is full for under half a minute goes on watching`() = scope.runTest {
+        val loop = watch("a")
+        diskFull = true
+        status.value = Status.COMPLETED
+        advanceTimeBy(29_000)
+        diskFull = false
+        loop.join()
+        assertFalse(book.value.hasWork)
+        assertEquals(1, book.value.deliveredAtMs.size)
+        assertTrue(shade.reasons().isEmpty())
+    }
+
+    @Test
     fun `a computer that reports no outcomes is not polled`() = scope.runTest {
         reportsOutcomes = false
         assertTrue(watch("a").isCompleted)
