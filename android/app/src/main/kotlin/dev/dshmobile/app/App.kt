@@ -94,6 +94,8 @@ class App private constructor(val context: Context) {
 
     private suspend fun pair(invitation: Invitation, deviceName: String) {
         val fresh = transfers.run { transportTo(invitation.endpoint).use { invitation.redeem(it, deviceName) } }
+        // What a lost pairing left there would open no chat.
+        SystemShade(context, fresh.deviceId).clear()
         // The invitation is used up, so this pairing is the only one that it will give.
         untilStored(::failed) { pairing.update { fresh } }
         paired.value = Computer(this, fresh)

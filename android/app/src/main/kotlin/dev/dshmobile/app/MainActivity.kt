@@ -104,6 +104,8 @@ class MainActivity : Activity() {
         launch { app.transfers.attend() }
         launch { app.notice.collect(noticeBar::show) }
         launch { app.computer.collectLatest { it?.stayConnected() } }
+        // A chat of a computer that is gone must not come back with the next one.
+        launch { app.computer.collect { if (it == null && route.value != Route.Scanner) route.value = Route.Home } }
         combine(app.computer, route, ::Pair).collectLatest { key ->
             supervisorScope { present(key, this) }
         }

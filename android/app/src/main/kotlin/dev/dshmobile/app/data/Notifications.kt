@@ -163,6 +163,10 @@ class SystemShade(private val context: Context, private val deviceId: String) : 
 
     override fun withdrawStop(chatId: String) = manager.cancel(tag(chatId), STOP_ID)
 
+    override fun withdrawQuestions() = manager.activeNotifications
+        .filter { it.notification.channelId == Channel.ATTENTION.id }
+        .forEach { manager.cancel(it.tag, it.id) }
+
     override fun clear() = manager.cancelAll()
 
     private fun tag(chatId: String) = "$deviceId:phone-chat:$chatId"

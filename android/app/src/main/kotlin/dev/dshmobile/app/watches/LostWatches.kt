@@ -10,6 +10,8 @@ import kotlinx.coroutines.launch
  */
 fun CoroutineScope.reportLostWatches(book: Store<WatchBook>, bookDamaged: Boolean, deviceId: String?, shade: Shade?) {
     if (!bookDamaged && (deviceId != null || !book.value.hasWork)) return
+    // Nothing would take them away once they are answered.
+    shade?.withdrawQuestions()
     shade?.post(Stop(Stop.Reason.DAMAGED, book.value.watches))
     // It differs from the empty book, so it is written over the damaged file and the next process says nothing.
     launch { book.update { WatchBook(deviceId.orEmpty()) } }

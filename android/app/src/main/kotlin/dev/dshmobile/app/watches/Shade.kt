@@ -17,5 +17,8 @@ interface Shade {
 
     fun withdrawStop(chatId: String)
 
+    /** Of every chat, for when the app no longer knows which ones asked. */
+    fun withdrawQuestions()
+
     fun clear()
 }

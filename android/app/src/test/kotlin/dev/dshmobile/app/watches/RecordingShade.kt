@@ -24,6 +24,10 @@ class RecordingShade(private val nowMs: () -> Long) : Shade {
         stops.removeAll { it.chatId == chatId }
     }
 
+    override fun withdrawQuestions() {
+        showing.values.removeAll { it == Alert.Kind.QUESTION }
+    }
+
     fun reasons() = stops.map { stop -> stop.reason to stop.watches.map { it.chatId } }
 
     override fun clear() = showing.clear()

@@ -51,6 +51,15 @@ class WatchesTest {
     }
 
     @Test
+    fun `questions leave the shade only when their watches are lost`() = runTest {
+        shade.showing += mapOf("a" to Alert.Kind.QUESTION, "b" to Alert.Kind.ANSWER)
+        coroutineScope { reportLostWatches(book, bookDamaged = false, "device", shade) }
+        assertEquals(setOf("a", "b"), shade.showing.keys)
+        coroutineScope { reportLostWatches(book, bookDamaged = true, "device", shade) }
+        assertEquals(setOf("b"), shade.showing.keys)
+    }
+
+    @Test
     fun `watches whose pairing is lost are reported once, and others stay`() = runTest {
         watch(listOf("a"))
         coroutineScope { reportLostWatches(book, bookDamaged = false, "device", shade) }
