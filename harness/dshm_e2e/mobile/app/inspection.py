@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from math import inf
 
-from dshm_e2e.core import EventLog, Failed, Stretch, until
+from dshm_e2e.core import Broken, EventLog, Failed, Stretch, until
 from dshm_e2e.mobile.app import looks, page
 from dshm_e2e.mobile.app.foreground import Foreground
 from dshm_e2e.mobile.app.looks import SETTLING_S, BackedOut, Look
@@ -63,10 +63,18 @@ class Inspection:
             until("Back to be felt", self.page, lambda now: now.kind != before.kind, within_s=BACK_S)
         return self.page()
 
-    def tap_alert(self, chat_id: str, card: Notification) -> None:
+    def tap_alert(self, chat_id: str, card: Notification) -> bool:
+        """Says whether it was still there. The app may withdraw an alert while the shade is being pulled down."""
+        began = time.time()
         self._log.leave(State.NOT_WOKEN)
-        self._foreground.enter(chat_id)
-        self._device.shade.tap(card)
+        try:
+            self._device.shade.tap(card)
+        except Broken:
+            if card in self._device.shade.notifications():
+                raise
+            return False
+        self._foreground.enter(chat_id, since=began)
+        return True
 
     def look_around(self) -> None:
         """At the screen as it was left, one alert's chat, the chats that were opened and the list. Then leaves.
@@ -145,8 +153,7 @@ class Inspection:
     def _follow_an_alert(self) -> bool:
         if not (alert := next((each for each in self._shade.alerts().items() if each[0] in self._chats.by_id), None)):
             return True
-        self.tap_alert(*alert)
-        return self.look(alert[0], by_alert=True)
+        return not self.tap_alert(*alert) or self.look(alert[0], by_alert=True)
 
     def _open(self, chat_id: str) -> bool:
         """It may be archived, or out of sight."""

@@ -106,9 +106,9 @@ class Coping:
         self.wait("the list of chats", self._towards_list)
 
     def follow_alert(self, chat: Chat, card: Notification) -> None:
-        self.chat = chat
-        self._inspection.tap_alert(chat.id, card)
-        self._look(chat, by_alert=True)
+        if self._inspection.tap_alert(chat.id, card):
+            self.chat = chat
+            self._look(chat, by_alert=True)
 
     def look(self) -> None:
         """At the chat or the list that is on the screen, if any."""
