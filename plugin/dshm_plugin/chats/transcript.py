@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from dshm_plugin.chats import authors, surface
+from dshm_plugin.chats import authors, surface, unread
 from dshm_plugin.dsh import journal
 from dshm_plugin.dsh.channel import Json
 from dshm_plugin.wire.responses import Attachment, Delivery, Message, QueueItem
@@ -21,7 +21,8 @@ def messages(events: Sequence[Json], request_ids: RequestIds) -> list[Message]:
         raise surface.Unsupported
     try:
         deliveries = dict(_deliveries(events))
-        found = (_message(event, request_ids, deliveries) for event in surface.remaining(events))
+        standing = surface.remaining(list(unread.as_messages(events)))
+        found = (_message(event, request_ids, deliveries) for event in standing)
         # The phone refuses a repeated id, which an edited message has.
         shown = {each["id"]: each for each in found if each and (each["text"] or "attachments" in each)}
     except (KeyError, TypeError, AttributeError) as error:

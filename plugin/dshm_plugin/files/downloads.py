@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Literal
 
+from dshm_plugin.chats import unread
 from dshm_plugin.chats.directory import Directory
 from dshm_plugin.chats.viewer import Viewer
 from dshm_plugin.dsh.channel import Json
@@ -52,7 +53,7 @@ class Downloads:
 
 
 def _references(events: Sequence[Json], kind: str, attachment_id: str) -> Iterator[Json]:
-    for event in events:
+    for event in unread.as_messages(events):
         for part in event["data"].get("message", event["data"]).get("content") or ():
             if part["type"] == kind and part.get("attachment", {}).get("attachmentId") == attachment_id:
                 yield part["attachment"]

@@ -12,7 +12,7 @@ from dshm_plugin.wire.responses import OutcomeStatus
 from dshm_plugin.wire.text import one_line
 
 # Raise it with every change of the rules: prompts that the old ones left unsettled are then read again.
-RULES_VERSION = 2
+RULES_VERSION = 3
 MAX_AWAITED = 128
 MAX_CHECKPOINT_BYTES = 32 * 1024
 FAILURES = {
@@ -42,6 +42,8 @@ class Progress:
     awaited: tuple[tuple[str, str], ...] = ()
     inbox: str | None = None
     inbox_index: int = 0
+    # The turn that took the prompt from the inbox. If it ends before the agent has the prompt, no other turn runs it.
+    taken_by: str | None = None
 
     @property
     def is_final(self) -> bool:
@@ -88,12 +90,13 @@ def _step(progress: Progress, rpc_id: str, event: Json) -> Progress:
         case "turn/start", {"turn": turn}:
             return replace(progress, open_turn=str(turn))
         case "turn/end", {"turn": turn} as data:
-            ended = _ending(progress, data.get("reason") or {}) if str(turn) == progress.turn_id else progress
-            return replace(ended, open_turn=None)
+            if str(turn) in (progress.turn_id, progress.taken_by):
+                progress = _ending(replace(progress, turn_id=str(turn)), data.get("reason") or {})
+            return replace(progress, open_turn=None)
         case "agent/inbox/spliced", splice:
             return _spliced(progress, rpc_id, splice)
         case "user/message", message if progress.open_turn and journal.rpc_id(message) == rpc_id:
-            progress = replace(progress, turn_id=progress.open_turn, inbox=None)
+            progress = replace(progress, turn_id=progress.open_turn, inbox=None, taken_by=None)
     if progress.open_turn and progress.open_turn == progress.turn_id:
         return replace(progress, status="waiting" if progress.awaited else "running")
     return progress
@@ -113,13 +116,15 @@ def _spliced(progress: Progress, rpc_id: str, splice: Json) -> Progress:
     start, removed, inserted = splice["start"], splice.get("removedCount", 0), splice["inserted"]
     for index, message in enumerate(inserted, start):
         if journal.rpc_id(message) == rpc_id:
-            return replace(progress, status="queued", turn_id=None, inbox=splice["target"], inbox_index=index)
+            queued = replace(progress, status="queued", turn_id=None, taken_by=None)
+            return replace(queued, inbox=splice["target"], inbox_index=index)
     if splice["target"] != progress.inbox or progress.inbox_index < start:
         return progress
     if progress.inbox_index >= start + removed:
         return replace(progress, inbox_index=progress.inbox_index - removed + len(inserted))
-    deleted = splice.get("outcome") == "canceled"
-    return replace(progress, status="rejected" if deleted else "unknown", inbox=None)
+    if splice.get("outcome") == "canceled":
+        return replace(progress, status="rejected", inbox=None)
+    return replace(progress, status="unknown", inbox=None, taken_by=progress.open_turn)
 
 
 def _ending(progress: Progress, reason: Json) -> Progress:

@@ -88,3 +88,14 @@ def test_staged_files_go_on_revocation_on_expiry_and_at_shutdown(host, chat):
         upload_id = other.upload(chat, b"expired").json()["uploadId"]
         assert error_of(other.post(f"/sessions/{chat}/messages", text="", uploadIds=[upload_id])) == (404, "not_found")
         until("the expired file to go", lambda: not staged_files(host))
+
+
+def test_files_of_a_prompt_that_no_step_read_can_still_be_fetched(host, phone, chat):
+    uploads = phone.upload(chat, b"Notes"), phone.upload(chat, png(), "image/png")
+    host.probe.trap("step", after=False).fail("internal")
+    phone.outcome(chat, phone.send(chat, "Look", uploadIds=[each.json()["uploadId"] for each in uploads]), "failed")
+
+    (message,) = phone.snapshot(chat)["messages"]
+    ids = {each["kind"]: each["id"] for each in message["attachments"]}
+    assert phone.get(f"/sessions/{chat}/files/{ids['file']}").content == b"Notes"
+    assert phone.get(f"/sessions/{chat}/attachments/{ids['image']}").headers["Content-Type"] == "image/png"

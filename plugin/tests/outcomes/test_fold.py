@@ -45,7 +45,7 @@ def sessions(draw):
         events.append(removed(start, len(taken), target, **outcome))
         return taken
 
-    moves = st.sampled_from(["send", "send", "take", "take", "delete", "steer", "ask", "reply", "end"])
+    moves = st.sampled_from(["send", "send", "take", "take", "take and end", "delete", "steer", "ask", "reply", "end"])
     for move in draw(st.lists(moves, min_size=10, max_size=40)):
         target = draw(st.sampled_from(list(inboxes)))
         if move == "send":
@@ -61,6 +61,11 @@ def sessions(draw):
                 events.append(started(turn))
             members += (taken := remove(target))
             events += map(prompt, taken)
+        elif move == "take and end" and inboxes[target] and members is None:
+            reason, status, _ = ENDINGS[draw(st.sampled_from(list(ENDINGS)))]
+            events.append(started(turn := turn + 1))
+            statuses |= dict.fromkeys(remove(target), status)
+            events.append(ended(turn=turn, **reason))
         elif move == "ask" and members:
             asked.add(call_id := f"call-{len(events)}")
             events.append(called(call_id))
@@ -112,6 +117,21 @@ def test_endings(reason, status, summary):
 
     assert (progress.status, progress.summary, progress.turn_id, progress.updated_at) == (status, summary, "1", 1004)
     assert progress.is_final == (status != "unknown")
+
+
+@pytest.mark.parametrize(("reason", "status", "summary"), ENDINGS.values(), ids=ENDINGS)
+@pytest.mark.parametrize("target", ["next-turn", "next-step"])
+def test_a_prompt_that_never_reached_the_agent_ends_with_the_turn_that_took_it(target, reason, status, summary):
+    taken = inserted("ours", target=target), started(), removed(target=target), event("step/start")
+    progress = after(*taken, ended(**reason), started(2), ended(turn=2))
+
+    assert after(*taken).status == "unknown"
+    assert (progress.status, progress.summary, progress.turn_id) == (status, summary, "1")
+    assert progress.is_final == (status != "unknown")
+
+
+def test_a_prompt_that_was_put_back_outlives_the_turn_that_took_it():
+    assert after(*RUNNING[:3], inserted("ours"), ended("interrupted")).status == "queued"
 
 
 def test_a_deletion_has_no_turn_and_can_be_undone():

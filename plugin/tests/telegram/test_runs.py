@@ -25,7 +25,8 @@ def after(*events):
         ([*TAKEN, answer("a"), ended("max-tokens")], "a", "The task failed. The model reached its output limit."),
         ([*TAKEN, ended("aborted", reason={"kind": "user"})], "", "The task was stopped."),
         ([inserted("r"), started(), answer("other"), removed(outcome="canceled")], "", "The task was taken out"),
-        ([inserted("r"), started(), removed(), ended("blocked")], "", "The task ended without an answer."),
+        ([inserted("r"), started(), removed(), ended("blocked")], "", "The task failed. DSH blocked the task."),
+        ([inserted("r"), started(), removed(), ended("novel")], "", "The task ended without an answer."),
     ],
 )
 def test_an_ending_gives_the_final_text_and_what_else_a_reader_must_know(events, text, remark):

@@ -1,6 +1,7 @@
 """One chat as DSH has it at one moment. Like the journal's reader, this shares no code with the plugin."""
 
 import json
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -19,7 +20,7 @@ class ChatState:
     archived: bool = False
     activity: Activity = "idle"
     messages: tuple[str, ...] = ()
-    """What the user and the agent have said, with the answer that is being written."""
+    """What the user and the agent have said, with the answer that is being written and prompts that no step read."""
     failure: bool = False
     """Its last turn ended in the model's error."""
     questions: tuple[str, ...] = ()
@@ -38,18 +39,27 @@ def clipped(text: str) -> str:
 def read(chat_id: str, journal: list[JournalEvent], present: dict[str, Any]) -> ChatState:
     messages: list[str] = []
     awaited: dict[str, list[str]] = {}
+    inboxes: defaultdict[str, list[dict[str, Any]]] = defaultdict(list)
+    unread: list[dict[str, Any]] = []
     running = failure = False
     for event in journal:
         match event["type"], event["data"]:
             case "turn/start", _:
                 running, failure, awaited = True, False, {}
+            case "agent/inbox/spliced", {"target": target, "start": start} as splice:
+                place = slice(start, start + splice.get("removedCount", 0))
+                unread += [] if splice.get("outcome") == "canceled" else inboxes[target][place]
+                inboxes[target][place] = splice["inserted"]
             case "turn/end", {"reason": reason}:
-                running, failure, awaited = False, reason["kind"] == "error", {}
+                lost = [] if reason["kind"] == "completed" else unread
+                messages += [_text(entry) for entry in lost if entry["source"]["kind"] == "user"]
+                running, failure, awaited, unread = False, reason["kind"] == "error", {}, []
             case ("user/message", {"source": {"kind": "user"}} as message) | (
                 "assistant/message",
                 {"message": message},
             ):
                 messages.append(_text(message))
+                unread = [entry for entry in unread if entry["id"] != message["id"]]
             case "tool/call", {"name": "ask_user_question", "callId": key, "arguments": arguments}:
                 awaited[key] = [clipped(part["question"]) for part in json.loads(arguments)["questions"]]
             case "approval/asked", {"id": key}:

@@ -14,6 +14,9 @@ const WATCHED = [
   "create", "prompt", "updateQueue", "cancel", "rename", "selectModel",
 ];
 
+// Trapped like a method, though DSH takes its steps by itself.
+const STEP = "step";
+
 function watched(method) {
   if (!WATCHED.includes(method)) throw new Error(`${method} is not one of ${WATCHED.join(", ")}`);
   return method;
@@ -116,6 +119,8 @@ export function apply(ctx, config) {
     };
   }
 
+  ctx.on("agent/pre-step", (_, next) => (traps.get(STEP)?.armed ? spring(traps.get(STEP), next) : next()));
+
   const operations = {
     ping: () => true,
     date: () => Date.now(),
@@ -181,7 +186,8 @@ export function apply(ctx, config) {
     trap({ method, after }) {
       const { promise: decided, resolve: decide } = Promise.withResolvers();
       const { promise: healed, resolve: heal } = Promise.withResolvers();
-      traps.set(watched(method), { after, armed: true, caught: false, decided, decide, healed, heal });
+      const key = method === STEP ? STEP : watched(method);
+      traps.set(key, { after, armed: true, caught: false, decided, decide, healed, heal });
     },
     caught: ({ method }) => traps.get(method)?.caught ?? false,
     decide: ({ method, ...decision }) => traps.get(method)?.decide(decision),
@@ -189,7 +195,7 @@ export function apply(ctx, config) {
     calls: () => calls ?? [],
     struck: ({ method }) => faults.get(method)?.struck ?? 0,
     heal({ method }) {
-      for (const healed of method ? [method] : WATCHED) {
+      for (const healed of method ? [method] : [...WATCHED, STEP]) {
         faults.get(healed)?.release();
         faults.delete(healed);
         traps.get(healed)?.decide({});

@@ -1,4 +1,4 @@
-"""How DSH treats the plugin's calls of one method of its session controller."""
+"""How DSH treats the plugin's calls of one method of its session controller, and the prompts that it has taken."""
 
 from collections.abc import Callable
 from dataclasses import KW_ONLY
@@ -86,3 +86,20 @@ class HoldCall(Fault):
     def prove(self) -> None:
         if not self._trap.is_caught():
             raise Missed(f"the plugin never called {self.method}")
+
+
+class HoldStep(Fault):
+    """Stops DSH's next step when it has taken its prompts from the queue and the agent has none. It gives a trap."""
+
+    probe: Given[Probe]
+
+    call, lasts = "computer.hold_step", "scenario"
+    text = "DSH's next step is held before the agent has its prompts"
+
+    def strike(self) -> DshTrap:
+        self._trap = self.probe.trap("step", after=False)
+        return self._trap
+
+    def prove(self) -> None:
+        if not self._trap.is_caught():
+            raise Missed("DSH began no step")
