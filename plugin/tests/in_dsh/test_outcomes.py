@@ -135,8 +135,9 @@ def test_blocked_since_the_chat_was_archived(host, phone, chat):
     host.probe.heal()
 
     assert [each["reason"] for each in until("the end", lambda: host.turns_ended(chat))] == [{"kind": "blocked"}]
-    # DSH took the prompt from its inbox and put it into no turn.
-    assert refolded(host, phone, chat, request_id).status == "unknown"
+    # DSH took the prompt from its inbox and never gave it to the agent.
+    progress = refolded(host, phone, chat, request_id)
+    assert (progress.status, progress.summary) == ("failed", "DSH blocked the task.")
     assert error_of(phone.get(f"/sessions/{chat}/prompt-outcomes", requestId=request_id)) == (404, "not_found")
 
 
