@@ -95,6 +95,7 @@ class HoldStep(Fault):
 
     call, lasts = "computer.hold_step", "scenario"
     text = "DSH's next step is held before the agent has its prompts"
+    chaos = (ChaosStep("slow-step", 1, Effect.SURPRISES, decide=lambda trap: trap.release(after_s=3)),)
 
     def strike(self) -> DshTrap:
         self._trap = self.probe.trap("step", after=False)
