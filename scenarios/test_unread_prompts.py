@@ -37,8 +37,8 @@ def test_prompt_that_is_stopped_at_once_is_watched_no_longer(phone: Phone, chat:
     step.wait_until_caught()
     phone.go_home()
 
-    step.release(after_s=2)
     chat.stop_on_desktop()
+    step.release()
 
     task.expect(receipt="accepted", outcome="rejected")
     phone.shade.expect()
