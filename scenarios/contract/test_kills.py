@@ -55,8 +55,8 @@ def test_no_prompt_is_lost_or_run_twice(
     for each in chats:
         for batch in itertools.batched((shot.request_id for shot in accepted if shot.chat is each), 32):
             for outcome in client.poll(each, *batch).reply().expect(200)["outcomes"]:
-                # A prompt that DSH had taken from the queue when it died never reached the agent.
-                assert outcome["status"] in (("completed", "failed") if ran[outcome["requestId"]] else ("unknown",))
+                # A prompt that DSH had taken from the queue when it died never reached the agent, and fails with its turn.
+                assert outcome["status"] in (("completed", "failed") if ran[outcome["requestId"]] else ("failed",))
 
 
 def test_a_prompt_that_a_snapshot_has_shown_outlives_dsh(client: Client, computer: Computer, chat: Chat) -> None:
