@@ -1,6 +1,6 @@
 """A part dies just before or just after a durable write, or finds the disk full at that very write."""
 
-from dshm_e2e import Answer, Chat, Computer, Network, Phone, User
+from dshm_e2e import Answer, Chat, Computer, Network, Phone, User, Wanderer
 
 DATABASE = "state.sqlite-wal"
 
@@ -85,3 +85,19 @@ def test_prompt_whose_admission_finds_the_disk_full_is_sent_again(
     task.finish("All quiet")
     phone.shade.expect(Answer(chat.title))
     assert task.runs == 1
+
+
+def test_revoked_phone_pairs_again_when_the_disk_was_full_for_a_moment(
+    phone: Phone, chat: Chat, computer: Computer, wanderer: Wanderer
+) -> None:
+    computer.revoke_phone()
+    pairing = computer.hold_write("plugin", DATABASE)
+    pairing.refuse()
+
+    wanderer.pair_again()
+
+    assert pairing.is_caught()
+    task = phone.send(chat, "Summarise the logs")
+    phone.go_home()
+    task.finish("All quiet")
+    phone.shade.expect(Answer(chat.title))

@@ -89,6 +89,10 @@ class WriteTraps:
             self._traps.append(trap := WriteTrap(file, after=after))
             return trap
 
+    def count_refused(self) -> int:
+        with self._lock:
+            return sum(each.is_caught() and each.decision == "refuse" for each in self._traps)
+
     def remove(self, trap: WriteTrap) -> None:
         """Lets go what it holds."""
         with self._lock:

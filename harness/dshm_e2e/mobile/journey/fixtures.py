@@ -62,8 +62,11 @@ def wanderer(
     def pair() -> None:
         phone.pair(scenario.computer.invite(route), by_name=bool(request.node.get_closest_marker("by_name")))
 
+    def refused() -> int:
+        return sum(each.traps.count_refused() for each in scenario.stack.writes.values())
+
     history = partial(scenario.observers.history, whole=False)
-    again = PairingAgain(log, history, phone.device.screen, foreground, inspection, coping, views, pair)
+    again = PairingAgain(log, history, phone.device.screen, foreground, inspection, coping, views, pair, refused)
     return Wanderer(log, phone, foreground, inspection, coping, commands, scenario.chats, agent, views, again)
 
 
