@@ -55,7 +55,7 @@ def test_no_prompt_is_lost_or_run_twice(
     for each in chats:
         for batch in itertools.batched((shot.request_id for shot in accepted if shot.chat is each), 32):
             for outcome in client.poll(each, *batch).reply().expect(200)["outcomes"]:
-                # A prompt that DSH had taken from the queue when it died never reached the agent, and fails with its turn.
+                # A prompt that DSH had taken from the queue when it died fails with its turn, unread.
                 assert outcome["status"] in (("completed", "failed") if ran[outcome["requestId"]] else ("failed",))
 
 
